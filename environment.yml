@@ -1,0 +1,21 @@
+# The whole kit, answers included: conda env create -f environment.yml
+name: rubamazzetto
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - anywidget>=0.9
+  - filelock>=3.12
+  - ipywidgets>=8.1
+  - jupyterlab>=4.2
+  - matplotlib-base>=3.8
+  - nbgrader>=0.9.5,<0.10
+  - nbval
+  - pytest>=8
+  - pytest-xdist
+  - rich>=13
+  - typer>=0.12
+  - pip
+  - pip:
+      - --editable .[test]

@@ -1,0 +1,21 @@
+"""Ruba Mazzetto: the game, and a card table to play it on."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from .homework import whyIllegal
+from .pictures import drawCards, drawPosition
+
+if TYPE_CHECKING:
+    from .table.widget import CardTable
+
+__all__ = ["CardTable", "drawCards", "drawPosition", "whyIllegal"]
+
+# Loaded on first use, so that the rules and the checks never import ipywidgets.
+_LAZY = {"CardTable": ".table.widget"}
+
+
+def __getattr__(name: str) -> object:
+    if name in _LAZY:
+        return getattr(import_module(_LAZY[name], __name__), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,0 +1,1 @@
+"""The one way to call students' code: a Call goes in, and an Outcome of plain data comes out."""

@@ -1,0 +1,236 @@
+"""A step budget round students' code, which no `except:` can swallow.
+
+Steps are lines run, so a slow machine gives the same verdict as a fast one.
+"""
+
+import io
+import linecache
+import os
+import sys
+import time
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, wraps
+from inspect import CO_GENERATOR
+from opcode import opmap
+from types import FrameType
+from typing import Any, NoReturn, ParamSpec, TypeVar
+
+from .plain import MOST_TEXT, plain_text
+from .records import Fault
+from .watch import HELPER, Watcher
+
+MOST_DEPTH = 400  # nested calls; a recursive riffle of a double deck needs about 100
+LONGEST_LIST = 20_000  # a `helper` that adds L to itself doubles it with every call
+CHECK_EVERY = 256
+KIT = ("rubamazzetto", "rubacheck", "rubastaff")
+STANDARD_LIBRARY = os.path.dirname(os.__file__)
+# On 3.11 a one-line `while True: pass` is a jump to itself, which gives no line events.
+SILENT_LOOP = bytes([opmap["JUMP_BACKWARD"], 1]) if sys.version_info < (3, 12) else None
+
+Params = ParamSpec("Params")
+Result = TypeVar("Result")
+
+
+class Stopped(BaseException):
+    """Unwinds the student's code once the guard has ended the call."""
+
+
+def seconds_for(steps: int) -> float:
+    """The CPU time that backs a step budget: far more than the steps need, unless single lines are slow."""
+    return 2 + steps * 10e-6
+
+
+@cache
+def _owner(filename: str, module: object) -> str:
+    if isinstance(module, str) and module.partition(".")[0] in KIT:
+        return "kit"
+    if filename.startswith((STANDARD_LIBRARY, "<frozen")) or "site-packages" in filename:
+        return "library"
+    return "student"
+
+
+def is_students(frame: FrameType) -> bool:
+    return _owner(frame.f_code.co_filename, frame.f_globals.get("__name__")) == "student"
+
+
+class Guard:
+    active: "Guard | None" = None
+
+    def __init__(self, steps: int, output: io.StringIO, watcher: Watcher | None = None) -> None:
+        self.steps = steps
+        self.output = output
+        self.watcher = watcher
+        self.fault: Fault | None = None
+        self.stopped = False
+        self.in_kit = False
+        self.library: set[str] = set()
+        self.deadline = time.process_time() + seconds_for(steps)
+        self._tracer = self._make_tracer()
+
+    def run(self, function: Callable[..., object], args: Sequence[Any], kwargs: Mapping[str, Any]) -> object:
+        """Call the function. If it gives no result, `self.fault` says why."""
+        outer, previous = Guard.active, sys.gettrace()
+        Guard.active = self
+        try:
+            sys.settrace(self._tracer)
+            try:
+                result = function(*args, **kwargs)
+            finally:
+                tampered = sys.gettrace() is not self._tracer
+                sys.settrace(previous)
+                Guard.active = outer
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
+            if not self.stopped:
+                self.stopped, self.fault = True, _fault_from(error)
+            return None
+        if tampered and not self.stopped:
+            self.stopped, self.fault = True, Fault("kit", "sys.settrace")
+        return result
+
+    def stop(self, frame: FrameType | None, kind: str | None, name: str = "") -> NoReturn:
+        """End the call, blaming the student's nearest line. With no `kind` nothing was wrong."""
+        if not self.stopped:
+            self.stopped = True
+            lines = []
+            while frame and frame.f_code is not Guard.run.__code__:
+                lines.append((frame, frame.f_lineno))
+                frame = frame.f_back
+            self.fault = _located(Fault(kind, name), lines) if kind else None
+        raise Stopped
+
+    def _stop_from_tracer(self, frame: FrameType, kind: str | None, name: str = "") -> NoReturn:
+        frame.f_trace = _Rearm(self, frame)
+        self.stop(frame, kind, name)
+
+    def _make_tracer(self) -> Callable[..., Any]:
+        """Closures rather than methods, because they run once for every line."""
+        watcher = self.watcher
+        countdown, depth = CHECK_EVERY, 0
+
+        def on_line(frame: FrameType, event: str, arg: object) -> Any:
+            nonlocal countdown, depth
+            if event == "line" or event == "opcode":
+                countdown -= 1
+                if countdown <= 0 or self.stopped:
+                    countdown = CHECK_EVERY
+                    self._take_stock(frame)
+            elif event == "return":
+                depth -= 1
+
+        def on_helper_line(frame: FrameType, event: str, arg: object) -> Any:
+            assert watcher
+            on_line(frame, event, arg)
+            if event != "return":
+                watcher.raising = event == "exception"
+            elif not self.stopped:
+                if type(arg) is list and len(arg) > LONGEST_LIST:
+                    self._stop_from_tracer(frame, "memory")
+                if watcher.leave(arg):
+                    self._stop_from_tracer(frame, None)
+
+        def on_call(frame: FrameType, event: str, arg: object) -> Any:
+            nonlocal depth
+            if self.in_kit:
+                return None
+            code = frame.f_code
+            owner = _owner(code.co_filename, frame.f_globals.get("__name__"))
+            if owner == "student":
+                depth += 1
+                if depth > MOST_DEPTH:
+                    self._stop_from_tracer(frame, "recursion")
+                if SILENT_LOOP and SILENT_LOOP in code.co_code:
+                    frame.f_trace_opcodes = True
+                if watcher and code.co_name == HELPER and not self.stopped:
+                    watcher.enter(frame)
+                    return on_helper_line
+                return on_line
+            if owner == "library":
+                if code.co_name in ("shuffle", "sample") and frame.f_back and is_students(frame.f_back):
+                    self.library.add(f"{frame.f_globals.get('__name__')}.{code.co_name}")
+            # The garbage collector may finish the kit's own generators at any moment.
+            elif code is not _TRUSTED and not code.co_flags & CO_GENERATOR and code.co_name != "__del__":
+                self._stop_from_tracer(frame, "kit", f"{frame.f_globals.get('__name__')}.{code.co_name}")
+            return None
+
+        self.on_line = on_line
+        return on_call
+
+    def _take_stock(self, frame: FrameType) -> None:
+        self.steps -= CHECK_EVERY
+        if self.stopped or self.steps < 0:
+            self._stop_from_tracer(frame, "steps")
+        if time.process_time() > self.deadline:
+            self._stop_from_tracer(frame, "time")
+        if not self.output.closed and self.output.tell() > 2 * MOST_TEXT:
+            self.output.truncate(self.output.seek(MOST_TEXT + 1))
+
+
+class _Rearm:
+    """CPython drops a trace function that raises, and then clears `f_trace`: that is our cue to put it back."""
+
+    def __init__(self, guard: Guard, frame: FrameType) -> None:
+        self.guard, self.frame = guard, frame
+
+    def __call__(self, frame: FrameType, event: str, arg: object) -> None:
+        return None
+
+    def __del__(self) -> None:
+        if Guard.active is self.guard:
+            sys.settrace(self.guard._tracer)
+            self.frame.f_trace = self.guard.on_line
+
+
+def trusted(function: Callable[Params, Result]) -> Callable[Params, Result]:
+    """Mark a function of the kit as one that students' code may call."""
+
+    @wraps(function)
+    def call_trusted(*args: Params.args, **kwargs: Params.kwargs) -> Result:
+        guard = Guard.active
+        if guard is None or guard.in_kit:
+            return function(*args, **kwargs)
+        guard.in_kit = True
+        try:
+            return function(*args, **kwargs)
+        finally:
+            guard.in_kit = False
+
+    return call_trusted
+
+
+_TRUSTED = trusted(print).__code__
+
+
+def _fault_from(error: BaseException) -> Fault:
+    lines = []
+    entry = error.__traceback__
+    while entry:
+        lines.append((entry.tb_frame, entry.tb_lineno))
+        entry = entry.tb_next
+    kinds = {RecursionError: "recursion", MemoryError: "memory", SystemExit: "exit"}
+    # A student's own exception class could run anything in __str__.
+    own_class = type(error).__module__ == "__main__"
+    message = "" if own_class else plain_text(str(error), 300)
+    return _located(Fault(kinds.get(type(error), "error"), type(error).__name__, message), lines[::-1])
+
+
+def _located(fault: Fault, innermost_first: Sequence[tuple[FrameType, int]]) -> Fault:
+    own = [(frame.f_code, line) for frame, line in innermost_first if is_students(frame)]
+    if not own:
+        return fault
+    code, line = own[0]
+    line = line or code.co_firstlineno
+    named = code.co_filename.startswith("<hand-in: ")
+    return fault._replace(
+        file=code.co_filename.removeprefix("<hand-in: ")[:-1] if named else "",
+        line=line,
+        source=plain_text(linecache.getline(code.co_filename, line).strip(), 200),
+        function=next((c.co_name for c, _ in own if not c.co_name.startswith("<")), ""),
+        in_helper=any(c.co_name == HELPER for c, _ in own),
+    )
+
+
+def filename_for(label: str) -> str:
+    """The name to compile a hand-in's code under, so that a fault can say where it is."""
+    return f"<hand-in: {label}>"

@@ -1,0 +1,68 @@
+"""Bounded copies of students' values, made without running any of their code."""
+
+from dataclasses import dataclass
+from typing import Any
+
+MOST_ITEMS = 30_000
+MOST_DEPTH = 20
+MOST_TEXT = 20_000
+
+
+@dataclass(frozen=True, repr=False)
+class Opaque:
+    """Stands for a value that is not plain data."""
+
+    text: str
+
+    def __repr__(self) -> str:
+        return self.text
+
+
+CUT = Opaque("...")
+
+
+def plain_text(text: str, most: int = MOST_TEXT) -> str:
+    """Text that can be saved as UTF-8, cut short if need be."""
+    kept = str.encode(text, "utf-8", "replace").decode() if len(text) <= most else plain_text(text[:most])
+    return kept if len(text) <= most else kept + "... (cut short)"
+
+
+def plain(value: object) -> Any:
+    """A deep copy built only of None, numbers, text, lists, tuples, dicts and Opaque."""
+    room = MOST_ITEMS
+
+    def copy(item: Any, depth: int) -> Any:
+        nonlocal room
+        kind = type(item)
+        if kind is tuple and len(item) == 2 and type(item[0]) is int and type(item[1]) is str:
+            if abs(item[0]) < 1000 and len(item[1]) < 20 and item[1].isascii():
+                return item  # a card: by far the commonest value
+        elif kind is int:
+            return item if item.bit_length() < 200 else Opaque("<a huge number>")
+        elif item is None or kind is bool or kind is float:
+            return item
+        if issubclass(kind, str):
+            room -= len(item) // 50
+            return plain_text(item) if room > 0 else CUT
+        for base in (list, tuple, dict):
+            if issubclass(kind, base):
+                room -= base.__len__(item) + 1  # type: ignore[attr-defined]
+                if room < 0 or depth > MOST_DEPTH:
+                    return CUT
+                if base is dict:
+                    return {copy(k, depth + 1): copy(v, depth + 1) for k, v in dict.items(item)}
+                return base([copy(part, depth + 1) for part in base.__iter__(item)])  # type: ignore[attr-defined]
+        if kind.__module__ == "numpy" and getattr(item, "ndim", 1) == 0:
+            return copy(item.item(), depth + 1)
+        return Opaque(f"<a {plain_text(kind.__name__, 60)}>")
+
+    return copy(value, 0)
+
+
+def fresh(value: Any) -> Any:
+    """A deep copy of the kit's own arguments, in which tuples hold nothing that can change."""
+    if type(value) is list:
+        return [item if type(item) is tuple else fresh(item) for item in value]
+    if type(value) is dict:
+        return {key: fresh(item) for key, item in value.items()}
+    return value

@@ -1,0 +1,52 @@
+"""What goes into a call of a student's function, and what comes out."""
+
+from typing import Any, NamedTuple
+
+
+class Call(NamedTuple):
+    args: dict[str, Any]  # by the homework's parameter names, in order
+    replies: tuple[str, ...] = ()  # what input() returns, in turn
+    seed: int = 0
+    steps: int = 20_000  # how many lines of the student's code may run
+    repeat: int = 1  # run this often, each time on fresh arguments
+    watch: int | None = None  # record `helper`'s outermost calls, and this many of all its calls
+    scene: str = ""  # tells stand-ins how to behave
+
+
+class Fault(NamedTuple):
+    """Why a call gave no result."""
+
+    # "error", "steps", "time", "blocked", "recursion", "memory", "input", "exit", "kit" or "died"
+    kind: str
+    name: str = ""  # the exception's type, or the kit function that was called
+    message: str = ""
+    file: str = ""  # "hw5.py" or "cell 12"; empty in a live notebook
+    line: int = 0
+    source: str = ""
+    function: str = ""
+    in_helper: bool = False
+
+    @property
+    def runaway(self) -> bool:
+        return self.kind in ("steps", "time", "blocked", "recursion", "memory", "died")
+
+
+class HelperCall(NamedTuple):
+    depth: int  # 0 for a call made by getMove itself
+    args: dict[str, Any]
+    returned: bool = False
+    result: Any = None
+
+
+class Outcome(NamedTuple):
+    result: Any = None
+    args: dict[str, Any] = {}  # noqa: RUF012 - the arguments afterwards; never changed
+    printed: str = ""  # as a terminal would show it, prompts and replies included
+    prompts: tuple[str, ...] = ()
+    fault: Fault | None = None
+    same_as: str = ""  # the argument that the result *is*, or "earlier" for an earlier repeat's result
+    tally: tuple[tuple[Any, int], ...] = ()  # with `repeat`: each different result, and how often it came
+    helper_calls: tuple[HelperCall, ...] = ()
+    helper_depth: int = 0  # the most calls of `helper` that were open at once
+    library: tuple[str, ...] = ()  # library functions that the code called itself
+    events: tuple[Any, ...] = ()  # what stand-ins recorded

@@ -1,0 +1,56 @@
+"""Records the calls of HW5's nested `helper`, which cannot be called from outside."""
+
+from types import FrameType
+from typing import Any
+
+from .plain import plain
+from .records import HelperCall
+
+HELPER = "helper"
+MOST_OUTERMOST = 200
+
+
+class Watcher:
+    def __init__(self, detail: int, cards: int | None = None) -> None:
+        """Keep every outermost call, and the first `detail` calls at any depth.
+
+        With `cards`, the watch is over once that many cards have each had a whole search.
+        """
+        self.detail = detail
+        self.cards = cards
+        self.calls: list[HelperCall] = []
+        self.deepest = 0
+        self.raising = False
+        self._open: list[int | None] = []  # each open call's place in `calls`, if it was kept
+        self._searched: set[int] = set()
+
+    def enter(self, frame: FrameType) -> None:
+        depth = len(self._open)
+        if depth >= self.deepest:
+            self.deepest = depth + 1
+        if len(self.calls) < self.detail + (0 if depth else MOST_OUTERMOST):
+            code, values = frame.f_code, frame.f_locals
+            names = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+            self._open.append(len(self.calls))
+            self.calls.append(HelperCall(depth, {name: plain(values.get(name)) for name in names}))
+        else:
+            self._open.append(None)
+
+    def leave(self, result: object) -> bool:
+        """Note a return, and say whether the watch is over."""
+        place = self._open.pop()
+        if place is None or self.raising:
+            return False
+        call = self.calls[place] = self.calls[place]._replace(returned=True, result=plain(result))
+        card = argument(call, "c")
+        if not call.depth and type(card) is int and argument(call, "M") == []:
+            self._searched.add(card)
+        return len(self._searched) == self.cards
+
+
+def argument(call: HelperCall, name: str) -> Any:
+    """One of c, v, j, M and L: by name or, where the student renamed it, by place."""
+    if name in call.args:
+        return call.args[name]
+    values = list(call.args.values())
+    return values["cvjML".index(name)] if len(values) == 5 else None

@@ -1,0 +1,1 @@
+"""The card table: a game in progress, and the widget that draws it."""
