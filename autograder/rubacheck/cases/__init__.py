@@ -1,0 +1,1 @@
+"""Public cases, and the seeded generators that hidden cases are also drawn from."""

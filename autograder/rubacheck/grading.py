@@ -1,0 +1,133 @@
+"""Grades a whole hand-in. Where its code runs, and with which cases, is up to the caller."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from rubamazzetto.calls.records import Call, Fault, Outcome
+from rubamazzetto.calls.run import memory_limit
+
+from .examine import Answer, examine
+from .exercises import STAGES, Exercise, Part
+from .loading import given_functions, load
+from .perform import perform, signature_of
+from .reader.answers import HandIn, find_answers
+from .reader.document import Unreadable, read_document
+from .reader.program import Program, Unit, compiled, program_for, units_of
+from .reader.remarks import flags_on, notes_on
+from .render import results_text
+from .results import FAILED, NOT_STARTED, Failure, PartResult
+
+GRADED = "graded"
+
+Opener = Callable[[Program], AbstractContextManager[Answer]]
+PartsOf = Callable[[Exercise], Sequence[Part]]
+
+
+class Report(NamedTuple):
+    stage: str | None  # None if an unreadable file does not show it
+    status: str
+    results: tuple[PartResult, ...] = ()
+    notes: tuple[str, ...] = ()
+    flags: tuple[str, ...] = ()  # why a human should look
+
+    @property
+    def score(self) -> float:
+        return sum(result.score for result in self.results)
+
+    @property
+    def max_score(self) -> float:
+        return sum(result.points for result in self.results)
+
+    @property
+    def was_read(self) -> bool:
+        return self.status in (GRADED, NOT_STARTED)
+
+    def by_exercise(self) -> dict[str, list[PartResult]]:
+        grouped: dict[str, list[PartResult]] = {}
+        for result in self.results:
+            grouped.setdefault(result.exercise, []).append(result)
+        return grouped
+
+    def as_json(self) -> dict[str, Any]:
+        exercises = {
+            name: {
+                "score": sum(result.score for result in results),
+                "max_score": sum(result.points for result in results),
+                "feedback": results_text(results),
+                "mistake": next((r.failure.mistake for r in results if r.failure and r.failure.mistake), None),
+            }
+            for name, results in self.by_exercise().items()
+        }
+        notes = list(dict.fromkeys([*self.notes, *self.flags]))
+        totals = {"score": self.score, "max_score": self.max_score, "exercises": exercises}
+        return {"stage": self.stage, "status": self.status, "flagged": bool(self.flags), "notes": notes, **totals}
+
+
+def public_parts(exercise: Exercise) -> Sequence[Part]:
+    return exercise.public_parts
+
+
+def local_answer(stage: str, name: str, function: Callable[..., object]) -> Answer:
+    def run(calls: Sequence[Call]) -> Iterator[Outcome]:
+        return (perform(stage, name, function, call) for call in calls)
+
+    return Answer(run, signature_of(function))
+
+
+def no_calls(calls: Sequence[Call]) -> Iterator[Outcome]:
+    raise AssertionError("an answer that did not load cannot be called")
+
+
+@contextmanager
+def open_here(program: Program) -> Iterator[Answer]:
+    """Load an answer into this very process: for students checking their own work."""
+    with memory_limit():
+        function = load(program)
+        yield Answer(no_calls, fault=function) if isinstance(function, Fault) else local_answer(program.stage, program.name, function)
+
+
+def _graded_exercise(hand_in: HandIn, units: list[Unit], exercise: Exercise, opener: Opener, parts: Sequence[Part]) -> list[PartResult]:
+    definition = hand_in.answers.get(exercise.entry)
+    unit = compiled(definition.statement) if definition else None
+    if definition is None or not isinstance(unit, Unit):
+        return examine(exercise, Answer(no_calls, fault=unit if isinstance(unit, Fault) else None), parts)
+    with opener(program_for(hand_in, units, exercise.entry, unit, given_functions(hand_in.stage))) as answer:
+        return examine(exercise, answer._replace(definition=definition.node), parts)
+
+
+def grade_hand_in(hand_in: HandIn, opener: Opener = open_here, parts_of: PartsOf = public_parts) -> Report:
+    units = units_of(hand_in)
+    results = [
+        result
+        for exercise in STAGES[hand_in.stage].values()
+        for result in _graded_exercise(hand_in, units, exercise, opener, parts_of(exercise))
+    ]
+    flags = flags_on(hand_in)
+    for failure in (result.failure for result in results if result.failure):
+        if failure.kind == "kit" or any(sign in failure.summary for sign in ("PermissionError", "stood still")):
+            flags.append(failure.summary)
+    if not hand_in.answers:
+        flags.append(f"{hand_in.document.name} defines none of {hand_in.stage.upper()}'s functions. Is it the right file?")
+    status = NOT_STARTED if all(result.state == NOT_STARTED for result in results) else GRADED
+    return Report(hand_in.stage, status, tuple(results), tuple(notes_on(hand_in)), tuple(dict.fromkeys(flags)))
+
+
+def refused(stage: str | None, status: str, reason: str, parts_of: PartsOf = public_parts) -> Report:
+    """The report on a hand-in that could not be graded: no credit, and flagged."""
+    results = [
+        PartResult(exercise.name, part.name, part.title, part.points, FAILED, Failure(status, reason))
+        for exercise in STAGES.get(stage or "", {}).values()
+        for part in parts_of(exercise)
+    ]
+    return Report(stage, status, tuple(results), flags=(reason,))
+
+
+def grade_file(path: Path, stage: str | None = None, opener: Opener = open_here, parts_of: PartsOf = public_parts) -> Report:
+    try:
+        hand_in = find_answers(read_document(path), stage)
+    except Unreadable as problem:
+        named = next((name for name in STAGES if name in path.name.lower()), None)
+        return refused(stage or named, problem.status, str(problem), parts_of)
+    return grade_hand_in(hand_in, opener, parts_of)

@@ -1,0 +1,87 @@
+"""The judge for HW5's pickMove."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rubamazzetto.calls.records import Call, Outcome
+from rubamazzetto.cards import card_name
+from rubamazzetto.game import SUMS, Position
+from rubamazzetto.homework import is_sum_move, position_of, read_move
+
+from ..results import Failure
+from .common import SAME_SYMBOLS, changed_arguments, fault_failure, got_and_expected, shown
+
+
+class Exchange(NamedTuple):
+    reply: str
+    about_card: bool  # the first question, or the second?
+    refusal: str  # why the reply must be refused; empty if it is good
+
+
+def _numbers(reply: str) -> list[int] | None:
+    words = reply.split()
+    return [int(word) for word in words] if all(re.fullmatch(r"-?[0-9]+", word) for word in words) else None
+
+
+def conversation(position: Position, replies: Sequence[str]) -> tuple[list[Exchange], tuple[int, list[int]] | None]:
+    """How the replies should be taken, and the move they end in, if they reach one."""
+    exchanges: list[Exchange] = []
+    card: int | None = None
+    for reply in replies:
+        numbers = _numbers(reply)
+        if card is None:
+            if numbers is None or len(numbers) != 1:
+                exchanges.append(Exchange(reply, True, "It is not one whole number."))
+                continue
+            verdict = read_move(SUMS, position, (numbers[0], []))
+            exchanges.append(Exchange(reply, True, verdict if isinstance(verdict, str) else ""))
+            card = None if isinstance(verdict, str) else numbers[0]
+        elif numbers is None:
+            exchanges.append(Exchange(reply, False, "It holds something that is not a whole number."))
+        else:
+            verdict = read_move(SUMS, position, (card, numbers))
+            exchanges.append(Exchange(reply, False, verdict if isinstance(verdict, str) else ""))
+            if not isinstance(verdict, str):
+                return exchanges, (card, numbers)
+    return exchanges, None
+
+
+def _hand_is_shown(position: Position, printed: str) -> bool:
+    text = printed.translate(SAME_SYMBOLS)
+    return all(card_name(card) in text or card[1] in text for card in position.hand)
+
+
+def _verdict(call: Call, outcome: Outcome) -> Failure | None:
+    position = position_of(**call.args)
+    exchanges, move = conversation(position, call.replies)
+    assert move, "every script ends in a legal move"
+    asked, expected = len(outcome.prompts), f"({move[0]}, {move[1]})"
+    if outcome.fault and outcome.fault.kind == "input":
+        summary = "pickMove asked again after it had been given a legal move."
+        hint = "After a bad reply, ask that same question again." if any(e.refusal for e in exchanges) else ""
+        return Failure("asked again", summary, (("Expected", expected),), hint=hint)
+    if outcome.fault:
+        return fault_failure("pickMove", outcome.fault)
+    facts = got_and_expected(shown(outcome.result), expected)
+    if asked < len(exchanges):
+        bad = next((exchange for exchange in reversed(exchanges[:asked]) if exchange.refusal), None)
+        if bad is None:
+            return Failure("asked too little", "pickMove must ask for a card, and then for its matches.", facts)
+        summary = f"pickMove should have refused the reply {bad.reply!r} and asked again. {bad.refusal}"
+        return Failure("accepted", summary, (facts[0], ("Replies still to come", shown(list(call.replies[asked:])))))
+    if not is_sum_move(outcome.result) or (outcome.result[0], sorted(outcome.result[1])) != (move[0], sorted(move[1])):
+        return Failure("wrong", "pickMove did not return the move that was typed.", facts)
+    if not _hand_is_shown(position, outcome.printed):
+        return Failure("hand", f"pickMove must show the hand of player i, who here is player {position.turn}.")
+    return changed_arguments("pickMove", call, outcome)
+
+
+def judge_pick_move(call: Call, outcome: Outcome) -> Failure | None:
+    failure = _verdict(call, outcome)
+    if failure is None:
+        return None
+    lines = outcome.printed.rstrip().splitlines()
+    dialogue = "\n".join(line[:200] for line in lines[:30]) + ("\n... (cut short)" if len(lines) > 30 else "")
+    typed = ("Typed", ", then ".join(map(repr, call.replies[: len(outcome.prompts)])) or "nothing")
+    return failure._replace(facts=(typed, ("Dialogue", dialogue or "nothing"), *failure.facts))

@@ -1,0 +1,1 @@
+"""Reads a hand-in, however it was saved, and finds the answers in it without running anything."""

@@ -1,0 +1,149 @@
+"""A file as a list of cells. A .py file is one cell. What a file holds decides its type, not its name."""
+
+import json
+import re
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from rubamazzetto.calls.plain import plain_text
+
+from .text import decoded, unix_lines
+
+MOST_BYTES = 50 * 10**6
+MOST_SOURCE = 10**6  # characters in all cells together; outputs do not count
+MOST_LINES = 20_000
+MOST_NESTING = 100
+
+AGAIN = "Save the notebook again in JupyterLab, and hand in that .ipynb file."
+FOREIGN = {
+    b"%PDF": "a PDF",
+    b"PK\3\4": "a zip archive or a Word document",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+    b"{\\rtf": "a rich text document",
+    b"\xd0\xcf\x11\xe0": "a Word document",
+    b"\x1f\x8b": "a compressed archive",
+}
+
+
+class Unreadable(Exception):
+    """The message names the file, the cause and the remedy."""
+
+    def __init__(self, status: str, message: str) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+class Cell(NamedTuple):
+    kind: str  # "code", "markdown" or "raw"
+    source: str
+    label: str  # how messages refer to it
+    grade_id: str = ""
+
+
+class Document(NamedTuple):
+    name: str
+    cells: tuple[Cell, ...]
+    is_notebook: bool
+    notes: tuple[str, ...] = ()
+
+
+def read_document(path: Path) -> Document:
+    name = plain_text(path.name)
+    try:
+        if not path.is_file():
+            raise Unreadable("no file", f"There is no file called {plain_text(str(path))}. Check its name and folder.")
+        if path.stat().st_size > MOST_BYTES:
+            remedy = "Clear its outputs (Edit > Clear Outputs of All Cells), save it and hand it in again."
+            raise Unreadable("too large", f"{name} is larger than the limit of {MOST_BYTES // 10**6} MB. {remedy}")
+        data = path.read_bytes()
+    except OSError as error:
+        raise Unreadable("no file", f"{name} cannot be opened: {error.strerror}. Check its permissions.") from None
+    return parse_document(name, data)
+
+
+def parse_document(name: str, data: bytes) -> Document:
+    kind = next((kind for start, kind in FOREIGN.items() if data.startswith(start)), "")
+    text, encoding = ("", "") if kind else decoded(data)
+    start = text.lstrip()[:200].lower()
+    if start.startswith(("<!doctype", "<html", "<?xml")):
+        kind = "a web page"
+    if kind or "\0" in text[:2000]:
+        raise Unreadable("wrong type", f"{name} is {kind or 'not text'}, not a notebook or a .py file. {AGAIN}")
+    if not start:
+        raise Unreadable("empty file", f"{name} is empty. {AGAIN}")
+    notes = [f"{name} was saved as {encoding}, and was read as such."] if encoding else []
+    if re.match(r'\{\s*("|\}|$)', start):
+        document = _notebook(name, text, notes)
+    else:
+        document = Document(name, (Cell("code", text, name),), False, (*notes, f"{name} was read as a Python file."))
+    sources = [cell.source for cell in document.cells]
+    if sum(map(len, sources)) > MOST_SOURCE or sum(s.count("\n") + 1 for s in sources) > MOST_LINES:
+        limit = f"{MOST_LINES:,} lines or {MOST_SOURCE:,} characters"
+        raise Unreadable("too large", f"{name} holds more than the limit of {limit}. Delete what was pasted in by accident.")
+    return document
+
+
+def _nested_too_deeply(value: object) -> bool:
+    level = [value]
+    for _ in range(MOST_NESTING):
+        level = [x for item in level for x in (item.values() if isinstance(item, dict) else item) if isinstance(x, dict | list)]  # type: ignore[attr-defined]
+    return bool(level)
+
+
+def _mapping(value: object, key: str) -> dict[str, Any]:
+    inner = value.get(key) if isinstance(value, dict) else None
+    return inner if isinstance(inner, dict) else {}
+
+
+def _notebook(name: str, text: str, notes: list[str]) -> Document:
+    try:
+        notebook = json.loads(text, strict=False)
+        too_deep = _nested_too_deeply(notebook)
+    except RecursionError:
+        too_deep = True
+    except ValueError as error:
+        place = f" at line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
+        raise Unreadable("damaged", f"{name} is cut off or damaged: its JSON breaks{place}. {AGAIN}") from None
+    if too_deep:
+        raise Unreadable("too large", f"{name} is nested deeper than the limit of {MOST_NESTING} levels. {AGAIN}")
+    entries = notebook.get("cells")
+    sheets = notebook.get("worksheets")
+    if entries is None and isinstance(sheets, list) and sheets and isinstance(sheets[0], dict):
+        entries = sheets[0].get("cells")  # notebook format 3
+    if not isinstance(entries, list):
+        raise Unreadable("damaged", f"{name} is JSON, but not a notebook: it has no cells. {AGAIN}")
+    cells = tuple(_cell(entry, number) for number, entry in enumerate(entries, 1) if isinstance(entry, dict))
+    return Document(name, cells, True, (*notes, *_metadata_notes(notebook, entries)))
+
+
+def _cell(entry: dict[str, Any], number: int) -> Cell:
+    source = entry.get("source", entry.get("input"))
+    lines = [line for line in (source if isinstance(source, list) else [source]) if isinstance(line, str)]
+    # Some tools write a cell's lines without their line ends.
+    text = ("" if any("\n" in line or "\r" in line for line in lines) else "\n").join(lines)
+    grade_id = _mapping(_mapping(entry, "metadata"), "nbgrader").get("grade_id")
+    kind = entry.get("cell_type")
+    return Cell(
+        kind if kind in ("markdown", "raw") else "code",
+        plain_text(unix_lines(text), MOST_SOURCE + 1),
+        f"cell {number}",
+        grade_id if isinstance(grade_id, str) else "",
+    )
+
+
+def _metadata_notes(notebook: dict[str, Any], entries: list[Any]) -> list[str]:
+    metadata = [_mapping(entry, "metadata") for entry in entries]
+    own = _mapping(notebook, "metadata")
+    findings = {
+        "Some cells have old nbgrader metadata, which was ignored.": any(
+            _mapping(m, "nbgrader") and _mapping(m, "nbgrader").get("schema_version") != 3 for m in metadata
+        ),
+        "Some cells are tagged to be skipped. Every check was run all the same.": any(
+            isinstance(m.get("tags"), list) and "skip-execution" in m["tags"] for m in metadata
+        ),
+        "The notebook was saved by another editor or for another kernel. The course's Python was used.": (
+            _mapping(own, "kernelspec").get("name", "python3") != "python3" or "colab" in own or "vscode" in own
+        ),
+    }
+    return [note for note, found in findings.items() if found]

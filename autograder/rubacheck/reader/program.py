@@ -1,0 +1,130 @@
+"""The part of a hand-in that one answer needs. Experiments, games and scratch work are never run."""
+
+import ast
+import marshal
+import warnings
+from collections.abc import Collection, Iterable
+from dis import get_instructions
+from types import CodeType
+from typing import NamedTuple
+
+from rubamazzetto.calls.guard import filename_for
+from rubamazzetto.calls.records import Fault
+
+from .answers import HandIn
+from .statements import Statement, syntax_fault
+
+
+class Step(NamedTuple):
+    code: bytes  # marshalled
+    is_answer: bool = False
+
+
+class Program(NamedTuple):
+    stage: str
+    name: str
+    steps: tuple[Step, ...]
+    sources: dict[str, str]  # by the file name in the code, for quoting a line
+    called: frozenset[str]  # names used as functions or modules, which scratch values must not replace
+    own: frozenset[str] = frozenset()  # answers that nothing stands in for
+
+
+class Unit(NamedTuple):
+    statement: Statement
+    code: CodeType
+    binds: frozenset[str]
+    uses: frozenset[str]
+
+    @property
+    def declares(self) -> bool:
+        return isinstance(self.statement.node, ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom)
+
+
+def _names(code: CodeType) -> set[str]:
+    """Every global that the code may use, and some attribute names besides."""
+    return set(code.co_names).union(*(_names(inner) for inner in code.co_consts if isinstance(inner, CodeType)))
+
+
+def _binds(node: ast.stmt, code: CodeType) -> set[str]:
+    match node:
+        case ast.FunctionDef(name) | ast.ClassDef(name):
+            return {name}
+        case ast.ImportFrom(_, [ast.alias("*")]):
+            return {"*"}
+        case ast.Expr(ast.Call() | ast.Name() | ast.Constant()):
+            return set()
+    return {step.argval for step in get_instructions(code) if step.opname in ("STORE_NAME", "STORE_GLOBAL")}
+
+
+def compiled(statement: Statement) -> Unit | Fault:
+    if statement.node is None:
+        assert statement.fault
+        return statement.fault
+    # Annotations never matter, so they are never evaluated: this is `from __future__ import annotations`.
+    lazy_annotations = 0x1000000
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            module = ast.Module([statement.node], [])
+            code = compile(module, filename_for(statement.cell.label), "exec", lazy_annotations, dont_inherit=True)
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        return syntax_fault(error, statement.cell)
+    return Unit(statement, code, frozenset(_binds(statement.node, code)), frozenset(_names(code)))
+
+
+def units_of(hand_in: HandIn) -> list[Unit]:
+    return [unit for unit in map(compiled, hand_in.statements) if isinstance(unit, Unit)]
+
+
+def _needed(units: list[Unit], uses: Iterable[str], given: Collection[str]) -> list[Unit]:
+    """Statements that define a needed name, or may fill a needed list or dictionary, and all that those need."""
+    own = [unit for unit in units if not (unit.declares and unit.binds and unit.binds <= set(given))]
+    functions = {name: unit for unit in own if unit.declares for name in unit.binds}
+    needed, chosen = {"*", *uses} - set(given), set()
+    while True:
+        declared = functions.keys() & needed
+        variables = {name for unit in own if not unit.declares for name in unit.binds} & needed - declared
+        more = {
+            n
+            for n, unit in enumerate(own)
+            if unit.binds & needed
+            or (not unit.declares and (unit.uses & variables or _calls_a_setter(unit, functions, needed, variables)))
+        }
+        if more <= chosen:
+            return [own[n] for n in sorted(chosen)]
+        chosen |= more
+        needed |= {name for n in more for name in own[n].uses} - set(given)
+
+
+def _calls_a_setter(unit: Unit, functions: dict[str, Unit], needed: set[str], variables: set[str]) -> bool:
+    """Such as `setUpSymbols()`, where that function fills or sets a needed global."""
+    for name in unit.uses & functions.keys():
+        node = functions[name].statement.node
+        if isinstance(node, ast.FunctionDef):
+            assigned = {name for n in node.body if isinstance(n, ast.Global) for name in n.names}
+            if assigned & needed or (functions[name].uses & variables and not node.args.args):
+                return True
+    return False
+
+
+def _called(units: Iterable[Unit]) -> frozenset[str]:
+    names = set()
+    for node in (node for unit in units if unit.statement.node for node in ast.walk(unit.statement.node)):
+        if isinstance(node, ast.Call | ast.Attribute):
+            base = node.func if isinstance(node, ast.Call) else node.value
+            names |= {base.id} if isinstance(base, ast.Name) else set()
+    return frozenset(names)
+
+
+def program_for(hand_in: HandIn, units: list[Unit], name: str, answer: Unit, given: Collection[str]) -> Program:
+    """`given` names the functions that the course supplies or stands in for."""
+    needed = _needed(units, answer.uses, {*given, name})
+    position = {(s.cell.label, s.first): n for n, s in reversed(list(enumerate(hand_in.statements)))}
+    ordered = sorted([*needed, answer], key=lambda u: position.get((u.statement.cell.label, u.statement.first), len(position)))
+    functions = [u for u in ordered if u is answer or isinstance(u.statement.node, ast.FunctionDef)]
+    return Program(
+        hand_in.stage,
+        name,
+        tuple(Step(marshal.dumps(unit.code), unit is answer) for unit in ordered),
+        {unit.code.co_filename: unit.statement.cell.source for unit in ordered},
+        _called(functions) if any(not unit.declares for unit in needed) else frozenset(),
+    )
