@@ -1,0 +1,103 @@
+"""`nbgrader export`: nbgrader's columns, properly quoted, with each hand-in's status."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from nbgrader import api
+from nbgrader.plugins import ExportPlugin
+from sqlalchemy import func, select
+
+from .files import write_whole
+from .ledger import GRADES, NOTEBOOKS, SUBMISSIONS, Entry, entries
+from .marking.marker import GRADER_FAULT
+
+NO_HAND_IN = "no hand-in"
+COLUMNS = (
+    "assignment", "duedate", "timestamp", "student_id", "last_name", "first_name", "email",
+    "raw_score", "late_submission_penalty", "score", "max_score", "status", "needs_manual_grade", "flags", "notes",
+)  # fmt: skip
+
+
+class Standing(NamedTuple):
+    """Where one student stands on one assignment."""
+
+    timestamp: datetime | None
+    raw_score: float
+    penalty: float
+    unmarked: bool
+    entry: Entry | None  # None where stock nbgrader did the grading
+
+    @property
+    def status(self) -> str:
+        return self.entry.status if self.entry else "graded"
+
+    @property
+    def score(self) -> float | None:
+        return None if self.status == GRADER_FAULT and self.unmarked else max(0.0, self.raw_score - self.penalty)
+
+
+def standings(gradebook: api.Gradebook, assignment: str) -> dict[str, Standing]:
+    """In one query, since nbgrader's own properties cost several for each student."""
+    sums = (
+        select(
+            GRADES.c.notebook_id,
+            func.sum(api.Grade.score).label("score"),
+            func.count().filter(GRADES.c.needs_manual_grade).label("unmarked"),
+        )
+        .group_by(GRADES.c.notebook_id)
+        .subquery()
+    )
+    totals = (func.sum(sums.c.score), func.sum(NOTEBOOKS.c.late_submission_penalty), func.sum(sums.c.unmarked))
+    query = (
+        select(SUBMISSIONS.c.student_id, SUBMISSIONS.c.timestamp, *totals)
+        .join(NOTEBOOKS, NOTEBOOKS.c.assignment_id == SUBMISSIONS.c.id)
+        .outerjoin(sums, sums.c.notebook_id == NOTEBOOKS.c.id)
+        .where(SUBMISSIONS.c.assignment_id == gradebook.find_assignment(assignment).id)
+        .group_by(SUBMISSIONS.c.id)
+    )
+    recorded = entries(gradebook, assignment)
+    return {
+        student: Standing(timestamp, score or 0.0, penalty or 0.0, bool(unmarked), recorded.get(student))
+        for student, timestamp, score, penalty, unmarked in gradebook.db.execute(query)
+    }
+
+
+def inert(cell: object) -> object:
+    """A spreadsheet would run text that starts like a formula, so it gets an apostrophe."""
+    risky = isinstance(cell, str) and (cell.lstrip().startswith(("=", "+", "-", "@")) or cell.startswith(("\t", "\r")))
+    return f"'{cell}" if risky else cell
+
+
+def csv_text(rows: Iterable[Sequence[object]]) -> str:
+    text = io.StringIO()
+    csv.writer(text).writerows([inert(cell) for cell in row] for row in rows)
+    return text.getvalue()
+
+
+class StatusExport(ExportPlugin):  # type: ignore[misc]
+    def export(self, gradebook: api.Gradebook) -> None:
+        path = Path(self.to or "grades.csv")
+        try:
+            write_whole(path, csv_text([COLUMNS, *self._rows(gradebook)]))
+        except OSError as error:
+            raise SystemExit(f"{path} cannot be written: {error.strerror}. Choose another place with --to.") from None
+        self.log.info("Exported grades to %s", path)
+
+    def _rows(self, gradebook: api.Gradebook) -> Iterator[Sequence[object]]:
+        students = [s for s in gradebook.students if not self.student or s.id in map(str, self.student)]
+        for assignment in gradebook.assignments:
+            if self.assignment and assignment.name not in map(str, self.assignment):
+                continue
+            known, most = standings(gradebook, assignment.name), assignment.max_score
+            for student in students:
+                who = (student.id, student.last_name, student.first_name, student.email)
+                if (own := known.get(student.id)) is None:
+                    yield assignment.name, assignment.duedate, "", *who, "", "", "", most, NO_HAND_IN, "", "", ""
+                    continue
+                scores = ("", "", "") if own.score is None else (own.raw_score, own.penalty, own.score)
+                remarks = [" ".join(own.entry.details[key]) if own.entry else "" for key in ("flags", "notes")]
+                yield assignment.name, assignment.duedate, own.timestamp, *who, *scores, most, own.status, own.unmarked, *remarks

@@ -1,0 +1,51 @@
+"""What students get for one homework: no answers, hidden cases, staff code or later notebook."""
+
+import io
+import json
+import re
+import zipfile
+from collections.abc import Iterable, Mapping
+from importlib import metadata
+from pathlib import Path
+
+from .release import as_script, notebook_text, read_source, released
+from .template import filled
+from .workers.launch import KIT_FOLDERS
+
+STUDENT_NEEDS = ("anywidget", "ipywidgets", "jupyterlab", "matplotlib", "pytest")
+
+
+def package_files(folders: Iterable[Path]) -> dict[str, bytes]:
+    return {
+        path.relative_to(folder.parent).as_posix(): path.read_bytes()
+        for folder in folders
+        for path in sorted(folder.rglob("*"))
+        if path.suffix in (".py", ".js", ".css", ".json", ".typed") and ".ipynb_checkpoints" not in path.parts
+    }
+
+
+def zipped(files: Mapping[str, str | bytes], executable: Iterable[str] = ()) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in files.items():
+            entry = zipfile.ZipInfo(name)
+            entry.external_attr = (0o100755 if name in executable else 0o100644) << 16
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+def handout(stage: str, source: Path) -> bytes:
+    kit = metadata.distribution("rubamazzetto")
+    needs = [need for need in kit.requires or () if re.split(r"[^\w-]", need)[0] in STUDENT_NEEDS]
+    conda = "\n".join(f"  - {need.replace('matplotlib', 'matplotlib-base')}" for need in needs)
+    notebook = released(read_source(source))
+    files: dict[str, str | bytes] = {
+        f"{stage}.ipynb": notebook_text(notebook),
+        f"{stage}.py": as_script(stage, notebook),
+        "README.md": filled("README.md", stage=stage, STAGE=stage.upper()),
+        "environment.yml": filled("environment.yml", stage=stage, conda_dependencies=conda),
+        "pyproject.toml": filled("pyproject.toml", version=kit.version, dependencies=json.dumps(needs)),
+        "LICENSE": kit.read_text("licenses/LICENSE") or "",
+        **package_files(KIT_FOLDERS),
+    }
+    return zipped({f"{stage}/{name}": content for name, content in files.items()})

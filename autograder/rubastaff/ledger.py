@@ -1,0 +1,133 @@
+"""Results in nbgrader's gradebook: one transaction for a hand-in, and one extra table for its status.
+
+nbgrader's own API commits after every cell, which is slow and can be cut off half-way.
+"""
+
+import json
+from collections.abc import Callable
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from nbgrader import api
+from sqlalchemy import Column, Connection, MetaData, String, Table, Text, bindparam, insert, select, update
+
+from .marking.marker import Marked
+
+RESULTS = Table(
+    "ruba_result",
+    MetaData(),
+    Column("submission_id", String(32), primary_key=True),
+    Column("content", String(64), nullable=False),  # a digest of the student's files
+    Column("checks", String(64), nullable=False),  # a digest of all else that decides the score
+    Column("status", String(32), nullable=False),
+    Column("details", Text, nullable=False),  # JSON: notes, flags and each exercise's first failure
+)
+STUDENTS, SUBMISSIONS, NOTEBOOKS = (m.__table__ for m in (api.Student, api.SubmittedAssignment, api.SubmittedNotebook))
+GRADES, COMMENTS = api.Grade.__table__, api.Comment.__table__
+
+
+class Stamp(NamedTuple):
+    """A hand-in is graded again when either half has changed."""
+
+    content: str
+    checks: str
+
+
+class Entry(NamedTuple):
+    stamp: Stamp
+    status: str
+    details: dict[str, Any]
+
+
+def entries(gradebook: api.Gradebook, assignment: str) -> dict[str, Entry]:
+    """What the kit recorded for each student."""
+    RESULTS.create(gradebook.engine, checkfirst=True)
+    query = (
+        select(SUBMISSIONS.c.student_id, RESULTS)
+        .join(RESULTS, RESULTS.c.submission_id == SUBMISSIONS.c.id)
+        .where(SUBMISSIONS.c.assignment_id == gradebook.find_assignment(assignment).id)
+    )
+    with gradebook.engine.connect() as db:
+        return {r.student_id: Entry(Stamp(r.content, r.checks), r.status, json.loads(r.details)) for r in db.execute(query)}
+
+
+def details_of(marked: Marked) -> dict[str, Any]:
+    failures = {
+        name: next((result.failure._asdict() for result in results if result.failure), None)
+        for name, results in marked.report.by_exercise().items()
+    }
+    return {"notes": marked.report.notes, "flags": marked.report.flags, "failures": failures}
+
+
+def _row_id(db: Connection, table: Table, **keys: str) -> tuple[str, bool]:
+    """The id of the row with these keys, and whether it had to be made."""
+    found = db.scalar(select(table.c.id).filter_by(**keys))
+    if found is not None:
+        return found, False
+    values = {"id": api.new_uuid(), **keys}
+    db.execute(insert(table), values)
+    return values["id"], True
+
+
+class Ledger:
+    def __init__(self, gradebook: api.Gradebook, stage: str) -> None:
+        notebook = gradebook.find_notebook(stage, stage)
+        graded = [*notebook.grade_cells, *notebook.task_cells]
+        self.entries = entries(gradebook, stage)
+        self.points: dict[str, float] = {cell.name: cell.max_score for cell in graded}
+        self.students: set[str] = set(gradebook.db.scalars(select(STUDENTS.c.id)))
+        self._graded = {cell.id: cell.name for cell in graded}
+        self._commented = {cell.id: cell.name for cell in (*notebook.solution_cells, *notebook.task_cells)}
+        self._engine, self._notebook, self._assignment = gradebook.engine, notebook.id, notebook.assignment_id
+        gradebook.db.rollback()  # or its read would stay open beside our writes
+
+    def automatic_score(self, marked: Marked) -> float:
+        return sum(points for name, points in self.points.items() if marked.earned.get(name))
+
+    def record(
+        self, student: str, marked: Marked, stamp: Stamp, timestamp: datetime | None, before_commit: Callable[[], None]
+    ) -> None:
+        """Manual marks, comments and a flag set by hand all stay."""
+        earlier, details = self.entries.get(student), details_of(marked)
+        with self._engine.begin() as db:
+            _row_id(db, STUDENTS, id=student)
+            submission, _ = _row_id(db, SUBMISSIONS, assignment_id=self._assignment, student_id=student)
+            notebook, new = _row_id(db, NOTEBOOKS, notebook_id=self._notebook, assignment_id=submission)
+            if timestamp:
+                db.execute(update(SUBMISSIONS).filter_by(id=submission), {"timestamp": timestamp})
+            if details["flags"] or (earlier and earlier.details["flags"]):
+                db.execute(update(NOTEBOOKS).filter_by(id=notebook), {"flagged": bool(details["flags"])})
+            changed = not earlier or earlier.stamp.content != stamp.content
+            self._record_grades(db, notebook, new, marked, changed)
+            old = {} if new else self._rows(db, COMMENTS, notebook)
+            remarks = {c: {"auto_comment": "No response." if n in marked.unanswered else None} for c, n in self._commented.items()}
+            self._save(db, COMMENTS, notebook, old, remarks)
+            if not new:
+                db.execute(RESULTS.delete().filter_by(submission_id=submission))
+            row = {"submission_id": submission, "status": marked.report.status, "details": json.dumps(details)}
+            db.execute(insert(RESULTS), row | stamp._asdict())
+            before_commit()
+        self.entries[student] = Entry(stamp, marked.report.status, details)
+
+    def _record_grades(self, db: Connection, notebook: str, new: bool, marked: Marked, changed: bool) -> None:
+        old = {} if new else self._rows(db, GRADES, notebook)
+        values = {}
+        for cell, name in self._graded.items():
+            earned = marked.earned.get(name)
+            needs_look = earned is None
+            if cell in old and old[cell].manual_score is not None:
+                needs_look = changed or old[cell].needs_manual_grade  # the mark was given to other work
+            values[cell] = {"auto_score": None if earned is None else self.points[name] * earned, "needs_manual_grade": needs_look}
+        self._save(db, GRADES, notebook, old, values)
+
+    def _rows(self, db: Connection, table: Table, notebook: str) -> dict[str, Any]:
+        # Naming the cells lets the database use nbgrader's index, which starts with them.
+        query = select(table).where(table.c.cell_id.in_([*self._graded, *self._commented]), table.c.notebook_id == notebook)
+        return {row.cell_id: row for row in db.execute(query)}
+
+    @staticmethod
+    def _save(db: Connection, table: Table, notebook: str, old: dict[str, Any], values: dict[str, dict[str, Any]]) -> None:
+        if fresh := [{"cell_id": cell, "notebook_id": notebook, **row} for cell, row in values.items() if cell not in old]:
+            db.execute(insert(table), fresh)
+        if known := [{"row": old[cell].id, **row} for cell, row in values.items() if cell in old]:
+            db.execute(update(table).where(table.c.id == bindparam("row")), known)

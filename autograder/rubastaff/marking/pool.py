@@ -1,0 +1,106 @@
+"""Marker processes, one for each core, feeding a single writer."""
+
+import os
+import pickle
+import queue
+import subprocess
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Self
+
+from ..problems import Problem
+from ..workers.launch import python_running
+from .marker import GRADER_FAULT, Marked, Scheme, grader_fault
+
+_BROKEN = (OSError, EOFError, ValueError, pickle.UnpicklingError)
+
+
+def core_count() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Marker:
+    def __init__(self) -> None:
+        # Its own session keeps Ctrl-C away from it. It ends when its input does, however this process ends.
+        command = python_running("rubastaff.marking.marker", "serve()")
+        self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True)
+        self.protections = ""
+
+    def brief(self, scheme: Scheme) -> None:
+        if not self.protections:
+            self.protections = self._receive()
+            self._send(scheme)
+
+    def mark(self, scheme: Scheme, folder: Path) -> Marked:
+        self.brief(scheme)
+        self._send(folder)
+        marked: Marked = self._receive()
+        return marked
+
+    def _send(self, request: object) -> None:
+        assert self._process.stdin
+        self._process.stdin.write(pickle.dumps(request))
+        self._process.stdin.flush()
+
+    def _receive(self) -> Any:
+        assert self._process.stdout
+        return pickle.load(self._process.stdout)
+
+    def close(self) -> None:
+        self._process.kill()
+        self._process.wait()
+        for stream in (self._process.stdin, self._process.stdout):
+            with suppress(OSError):
+                assert stream
+                stream.close()
+
+
+class Markers:
+    def __init__(self, scheme: Scheme, count: int) -> None:
+        self._scheme = scheme
+        self._markers = [Marker() for _ in range(count)]
+        self._closed = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._closed = True
+        for marker in self._markers:
+            marker.close()
+
+    def protections(self) -> str:
+        try:
+            self._markers[0].brief(self._scheme)
+        except _BROKEN:
+            raise Problem("The grader cannot start its workers, so nothing was graded. Is the disk full?") from None
+        return self._markers[0].protections
+
+    def mark_all(self, folders: Sequence[Path]) -> Iterator[tuple[Path, Marked]]:
+        """Results as they come. The queue is short, so that memory does not grow with the class."""
+        waiting = iter(folders)
+        done: queue.Queue[tuple[Path, Marked]] = queue.Queue(4 * len(self._markers))
+
+        def feed(seat: int) -> None:
+            for folder in waiting:
+                if self._closed:
+                    return
+                done.put((folder, self._mark(seat, folder)))
+
+        for seat in range(len(self._markers)):
+            threading.Thread(target=feed, args=(seat,), daemon=True).start()
+        for _ in folders:
+            yield done.get()
+
+    def _mark(self, seat: int, folder: Path) -> Marked:
+        try:
+            marked = self._markers[seat].mark(self._scheme, folder)
+        except _BROKEN:
+            marked = grader_fault(self._scheme, "its marker process ended.")
+        if marked.report.status == GRADER_FAULT and not self._closed:
+            self._markers[seat].close()
+            with suppress(OSError):
+                self._markers[seat] = Marker()
+        return marked

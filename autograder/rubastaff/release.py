@@ -1,0 +1,103 @@
+"""From a source notebook to what students get. `python -m rubastaff.release` refreshes a checkout."""
+
+import ast
+import copy
+import json
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from nbformat import NotebookNode
+from nbgrader import preprocessors as steps
+from nbgrader.nbgraderformat import ValidationError
+from traitlets.config import Config
+
+from rubacheck.definitions import STUBS_FILE, fingerprint
+from rubacheck.exercises import STAGES
+
+from .files import write_whole
+from .marking.notebook import nbgrader_of
+from .problems import Problem
+
+CHECKOUT = Path(__file__).resolve().parents[2]
+
+
+def kit_source(stage: str) -> Path:
+    """A source notebook of the kit: in the checkout if this runs from one, else where the wheel put it."""
+    in_checkout = CHECKOUT / "solutions" / stage / f"{stage}.ipynb"
+    if (CHECKOUT / "autograder" / "rubastaff").is_dir():
+        return in_checkout
+    installed = (file for file in metadata.files("rubamazzetto") or () if file.name == in_checkout.name)
+    return Path(str(next(installed).locate())).resolve()
+
+
+def read_source(path: Path) -> NotebookNode:
+    try:
+        notebook: NotebookNode = nbformat.reads(path.read_text(encoding="utf-8-sig"), 4)
+    except (OSError, ValueError, ValidationError) as error:
+        remedy = "Restore it, or move it away and run `ruba init .` for the kit's own."
+        raise Problem(f"{path} cannot be read as a notebook ({str(error).splitlines()[0]:.100}). {remedy}") from None
+    return notebook
+
+
+def released(source: NotebookNode, config: Config | None = None, save_as: dict[str, str] | None = None) -> NotebookNode:
+    """The steps of `nbgrader generate_assignment`, without its files. `save_as` also fills in a gradebook."""
+    before = [steps.LockCells, steps.ClearSolutions, steps.ClearOutput, steps.ComputeChecksums]
+    after = [steps.ClearHiddenTests, steps.ClearMarkScheme, steps.ComputeChecksums]
+    notebook, resources = copy.deepcopy(source), {"nbgrader": save_as or {}}
+    try:
+        for step in (steps.CheckCellMetadata, *before, *([steps.SaveCells] if save_as else []), *after):
+            notebook, resources = step(config=config or Config()).preprocess(notebook, resources)
+    except (RuntimeError, ValidationError) as error:
+        raise Problem(f"nbgrader cannot release a notebook in solutions/: {error}. Mend that cell.") from None
+    return notebook
+
+
+def notebook_text(notebook: NotebookNode) -> str:
+    return str(nbformat.writes(notebook)) + "\n"
+
+
+def as_script(stage: str, notebook: NotebookNode) -> str:
+    """The same header, given code and stubs, for students who would rather work in a .py file."""
+    blocks = [f'"""{stage.upper()}. The instructions are in {stage}.ipynb. Run this file to check your work."""']
+    for cell in notebook.cells:
+        own = nbgrader_of(cell)
+        if cell.cell_type == "code" and (cell.get("id") == "header" or (own and not own["grade"])):
+            blocks.append(cell.source)
+        elif own.get("solution"):
+            blocks.append("# Written answer (the question is in the notebook):\n# " + cell.source)
+    blocks.append('if __name__ == "__main__":\n    checkFile(__file__)')
+    return "\n\n\n".join(blocks) + "\n"
+
+
+def _with_points(stage: str, source: NotebookNode) -> NotebookNode:
+    points = {f"{e.name}_{part}": value for e in STAGES[stage].values() for part, value in e.points.items()}
+    for own in map(nbgrader_of, source.cells):
+        if own.get("grade_id") in points:
+            own["points"] = points[own["grade_id"]]
+    return source
+
+
+def _stub_fingerprints(notebook: NotebookNode) -> dict[str, str]:
+    sources = [cell.source for cell in notebook.cells if cell.cell_type == "code" and nbgrader_of(cell).get("solution")]
+    nodes = [node for source in sources for node in ast.walk(ast.parse(source))]
+    return {node.name: fingerprint(node) for node in nodes if isinstance(node, ast.FunctionDef)}
+
+
+def generated_files() -> dict[Path, str]:
+    """What each generated file of the checkout should hold."""
+    files: dict[Path, str] = {}
+    stubs: dict[str, Any] = {}
+    for stage in STAGES:
+        source = _with_points(stage, read_source(kit_source(stage)))
+        notebook = released(source)
+        files[kit_source(stage)] = notebook_text(steps.ClearOutput().preprocess(source, {})[0])
+        files[CHECKOUT / "assignments" / stage / f"{stage}.ipynb"] = notebook_text(notebook)
+        stubs[stage] = _stub_fingerprints(notebook)
+    return files | {STUBS_FILE: json.dumps(stubs, indent=2) + "\n"}
+
+
+if __name__ == "__main__":
+    for generated, text in generated_files().items():
+        write_whole(generated, text)

@@ -1,0 +1,146 @@
+"""The grader's side of a worker: an Answer whose calls run elsewhere."""
+
+import pickle
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any, Self
+
+from rubacheck.examine import Answer
+from rubacheck.loading import SET_UP_STEPS
+from rubacheck.reader.program import Program
+from rubamazzetto.calls.guard import seconds_for
+from rubamazzetto.calls.records import Call, Fault, Outcome
+
+from .launch import Process, launcher
+from .wire import LONGEST_LINE, as_fault, as_outcome, decode
+
+PATIENCE = 8  # wall time is only for blocked workers, so it is this many times the CPU allowance
+_OUT_OF_CPU = {-getattr(signal, name) for name in ("SIGPROF", "SIGXCPU") if hasattr(signal, name)}
+
+
+class Gone(Exception):
+    """The worker died, stood still or sent nonsense."""
+
+
+class Workers:
+    """Runs one worker at a time. Each exercise gets a new one."""
+
+    def __init__(self) -> None:
+        self._launcher = launcher()
+        self._process: Process | None = None
+        self._deadline: float | None = None
+        self._stood_still = False
+        self._closed = threading.Event()
+        threading.Thread(target=self._watch, daemon=True).start()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._closed.set()
+        self._launcher.close()
+
+    def protections(self) -> str:
+        files, calls = self._start()
+        self._end()
+        limits = "limits on steps, time, memory and output" if files or calls else "limits on steps, time and output"
+        if files and calls:
+            return f"Student code is confined by Landlock (files) and seccomp (network, processes, signals), with {limits}."
+        missing = " or ".join(name for name, held in (("Landlock", files), ("seccomp", calls)) if not held)
+        return (
+            f"Student code runs in a separate process, with {limits}. There is no {missing} here: "
+            "Python-level guards stop accidents, but not a determined cheat."
+        )
+
+    @contextmanager
+    def open(self, program: Program) -> Iterator[Answer]:
+        fatal: list[Fault] = []
+
+        def run(calls: Sequence[Call]) -> Iterator[Outcome]:
+            done = 0
+            while done < len(calls):
+                if not fatal and self._process is None and (fault := self._load(program)[1]):
+                    fatal.append(fault)
+                outcomes = [Outcome(fault=fatal[0])] if fatal else self._batch(calls[done:])
+                # Running out of real time is dear, so it ends the whole exercise.
+                if (fault := outcomes[-1].fault) and fault.kind in ("time", "blocked"):
+                    fatal.append(fault)
+                done += len(outcomes)
+                yield from outcomes
+
+        try:
+            signature, fault = self._load(program)
+            yield Answer(run, signature, fault=fault)
+        finally:
+            self._end()
+
+    def _start(self) -> tuple[bool, bool]:
+        self._process, self._stood_still = self._launcher.start(), False
+        try:
+            files, calls = self._receive(tuple, 10**6)
+        except Gone:
+            # No student code has run yet, so this is the grader's own fault.
+            raise RuntimeError(f"a worker could not start (exit status {self._end()})") from None
+        return files, calls
+
+    def _load(self, program: Program) -> tuple[str, Fault | None]:
+        self._start()
+        try:
+            self._send(program)
+            loaded: tuple[str, Fault | None] = self._receive(lambda r: (str(r[0]), as_fault(r[1])), 2 * SET_UP_STEPS)
+        except Gone:
+            return "", self._cause_of_death()
+        return loaded
+
+    def _batch(self, calls: Sequence[Call]) -> list[Outcome]:
+        """Outcomes up to and including the first with a fault."""
+        outcomes: list[Outcome] = []
+        try:
+            self._send(list(calls))
+            for call in calls:
+                outcomes.append(self._receive(as_outcome, call.steps))
+                if outcomes[-1].fault:
+                    break
+        except Gone:
+            outcomes.append(Outcome(fault=self._cause_of_death()))
+        if outcomes[-1].fault and outcomes[-1].fault.kind == "memory":
+            self._end()  # it may still hold what it ate
+        return outcomes
+
+    def _send(self, request: object) -> None:
+        assert self._process
+        self._deadline = time.monotonic() + PATIENCE * seconds_for(0)
+        try:
+            self._process.requests.write(pickle.dumps(request))
+            self._process.requests.flush()
+        except OSError:
+            raise Gone from None
+
+    def _receive(self, shape: Callable[[Any], Any], steps: int) -> Any:
+        assert self._process
+        self._deadline = time.monotonic() + PATIENCE * seconds_for(steps)
+        try:
+            return shape(decode(self._process.replies.readline(LONGEST_LINE)))
+        except (OSError, ValueError, TypeError, LookupError, RecursionError):
+            raise Gone from None
+        finally:
+            self._deadline = None
+
+    def _cause_of_death(self) -> Fault:
+        status = self._end()
+        return Fault("blocked" if self._stood_still else "time" if status in _OUT_OF_CPU else "died")
+
+    def _end(self) -> int:
+        process, self._process, self._deadline = self._process, None, None
+        return process.end() if process else 0
+
+    def _watch(self) -> None:
+        while not self._closed.wait(0.5):
+            process, deadline = self._process, self._deadline
+            if process and deadline and time.monotonic() > deadline:
+                self._stood_still = True
+                with suppress(OSError):
+                    process.interrupt()

@@ -1,0 +1,121 @@
+"""Confinement by the Linux kernel: Landlock for files, seccomp for the network, processes and signals."""
+
+import ctypes
+import errno
+import os
+import platform
+import struct
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+_libc = ctypes.CDLL(None, use_errno=True)
+_libc.syscall.restype = ctypes.c_long
+
+_CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
+_WRITE_FILE, _READ_FILE, _READ_DIR = 1 << 1, 1 << 2, 1 << 3
+_PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 22, 38
+
+# Numbers on x86_64 and aarch64. Landlock does not cover a file's mode, owner, times or attributes.
+_REFUSED = {
+    "socket": (41, 198), "socketpair": (53, 199), "io_uring_setup": (425, 425),
+    "fork": (57, None), "vfork": (58, None), "execve": (59, 221), "execveat": (322, 281),
+    "kill": (62, 129), "tkill": (200, 130), "tgkill": (234, 131), "rt_sigqueueinfo": (129, 138),
+    "rt_tgsigqueueinfo": (297, 240), "pidfd_open": (434, 434), "pidfd_send_signal": (424, 424),
+    "ptrace": (101, 117), "process_vm_readv": (310, 270), "process_vm_writev": (311, 271),
+    "setsid": (112, 157), "setpgid": (109, 154), "setpriority": (141, 140), "unshare": (272, 97),
+    "sched_setaffinity": (203, 122), "sched_setscheduler": (144, 119), "sched_setattr": (314, 274),
+    "add_key": (248, 217), "request_key": (249, 218), "keyctl": (250, 219),
+    "shmget": (29, 194), "shmat": (30, 196), "msgget": (68, 186), "memfd_create": (319, 279),
+    "truncate": (76, 45), "chmod": (90, None), "fchmod": (91, 52), "fchmodat": (268, 53), "fchmodat2": (452, 452),
+    "chown": (92, None), "fchown": (93, 55), "lchown": (94, None), "fchownat": (260, 54),
+    "utime": (132, None), "utimes": (235, None), "futimesat": (261, None), "utimensat": (280, 88),
+    "setxattr": (188, 5), "lsetxattr": (189, 6), "fsetxattr": (190, 7), "setxattrat": (463, 463),
+    "removexattr": (197, 14), "lremovexattr": (198, 15), "fremovexattr": (199, 16), "removexattrat": (466, 466),
+}  # fmt: skip
+# The column above, the audit architecture, and the numbers of clone, prlimit64, fcntl and capset.
+_MACHINES = {"x86_64": (0, 0xC000003E, 56, 302, 72, 126), "aarch64": (1, 0xC00000B7, 220, 261, 25, 91)}
+_CLONE3, _CLONE_THREAD, _F_SETOWN, _F_SETOWN_EX = 435, 0x10000, 8, 15
+
+
+def _call(function: str, *args: int | bytes | None) -> int:
+    result: int = getattr(_libc, function)(*(ctypes.c_long(a) if isinstance(a, int) else a for a in args))
+    if result < 0:
+        raise OSError(ctypes.get_errno(), f"{function}: {os.strerror(ctypes.get_errno())}")
+    return result
+
+
+def _all_but(root: Path, hidden: Path) -> Iterator[Path]:
+    """Landlock can only allow, so a folder that holds something hidden is allowed child by child."""
+    if root in hidden.parents:
+        for child in root.iterdir():
+            if not child.is_symlink():
+                yield from _all_but(child, hidden)
+    elif root != hidden:
+        yield root
+
+
+def file_rules(readable: Iterable[Path], hidden: Path, scratch: Path) -> int | None:
+    """A Landlock ruleset, made once for all workers; None if this kernel has no Landlock."""
+    try:
+        version = _call("syscall", _CREATE_RULESET, None, 0, 1)
+    except OSError:
+        return None
+    everything = (1 << {1: 13, 2: 14, 3: 15, 4: 15}.get(version, 16)) - 1
+    # Later versions add TCP, then signals and abstract sockets. Seccomp refuses those as well.
+    handled = struct.pack("QQQ", everything, 3 if version >= 4 else 0, 3 if version >= 6 else 0)
+    ruleset = _call("syscall", _CREATE_RULESET, handled, len(handled), 0)
+
+    def allow(path: Path, access: int) -> None:
+        descriptor = os.open(path, os.O_PATH)
+        try:
+            _call("syscall", _ADD_RULE, ruleset, 1, struct.pack("=Qi", access, descriptor), 0)
+        finally:
+            os.close(descriptor)
+
+    for root in {path.resolve() for path in readable if path.exists()}:
+        if root in hidden.parents:
+            allow(root, _READ_DIR)  # imports list the folder that the hidden package stands in
+        for path in _all_but(root, hidden):
+            allow(path, _READ_FILE | (_READ_DIR if path.is_dir() else 0))
+    allow(Path(os.devnull), _READ_FILE | _WRITE_FILE)
+    allow(scratch, everything)
+    return ruleset
+
+
+def call_filter() -> bytes | None:
+    """A seccomp program for this processor, if it is one that we know."""
+    if platform.machine() not in _MACHINES or struct.calcsize("P") != 8:
+        return None
+    column, architecture, clone, prlimit, fcntl, _ = _MACHINES[platform.machine()]
+    load, equal, at_least, has_bits, give = 0x20, 0x15, 0x35, 0x45, 0x06
+    allow, refuse = (give, 0, 0, 0x7FFF0000), (give, 0, 0, 0x50000 | errno.EPERM)
+    first_argument, second_argument = (load, 0, 0, 16), (load, 0, 0, 24)
+    steps = [(load, 0, 0, 4), (equal, 1, 0, architecture), refuse, (load, 0, 0, 0), (at_least, 0, 1, 0x40000000), refuse]
+    for numbers in _REFUSED.values():
+        if (number := numbers[column]) is not None:
+            steps += [(equal, 0, 1, number), refuse]
+    # Threads may start, processes may not. Told that clone3 is missing, libc uses clone, whose flags we can read.
+    steps += [(equal, 0, 1, _CLONE3), (give, 0, 0, 0x50000 | errno.ENOSYS)]
+    steps += [(equal, 0, 4, clone), first_argument, (has_bits, 0, 1, _CLONE_THREAD), allow, refuse]
+    steps += [(equal, 0, 4, prlimit), first_argument, (equal, 0, 1, 0), allow, refuse]
+    # Naming a descriptor's owner is one more way to send it signals.
+    steps += [(equal, 0, 4, fcntl), second_argument, (equal, 1, 0, _F_SETOWN), (equal, 0, 1, _F_SETOWN_EX), refuse, allow]
+    return b"".join(struct.pack("HBBI", *step) for step in steps)
+
+
+def confine(ruleset: int | None, program: bytes | None) -> tuple[bool, bool]:
+    """Confine this process for good. Says whether Landlock, and whether seccomp, took hold."""
+    _call("prctl", _PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
+    if ruleset is not None:
+        _call("syscall", _RESTRICT_SELF, ruleset, 0)
+        os.close(ruleset)
+    if program is None:
+        return ruleset is not None, False
+    # Root gives up its capabilities, so that it cannot raise its own limits again.
+    _call("syscall", _MACHINES[platform.machine()][-1], struct.pack("Ii", 0x20080522, 0), bytes(24))
+    buffer = ctypes.create_string_buffer(program)
+    try:
+        _call("prctl", _PR_SET_SECCOMP, 2, struct.pack("HP", len(program) // 8, ctypes.addressof(buffer)), 0, 0)
+    except OSError:
+        return ruleset is not None, False
+    return ruleset is not None, True

@@ -1,0 +1,141 @@
+"""What runs inside a worker, and inside the clean process that workers are forked from.
+
+Neither imports the hidden cases, holds an expected answer, or has seen another hand-in.
+"""
+
+import gc
+import os
+import pickle
+import shutil
+import signal
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import IO, Any
+
+from rubacheck.loading import SET_UP_STEPS, load
+from rubacheck.perform import perform, signature_of
+from rubacheck.reader.program import Program
+from rubamazzetto.calls.guard import seconds_for
+from rubamazzetto.calls.records import Call, Fault
+from rubamazzetto.calls.run import MOST_MEMORY
+
+from .audit import refuse_by_audit
+from .wire import encode
+
+HIDDEN = Path(__file__).resolve().parent.parent
+MOST_CPU_SECONDS = 60  # for one exercise
+LARGEST_FILE = 10 * 2**20
+
+
+def _limit_resources() -> None:
+    if sys.platform == "win32":
+        return
+    import resource
+
+    limits = {resource.RLIMIT_CPU: MOST_CPU_SECONDS, resource.RLIMIT_FSIZE: LARGEST_FILE, resource.RLIMIT_CORE: 0}
+    if sys.platform == "linux":
+        limits[resource.RLIMIT_AS] = MOST_MEMORY
+    for kind, most in limits.items():
+        with suppress(OSError, ValueError):
+            resource.setrlimit(kind, (most, most))
+
+
+def _allow_cpu(steps: int) -> None:
+    """Only the signal's default action, death, ends a loop inside C. The guard gets the first chance."""
+    if sys.platform != "win32":
+        signal.setitimer(signal.ITIMER_PROF, seconds_for(steps) + 0.5)
+
+
+def _work(requests: IO[bytes], replies: IO[bytes], confine: Callable[[], tuple[bool, bool]]) -> None:
+    def send(value: Any) -> None:
+        replies.write(encode(value))
+        replies.flush()
+
+    _limit_resources()
+    send(confine())
+    program: Program = pickle.load(requests)
+    _allow_cpu(2 * SET_UP_STEPS)
+    function = load(program)
+    if isinstance(function, Fault):
+        send(("", function))
+        return
+    send((signature_of(function), None))
+    while True:
+        calls: list[Call] = pickle.load(requests)
+        for call in calls:
+            _allow_cpu(call.steps)
+            outcome = perform(program.stage, program.name, function, call, program.own)
+            send(outcome)
+            if outcome.fault:
+                break  # the grader asks for the rest if it wants them
+
+
+def _silence() -> None:
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for descriptor in (0, 1, 2):
+        os.dup2(nowhere, descriptor)
+
+
+def spawned_worker(scratch: str, readable: list[str]) -> None:
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    _silence()
+
+    def confine() -> tuple[bool, bool]:
+        refuse_by_audit([*map(Path, readable)], HIDDEN, Path(scratch))
+        return False, False
+
+    with suppress(EOFError):
+        _work(requests, replies, confine)
+
+
+def _confine_forked(readable: list[Path], scratch: Path, ruleset: int | None, program: bytes | None) -> tuple[bool, bool]:
+    from . import linux
+
+    held = linux.confine(ruleset, program)
+    if not all(held):
+        refuse_by_audit(readable, HIDDEN, scratch)
+    return held
+
+
+def _empty(folder: Path) -> None:
+    for entry in folder.iterdir():
+        if entry.is_dir() and not entry.is_symlink():
+            shutil.rmtree(entry, ignore_errors=True)
+        else:
+            entry.unlink()
+
+
+def fork_server(scratch: str, readable: list[str]) -> None:
+    """Forks a worker for each socket sent on standard input, and kills it at the next message or at the end."""
+    import socket
+
+    from . import linux
+
+    paths, folder = [*map(Path, readable)], Path(scratch)
+    confine = partial(_confine_forked, paths, folder, linux.file_rules(paths, HIDDEN, folder), linux.call_filter())
+    control = socket.socket(fileno=os.dup(0))
+    gc.freeze()  # or the collector would copy every page in every worker
+    with suppress(OSError):
+        while channels := socket.recv_fds(control, 1, 1)[1]:
+            if (worker := os.fork()) == 0:
+                try:
+                    control.close()
+                    os.setsid()
+                    _silence()
+                    _work(os.fdopen(channels[0], "rb"), os.fdopen(os.dup(channels[0]), "wb"), confine)
+                finally:
+                    os._exit(0)
+            os.close(channels[0])
+            try:
+                control.recv(1)
+            finally:
+                os.kill(worker, signal.SIGKILL)
+                with suppress(ProcessLookupError):
+                    os.killpg(worker, signal.SIGKILL)
+                status = os.waitstatus_to_exitcode(os.waitpid(worker, 0)[1])
+                _empty(folder)
+            control.send(status.to_bytes(2, signed=True))
+    shutil.rmtree(folder, ignore_errors=True)
