@@ -48,11 +48,12 @@ class Move(NamedTuple):
         return bool(self.table or self.stashes)
 
 
-def new_game(rules: Rules, players: int, rng: Random) -> Position:
+def shuffled_game(rules: Rules, players: int, rng: Random) -> Position:
+    """A game before its first deal."""
     pile = list(fresh_deck(rules.values))
     rng.shuffle(pile)
     nothing: tuple[Cards, ...] = ((),) * players
-    return dealt(Position(nothing, (), nothing, pile=tuple(pile)))
+    return Position(nothing, (), nothing, pile=tuple(pile))
 
 
 def dealt(position: Position) -> Position:

@@ -1,9 +1,10 @@
 """The adapter between the game's own types and the homeworks' N, H, T, P and indexes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from itertools import count
 from typing import Any, TypeGuard
 
-from .cards import Card, card_name
+from .cards import Card, are_cards, card_name
 from .game import SINGLES, SUMS, Move, Position, Rules, why_illegal
 
 RULES = {"hw4": SINGLES, "hw5": SUMS}
@@ -13,6 +14,24 @@ Stashes = Mapping[int, Sequence[Card]]
 
 def position_of(i: int, N: int, H: Sequence[Sequence[Card]], T: Sequence[Card], P: Stashes) -> Position:
     return Position(tuple(map(tuple, H)), tuple(T), tuple(tuple(P.get(p, ())) for p in range(N)), i)
+
+
+def read_position(values: Sequence[Any]) -> tuple[Rules, Position]:
+    """A position as a person gave it: HW5's (i, N, H, T, P), or HW4's (H, T, P) for a computer player."""
+    match values:
+        case [H, T, dict(P)] if all(type(p) is int for p in P):
+            i = next(seat for seat in count(1) if seat not in P)
+            N = max([i, *P]) + 1
+            return SINGLES, read_position((i, N, [H if p == i else [] for p in range(N)], T, P))[1]
+        case [int(i), int(N), [*H], T, dict(P)]:
+            if not (0 <= i < N == len(H) and all(p in range(N) for p in P)):
+                raise ValueError("H needs N hands, and i and the keys of P must be player numbers from 0 to N - 1.")
+            if not all(map(are_cards, (*H, T, *P.values()))):
+                raise ValueError("T, each hand in H and each stash in P must be a list of cards like (7, 'spades').")
+            if not H[i]:
+                raise ValueError(f"It is player {i}'s turn, but H[{i}] is empty.")
+            return SUMS, position_of(i, N, H, T, P)
+    raise ValueError("A position is (i, N, H, T, P) as in HW5, or (H, T, P) as in HW4.")
 
 
 def stash_dict(position: Position) -> dict[int, list[Card]]:
@@ -94,15 +113,15 @@ def numbered(cards: Sequence[Card], first: int = 0) -> list[str]:
     return [f"[{index}] {card_name(card)}" for index, card in enumerate(cards, first)]
 
 
-def narration(position: Position, move: Move) -> list[str]:
+def narration(position: Position, move: Move, name: Callable[[Card], str] = card_name) -> list[str]:
     """A legal move, told in the homework's words."""
-    who, card = f"Player {position.turn}", card_name(position.hand[move.card])
+    who, card = f"Player {position.turn}", name(position.hand[move.card])
     if not move.captures:
         return [f"{who} adds {card} to table"]
     return [
         f"{who} plays {card} and...",
-        *(f"...takes {card_name(position.table[place])} from table" for place in move.table),
-        *(f"...steals Player {p} stash {card_name(position.stashes[p][-1])}" for p in move.stashes),
+        *(f"...takes {name(position.table[place])} from table" for place in move.table),
+        *(f"...steals Player {p} stash {name(position.stashes[p][-1])}" for p in move.stashes),
     ]
 
 

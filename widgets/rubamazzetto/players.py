@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from random import Random
 
+from .expert import expert_player
 from .game import Move, Position, Rules, captures, discards, gain
 
 Player = Callable[[Rules, Position, Random], Move]
@@ -21,4 +22,4 @@ def greedy_player(rules: Rules, position: Position, rng: Random) -> Move:
     return max(moves, key=lambda move: gain(position, move))
 
 
-PLAYERS: dict[str, Player] = {"random": random_player, "greedy": greedy_player}
+PLAYERS: dict[str, Player] = {"random": random_player, "greedy": greedy_player, "expert": expert_player}

@@ -1,0 +1,111 @@
+"""A real JupyterLab in Chromium, for tests, benchmarks and screenshots."""
+
+import json
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import contextmanager
+
+import nbformat
+from playwright.sync_api import sync_playwright
+
+TOKEN = "local-test"
+QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+SETTINGS = {
+    "@jupyterlab/apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+    "@jupyterlab/apputils-extension/themes": {"adaptive-theme": True},
+    "@jupyterlab/notebook-extension/tracker": {"windowingMode": "none"},
+}
+
+
+def chromium():
+    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+class Lab:
+    def __init__(self, root, url, browser):
+        self.root, self.url, self.browser = root, url, browser
+        self.count = 0
+
+    def page(self, path, width=1100, height=1300, **options):
+        page = self.browser.new_context(viewport={"width": width, "height": height}, **options).new_page()
+        page.set_default_timeout(60_000)
+        page.route(lambda url: not url.startswith(self.url), lambda route: route.abort())
+        page.goto(f"{self.url}/{path}{'&' if '?' in path else '?'}token={TOKEN}")
+        return page
+
+    def open(self, name, **options):
+        self.count += 1
+        page = self.page(f"lab/workspaces/w{self.count}/tree/{name}", **options)
+        page.wait_for_function(
+            "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
+        )
+        page.evaluate("jupyterapp.shell.collapseLeft()")
+        return page
+
+    def run(self, *cells, **options):
+        """Open a new notebook of these code cells, and run them all."""
+        name = f"scratch{self.count}.ipynb"
+        notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell) for cell in cells])
+        notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3", "language": "python"}
+        nbformat.write(notebook, self.root / name)
+        page = self.open(name, **options)
+        command(page, "notebook:run-all-cells")
+        return page
+
+
+def command(page, name):
+    page.evaluate("name => jupyterapp.commands.execute(name).then(() => null, () => null)", name)
+
+
+def rewrite_cell(page, index, source):
+    """Edit a cell and run it, as a student mending their function does."""
+    page.evaluate(
+        """([index, source]) => {
+            const notebook = jupyterapp.shell.currentWidget.content;
+            notebook.deselectAll();
+            notebook.activeCellIndex = index;
+            notebook.activeCell.model.sharedModel.setSource(source);
+        }""",
+        [index, source],
+    )
+    command(page, "notebook:run-cell")
+
+
+@contextmanager
+def running_lab(root, home):
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    for name, values in SETTINGS.items():
+        path = home / "settings" / f"{name}.jupyterlab-settings"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(values))
+    folders = {"JUPYTERLAB_SETTINGS_DIR": "settings", "JUPYTERLAB_WORKSPACES_DIR": "spaces", "JUPYTER_RUNTIME_DIR": "run"}
+    environment = os.environ | {name: str(home / folder) for name, folder in folders.items()}
+    options = [f"--port={port}", "--ip=127.0.0.1", f"--IdentityProvider.token={TOKEN}", "--expose-app-in-browser"]
+    offline = ["--LabApp.extension_manager=readonly", "--LabApp.news_url=None"]
+    url = f"http://127.0.0.1:{port}"
+    with (home / "lab.log").open("w") as log:
+        arguments = [sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", *options, *offline]
+        server = subprocess.Popen(arguments, cwd=root, env=environment, stdout=log, stderr=log)
+    try:
+        for _ in range(600):
+            try:
+                urllib.request.build_opener(urllib.request.ProxyHandler({})).open(f"{url}/api", timeout=5).close()
+                break
+            except OSError:
+                assert server.poll() is None, (home / "lab.log").read_text()
+                time.sleep(0.1)
+        with sync_playwright() as playwright:
+            browser = playwright.chromium.launch(executable_path=chromium(), args=QUIET)
+            yield Lab(root, url, browser)
+            browser.close()
+    finally:
+        server.terminate()
+        server.wait()

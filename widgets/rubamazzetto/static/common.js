@@ -1,0 +1,78 @@
+// Shared by every widget. Text only ever enters the page as text nodes, never as markup.
+
+function el(tag, attributes = {}, ...children) {
+  const node = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
+    else if (value !== null && value !== undefined) node.setAttribute(name, value);
+  }
+  // JupyterLab looks for this on the focused element itself. Without it, "x" cuts the cell.
+  if (node.matches("button, input, select, summary, [tabindex]")) node.dataset.lmSuppressShortcuts = "true";
+  node.append(...children.flat().filter((child) => child || child === 0));
+  return node;
+}
+
+function widgetRoot(kind, label) {
+  const attributes = { class: `rm rm-${kind} tex2jax_ignore mathjax_ignore`, role: "group", "aria-label": label };
+  const root = el("div", { ...attributes, tabindex: -1 });
+  root.addEventListener("keydown", (event) => event.stopPropagation());
+  return root;
+}
+
+// A disabled button drops the focus into the notebook, so buttons are only marked as disabled.
+function button(label, action, attributes = {}) {
+  const onclick = () => node.getAttribute("aria-disabled") !== "true" && action();
+  const node = el("button", { type: "button", class: "rm-button", onclick, ...attributes }, label);
+  return node;
+}
+
+const enable = (node, on) => node.setAttribute("aria-disabled", String(!on));
+const counted = (n, noun) => `${n} ${noun}${n === 1 ? "" : "s"}`;
+const spoken = (card) => `${card.value} of ${card.suit}`;
+const code = (text, label) => el("pre", { class: "rm-code", tabindex: 0, role: "group", "aria-label": label }, text);
+
+// Where the pips go, in percent: the rows of the two outer columns, then those of the middle one.
+const PIPS = [
+  [[], [50]], [[], [15, 85]], [[], [15, 50, 85]], [[15, 85], []], [[15, 85], [50]], [[15, 50, 85], []],
+  [[15, 50, 85], [32]], [[15, 50, 85], [32, 68]], [[12, 37, 63, 88], [50]], [[12, 37, 63, 88], [25, 75]],
+];
+
+function cardFace(card) {
+  if (!card) return el("span", { class: "rm-card rm-back", "aria-hidden": "true" });
+  const [outer, middle] = PIPS[card.value - 1] ?? PIPS[0];
+  const pip = (x, y) => el("span", { style: `left:${x}%;top:${y}%` }, card.symbol);
+  const pips = [...outer.flatMap((y) => [pip(20, y), pip(80, y)]), ...middle.map((y) => pip(50, y))];
+  return el(
+    "span",
+    { class: `rm-card rm-${card.suit}`, "data-card": spoken(card), "aria-hidden": "true" },
+    el("span", { class: "rm-corner" }, card.value, el("small", {}, card.symbol)),
+    el("span", { class: pips.length === 1 ? "rm-pips rm-single" : "rm-pips" }, pips),
+  );
+}
+
+function troublePanel(trouble, ...more) {
+  return el(
+    "div",
+    { class: "rm-trouble", role: "alert" },
+    el("strong", {}, trouble.summary),
+    trouble.place && el("div", {}, `At ${trouble.place}:`, code(trouble.source, "Your line")),
+    trouble.hint && el("div", {}, trouble.hint),
+    trouble.paste && el("div", {}, "To repeat it, paste this into a new cell:", code(trouble.paste, "The call")),
+    ...more,
+  );
+}
+
+// First, back, slider, next and last, for widgets that show one step at a time.
+function stepper(last, start, show) {
+  const slider = el("input", { type: "range", min: 0, max: last, "aria-label": "Step", oninput: () => go(+slider.value) });
+  const back = [button("First", () => go(0)), button("Back", () => go(+slider.value - 1))];
+  const on = [button("Next", () => go(+slider.value + 1)), button("Last", () => go(last))];
+  function go(step) {
+    slider.value = step;
+    back.forEach((node) => enable(node, step > 0));
+    on.forEach((node) => enable(node, step < last));
+    show(step);
+  }
+  go(start);
+  return { node: el("div", { class: "rm-bar" }, back, slider, on), go };
+}
