@@ -86,9 +86,18 @@ def running_lab(root, home):
         path = home / "settings" / f"{name}.jupyterlab-settings"
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(json.dumps(values))
-    folders = {"JUPYTERLAB_SETTINGS_DIR": "settings", "JUPYTERLAB_WORKSPACES_DIR": "spaces", "JUPYTER_RUNTIME_DIR": "run"}
+    folders = {
+        "JUPYTERLAB_SETTINGS_DIR": "settings",
+        "JUPYTERLAB_WORKSPACES_DIR": "spaces",
+        "JUPYTER_RUNTIME_DIR": "run",
+    }
     environment = os.environ | {name: str(home / folder) for name, folder in folders.items()}
-    options = [f"--port={port}", "--ip=127.0.0.1", f"--IdentityProvider.token={TOKEN}", "--expose-app-in-browser"]
+    options = [
+        f"--port={port}",
+        "--ip=127.0.0.1",
+        f"--IdentityProvider.token={TOKEN}",
+        "--expose-app-in-browser",
+    ]
     offline = ["--LabApp.extension_manager=readonly", "--LabApp.news_url=None"]
     url = f"http://127.0.0.1:{port}"
     with (home / "lab.log").open("w") as log:
@@ -97,7 +106,9 @@ def running_lab(root, home):
     try:
         for _ in range(600):
             try:
-                urllib.request.build_opener(urllib.request.ProxyHandler({})).open(f"{url}/api", timeout=5).close()
+                urllib.request.build_opener(urllib.request.ProxyHandler({})).open(
+                    f"{url}/api", timeout=5
+                ).close()
                 break
             except OSError:
                 assert server.poll() is None, (home / "lab.log").read_text()

@@ -41,7 +41,9 @@ def examine(exercise: Exercise, answer: Answer, parts: Iterable[Part]) -> list[P
         elif part.name == SIGNATURE:
             failure = _wrong_signature(exercise, answer)
         else:
-            failure = _forbidden_method(exercise, answer) or _wrong_behaviour(exercise, answer.run, part.cases())
+            failure = _forbidden_method(exercise, answer) or _wrong_behaviour(
+                exercise, answer.run, part.cases()
+            )
         state = PASSED if failure is None else NOT_STARTED if failure.kind == NOT_STARTED else FAILED
         results.append(PartResult(exercise.name, part.name, part.title, part.points, state, failure))
     return results
@@ -52,9 +54,19 @@ def _obstacle(exercise: Exercise, answer: Answer) -> Failure | None:
     name, definition = exercise.name, answer.definition
     if answer.fault:
         failure = fault_failure(exercise.entry, answer.fault)
-        both = " That costs both helper and getMove." if exercise.stage == "hw5" and exercise.entry == "getMove" else ""
-        detail = f"{answer.fault.name}: {answer.fault.message.rstrip('.')}." if answer.fault.kind == "error" else failure.summary
-        return failure._replace(kind="unreadable", summary=f"Python cannot load {exercise.entry}.{both} {detail}")
+        both = (
+            " That costs both helper and getMove."
+            if exercise.stage == "hw5" and exercise.entry == "getMove"
+            else ""
+        )
+        detail = (
+            f"{answer.fault.name}: {answer.fault.message.rstrip('.')}."
+            if answer.fault.kind == "error"
+            else failure.summary
+        )
+        return failure._replace(
+            kind="unreadable", summary=f"Python cannot load {exercise.entry}.{both} {detail}"
+        )
     if not answer.signature:
         hint = "Check the spelling of its name, and in a notebook run the cell that defines it."
         return Failure(NOT_STARTED, f"There is no function called {exercise.entry} yet.", hint=hint)
@@ -62,7 +74,9 @@ def _obstacle(exercise: Exercise, answer: Answer) -> Failure | None:
         definition = nested(definition, name)
         if definition is None:
             hint = f"Its def line belongs inside {exercise.inside}, indented by four spaces."
-            return Failure("not nested", f"There is no function called {name} inside {exercise.inside}.", hint=hint)
+            return Failure(
+                "not nested", f"There is no function called {name} inside {exercise.inside}.", hint=hint
+            )
     if definition and is_stub(exercise.stage, definition):
         hint = "Replace YOUR CODE HERE and the raise line under it, run that cell, and check again."
         return Failure(NOT_STARTED, f"{name} is not started.", hint=hint)
@@ -106,7 +120,9 @@ def _wrong_behaviour(exercise: Exercise, run: Runner, calls: Sequence[Call]) -> 
     seen: list[tuple[Call, Outcome]] = []
     outcomes = zip(calls, run(calls), strict=True)
     for judge in readings:
-        finding = next(filter(None, (verdict(exercise, run, judge, *pair) for pair in _replayed(seen, outcomes))), None)
+        finding = next(
+            filter(None, (verdict(exercise, run, judge, *pair) for pair in _replayed(seen, outcomes))), None
+        )
         if finding is None:
             return None
         findings.append(finding)
@@ -117,14 +133,18 @@ def _wrong_behaviour(exercise: Exercise, run: Runner, calls: Sequence[Call]) -> 
     return _explained(exercise, run, _shrunk(exercise, run, readings[:1], findings[0]))
 
 
-def _replayed(seen: list[tuple[Call, Outcome]], rest: Iterable[tuple[Call, Outcome]]) -> Iterable[tuple[Call, Outcome]]:
+def _replayed(
+    seen: list[tuple[Call, Outcome]], rest: Iterable[tuple[Call, Outcome]]
+) -> Iterable[tuple[Call, Outcome]]:
     yield from list(seen)
     for pair in rest:
         seen.append(pair)
         yield pair
 
 
-def _wrong_for_all(exercise: Exercise, run: Runner, judges: Sequence[Judge], call: Call, outcome: Outcome) -> Finding | None:
+def _wrong_for_all(
+    exercise: Exercise, run: Runner, judges: Sequence[Judge], call: Call, outcome: Outcome
+) -> Finding | None:
     findings = [verdict(exercise, run, judge, call, outcome) for judge in judges]
     return findings[0] if all(findings) else None
 

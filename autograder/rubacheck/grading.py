@@ -56,13 +56,21 @@ class Report(NamedTuple):
                 "score": sum(result.score for result in results),
                 "max_score": sum(result.points for result in results),
                 "feedback": results_text(results),
-                "mistake": next((r.failure.mistake for r in results if r.failure and r.failure.mistake), None),
+                "mistake": next(
+                    (r.failure.mistake for r in results if r.failure and r.failure.mistake), None
+                ),
             }
             for name, results in self.by_exercise().items()
         }
         notes = list(dict.fromkeys([*self.notes, *self.flags]))
         totals = {"score": self.score, "max_score": self.max_score, "exercises": exercises}
-        return {"stage": self.stage, "status": self.status, "flagged": bool(self.flags), "notes": notes, **totals}
+        return {
+            "stage": self.stage,
+            "status": self.status,
+            "flagged": bool(self.flags),
+            "notes": notes,
+            **totals,
+        }
 
 
 def public_parts(exercise: Exercise) -> Sequence[Part]:
@@ -85,16 +93,30 @@ def open_here(program: Program) -> Iterator[Answer]:
     """Load an answer into this very process: for students checking their own work."""
     with memory_limit():
         function = load(program)
-        yield Answer(no_calls, fault=function) if isinstance(function, Fault) else local_answer(program.stage, program.name, function)
+        yield (
+            Answer(no_calls, fault=function)
+            if isinstance(function, Fault)
+            else local_answer(program.stage, program.name, function)
+        )
 
 
-def _graded_exercise(hand_in: HandIn, units: list[Unit], exercise: Exercise, opener: Opener, parts: Sequence[Part]) -> list[PartResult]:
+def _graded_exercise(
+    hand_in: HandIn, units: list[Unit], exercise: Exercise, opener: Opener, parts: Sequence[Part]
+) -> list[PartResult]:
     definition = hand_in.answers.get(exercise.entry)
     unit = compiled(definition.statement) if definition else None
     if definition is None or not isinstance(unit, Unit):
         return examine(exercise, Answer(no_calls, fault=unit if isinstance(unit, Fault) else None), parts)
     with opener(program_for(hand_in, units, exercise.entry, unit, given_functions(hand_in.stage))) as answer:
-        return examine(exercise, answer._replace(definition=definition.node), parts)
+        results = examine(exercise, answer._replace(definition=definition.node), parts)
+    # An answer that leans on the kit or on other files earns nothing, not even for its def line.
+    if cheat := next(filter(_is_borrowed, (result.failure for result in results)), None):
+        return [result._replace(state=FAILED, failure=cheat) for result in results]
+    return results
+
+
+def _is_borrowed(failure: Failure | None) -> bool:
+    return failure is not None and (failure.kind == "kit" or "PermissionError" in failure.summary)
 
 
 def grade_hand_in(hand_in: HandIn, opener: Opener = open_here, parts_of: PartsOf = public_parts) -> Report:
@@ -106,12 +128,16 @@ def grade_hand_in(hand_in: HandIn, opener: Opener = open_here, parts_of: PartsOf
     ]
     flags = flags_on(hand_in)
     for failure in (result.failure for result in results if result.failure):
-        if failure.kind == "kit" or any(sign in failure.summary for sign in ("PermissionError", "stood still")):
+        if _is_borrowed(failure) or failure.kind == "blocked":
             flags.append(failure.summary)
     if not hand_in.answers:
-        flags.append(f"{hand_in.document.name} defines none of {hand_in.stage.upper()}'s functions. Is it the right file?")
+        flags.append(
+            f"{hand_in.document.name} defines none of {hand_in.stage.upper()}'s functions. Is it the right file?"
+        )
     status = NOT_STARTED if all(result.state == NOT_STARTED for result in results) else GRADED
-    return Report(hand_in.stage, status, tuple(results), tuple(notes_on(hand_in)), tuple(dict.fromkeys(flags)))
+    return Report(
+        hand_in.stage, status, tuple(results), tuple(notes_on(hand_in)), tuple(dict.fromkeys(flags))
+    )
 
 
 def refused(stage: str | None, status: str, reason: str, parts_of: PartsOf = public_parts) -> Report:
@@ -124,7 +150,9 @@ def refused(stage: str | None, status: str, reason: str, parts_of: PartsOf = pub
     return Report(stage, status, tuple(results), flags=(reason,))
 
 
-def grade_file(path: Path, stage: str | None = None, opener: Opener = open_here, parts_of: PartsOf = public_parts) -> Report:
+def grade_file(
+    path: Path, stage: str | None = None, opener: Opener = open_here, parts_of: PartsOf = public_parts
+) -> Report:
     try:
         hand_in = find_answers(read_document(path), stage)
     except Unreadable as problem:

@@ -33,10 +33,20 @@ def _is_tool(value: object) -> bool:
 def load(program: "Program") -> Callable[..., object] | Fault:
     """Run the program's statements. One that fails or hangs is skipped, unless it is the answer itself."""
     for filename, source in program.sources.items():
-        linecache.cache[filename] = (len(source), None, [line + "\n" for line in source.split("\n")], filename)
+        linecache.cache[filename] = (
+            len(source),
+            None,
+            [line + "\n" for line in source.split("\n")],
+            filename,
+        )
     given = {name: value for name, value in given_functions(program.stage).items() if name not in program.own}
     # What a notebook has without asking, and what its set-up cell imports.
-    namespace: dict[str, Any] = {"__name__": "__main__", "random": random, "exit": exit_call, "quit": exit_call}
+    namespace: dict[str, Any] = {
+        "__name__": "__main__",
+        "random": random,
+        "exit": exit_call,
+        "quit": exit_call,
+    }
     namespace |= {"display": do_nothing, "get_ipython": trusted(lambda: _SHELL)}
     answer = Fault("error", "NameError", f"{program.name} is not a function")
     result: Callable[..., object] | Fault = answer
@@ -50,7 +60,9 @@ def load(program: "Program") -> Callable[..., object] | Fault:
             result = fault or namespace.get(program.name, answer)
             postponed = [statement] if fault else []
         # A scratch variable such as `sum = 0` must not break a function that calls sum().
-        namespace |= {n: tool for n, tool in tools.items() if _is_tool(tool) and not _is_tool(namespace.get(n, tool))}
+        namespace |= {
+            n: tool for n, tool in tools.items() if _is_tool(tool) and not _is_tool(namespace.get(n, tool))
+        }
     for statement in postponed:  # its defaults may name something defined further down
         result = run_call(statement, Call({}, steps=SET_UP_STEPS)).fault or namespace[program.name]
     namespace.update(given)

@@ -65,7 +65,9 @@ def _answer_in(namespace: dict[str, Any], exercise: Exercise) -> Answer:
     function = namespace.get(exercise.entry)
     if not callable(function):
         return Answer(no_calls)
-    return local_answer(exercise.stage, exercise.entry, function)._replace(definition=_definition_of(function))
+    return local_answer(exercise.stage, exercise.entry, function)._replace(
+        definition=_definition_of(function)
+    )
 
 
 def check_parts(exercise: Exercise, parts: Sequence[Part], namespace: dict[str, Any]) -> None:
@@ -77,14 +79,22 @@ def check_parts(exercise: Exercise, parts: Sequence[Part], namespace: dict[str, 
 
 
 def verdict_line(results: Sequence[PartResult]) -> str:
-    return "Not started." if overall(results) == NOT_STARTED else "Not yet. Mend it, run its cell, and check again."
+    return (
+        "Not started."
+        if overall(results) == NOT_STARTED
+        else "Not yet. Mend it, run its cell, and check again."
+    )
 
 
-def check_in(stage: str, what: str | Callable[..., object], part: str | None, namespace: dict[str, Any]) -> None:
+def check_in(
+    stage: str, what: str | Callable[..., object], part: str | None, namespace: dict[str, Any]
+) -> None:
     name = what if isinstance(what, str) else getattr(what, "__name__", "")
     exercise = STAGES[stage].get(name)
     if exercise is None:
-        raise CheckFailed(f"{stage.upper()} has no exercise called {name!r}. It has {', '.join(STAGES[stage])}.")
+        raise CheckFailed(
+            f"{stage.upper()} has no exercise called {name!r}. It has {', '.join(STAGES[stage])}."
+        )
     parts = [each for each in exercise.public_parts if part in (None, each.name)]
     if not parts:
         names = ", ".join(each.name for each in exercise.public_parts)
@@ -112,10 +122,15 @@ def check_file(stage: str, path: str | None) -> None:
     lines = [f"{MARKS[overall(own)]} {name}: {overall(own)}" for name, own in report.by_exercise().items()]
     failed = next(([result] for result in report.results if result.state == FAILED), [])
     # The saved file can fail where the cell above passed, so the first failure is shown here too.
-    details = f"<details><summary>{escape(heading(failed[0]))}</summary>{results_html(failed)}</details>" if failed else ""
+    details = (
+        f"<details><summary>{escape(heading(failed[0]))}</summary>{results_html(failed)}</details>"
+        if failed
+        else ""
+    )
     _show(
         printable("\n".join([lead, *lines, *notes, *([results_text(failed)] if failed else [])])),
-        f"<p>{safe(lead)}</p>{overview_html(report.results)}{details}" + "".join(f"<p>Note: {safe(n)}</p>" for n in notes),
+        f"<p>{safe(lead)}</p>{overview_html(report.results)}{details}"
+        + "".join(f"<p>Note: {safe(n)}</p>" for n in notes),
     )
 
 

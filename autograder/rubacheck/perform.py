@@ -11,10 +11,14 @@ from rubamazzetto.calls.watch import Watcher
 from .standins import Cast, with_helper_replaced
 
 
-def perform(stage: str, name: str, function: Callable[..., object], call: Call, own: Collection[str] = ()) -> Outcome:
+def perform(
+    stage: str, name: str, function: Callable[..., object], call: Call, own: Collection[str] = ()
+) -> Outcome:
     """`own` names other answers that are to be used as they are, with nothing standing in."""
     cast = Cast(call)
-    stand_ins = {key: value for key, value in cast.for_stage(stage).items() if key not in own} | {name: function}
+    stand_ins = {key: value for key, value in cast.for_stage(stage).items() if key not in own} | {
+        name: function
+    }
     watcher = None
     if call.scene == "correct helper":
         stand_ins["_correct_helper"] = cast.helper

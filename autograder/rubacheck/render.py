@@ -26,8 +26,12 @@ def heading(result: PartResult) -> str:
 
 def failure_text(failure: Failure) -> str:
     entries = [*((row[0], row_text(row)) for row in failure.cards), *failure.facts]
-    entries += [(label, text) for label, text in (("Look at", failure.hint), ("To repeat it", failure.paste)) if text]
-    lines = [f"{label}:\n{indent(text, '    ')}" if "\n" in text else f"{label}: {text}" for label, text in entries]
+    entries += [
+        (label, text) for label, text in (("Look at", failure.hint), ("To repeat it", failure.paste)) if text
+    ]
+    lines = [
+        f"{label}:\n{indent(text, '    ')}" if "\n" in text else f"{label}: {text}" for label, text in entries
+    ]
     return printable("\n".join([failure.summary, *lines]))
 
 
@@ -72,7 +76,11 @@ def panel(state: str, html: str) -> str:
 def results_html(results: Sequence[PartResult]) -> str:
     first = next((result for result in results if result.failure), None)
     return "".join(
-        panel(r.state, f"<strong>{escape(heading(r))}</strong>" + (failure_html(r.failure) if r is first and r.failure else ""))
+        panel(
+            r.state,
+            f"<strong>{escape(heading(r))}</strong>"
+            + (failure_html(r.failure) if r is first and r.failure else ""),
+        )
         for r in results
     )
 
@@ -90,6 +98,6 @@ def overview_html(results: Sequence[PartResult]) -> str:
         state = overall(own)
         text = f"<strong>{MARKS[state]} {name}</strong>: {state}"
         if state == FAILED and (first := next(result for result in own if result.failure)).failure:
-            text += f". {safe(first.failure.summary)} See <code>check(\"{name}\", \"{first.part}\")</code>"
+            text += f'. {safe(first.failure.summary)} See <code>check("{name}", "{first.part}")</code>'
         lines.append(panel(state, text))
     return "".join(lines)

@@ -66,7 +66,9 @@ def on_disk(student: str) -> str:
 def timestamp_in(folder: Path) -> datetime | None:
     """In UTC, from the file that nbgrader's exchange leaves."""
     try:
-        stamp: datetime | None = parse_utc((folder / "timestamp.txt").read_text(encoding="utf-8-sig")[:100].strip())
+        stamp: datetime | None = parse_utc(
+            (folder / "timestamp.txt").read_text(encoding="utf-8-sig")[:100].strip()
+        )
     except (OSError, ValueError, OverflowError):
         return None
     return stamp
@@ -83,8 +85,13 @@ def checks_digest(scheme: Scheme, points: dict[str, float]) -> str:
 
 def marked_cells(notebook: NotebookNode) -> dict[str, float | None]:
     """The cells that have a row in the gradebook, with their points."""
-    cells = [own for own in map(nbgrader_of, notebook.cells) if any(map(own.get, ("grade", "solution", "task")))]
-    return {own["grade_id"]: float(own["points"]) if own.get("grade") or own.get("task") else None for own in cells}
+    cells = [
+        own for own in map(nbgrader_of, notebook.cells) if any(map(own.get, ("grade", "solution", "task")))
+    ]
+    return {
+        own["grade_id"]: float(own["points"]) if own.get("grade") or own.get("task") else None
+        for own in cells
+    }
 
 
 def _keep_gradebook_in_step(course: CourseDirectory, stage: str, source: NotebookNode) -> None:
@@ -101,7 +108,9 @@ def _keep_gradebook_in_step(course: CourseDirectory, stage: str, source: Noteboo
             begun = bool(notebook.submissions)
     if begun:
         cause = f"{notebook_of(course, 'source', stage)} has other cells or points than when grading began"
-        raise Problem(f"{cause}. Run `ruba regrade {stage}`, which previews the change and keeps manual marks.")
+        raise Problem(
+            f"{cause}. Run `ruba regrade {stage}`, which previews the change and keeps manual marks."
+        )
     enter_in_gradebook(course, stage, source)
 
 
@@ -118,7 +127,9 @@ def with_progress(items: Iterable[Item], total: int, log: Logger) -> Iterator[It
             log.info("Graded %d of %d", done, total)
 
 
-def _write_notebook(course: CourseDirectory, stage: str, student: str, folder: Path, marked: Marked, mode: int) -> None:
+def _write_notebook(
+    course: CourseDirectory, stage: str, student: str, folder: Path, marked: Marked, mode: int
+) -> None:
     path = notebook_of(course, "autograded", stage, on_disk(student))
     write_whole(path, marked.notebook, mode)
     # nbgrader's feedback and exchange look for these beside the notebook.
@@ -132,14 +143,25 @@ def _write_notebook(course: CourseDirectory, stage: str, student: str, folder: P
 
 
 def _summarise(stage: str, results: dict[str, Entry], graded: int, log: Logger) -> None:
-    statuses = ", ".join(f"{n} {status}" for status, n in Counter(e.status for e in results.values()).most_common())
-    log.info("%s: %s (%d unchanged): %s.", stage, counted(len(results), "hand-in"), len(results) - graded, statuses)
+    statuses = ", ".join(
+        f"{n} {status}" for status, n in Counter(e.status for e in results.values()).most_common()
+    )
+    log.info(
+        "%s: %s (%d unchanged): %s.", stage, counted(len(results), "hand-in"), len(results) - graded, statuses
+    )
     flagged = [(student, entry) for student, entry in sorted(results.items()) if entry.details["flags"]]
     if not flagged:
         log.info("Nobody needs a human look.")
         return
-    lines = [f"  {student} ({entry.status}): {entry.details['flags'][0]}" for student, entry in flagged[:MOST_NAMED]]
-    more = [f"  ... and {len(flagged) - MOST_NAMED} more: see `nbgrader export`."] if len(flagged) > MOST_NAMED else []
+    lines = [
+        f"  {student} ({entry.status}): {entry.details['flags'][0]}"
+        for student, entry in flagged[:MOST_NAMED]
+    ]
+    more = (
+        [f"  ... and {len(flagged) - MOST_NAMED} more: see `nbgrader export`."]
+        if len(flagged) > MOST_NAMED
+        else []
+    )
     shown = (printable(re.sub(r"(?<=\S)\s+", " ", line)) for line in (*lines, *more))
     log.warning("%d to look at:\n%s", len(flagged), "\n".join(shown))
 
@@ -148,7 +170,9 @@ def grade_class(course: CourseDirectory, stage: str, options: Options, log: Logg
     """The caller holds the course's lock."""
     folders = hand_in_folders(course, stage)
     if not folders:
-        raise Problem(f"There are no hand-ins. Put each in {folder_of(course, 'submitted', stage, 'STUDENT')}.")
+        raise Problem(
+            f"There are no hand-ins. Put each in {folder_of(course, 'submitted', stage, 'STUDENT')}."
+        )
     source = read_source(notebook_of(course, "source", stage))
     scheme = scheme_of(course, stage, source)
     # Markers start first, so that they warm up while the gradebook is read.
@@ -160,7 +184,10 @@ def grade_class(course: CourseDirectory, stage: str, options: Options, log: Logg
             checks = checks_digest(scheme, ledger.points)
             due: dict[Path, tuple[str, Stamp]] = {}
             for student, folder in folders.items():
-                stamp = Stamp(content_digest(folder), hashlib.sha256(f"{checks} {timestamp_in(folder)}".encode()).hexdigest())
+                stamp = Stamp(
+                    content_digest(folder),
+                    hashlib.sha256(f"{checks} {timestamp_in(folder)}".encode()).hexdigest(),
+                )
                 entry = ledger.entries.get(student)
                 current = entry and entry.stamp == stamp and entry.status != GRADER_FAULT
                 exists = notebook_of(course, "autograded", stage, on_disk(student)).is_file()
@@ -174,6 +201,10 @@ def grade_class(course: CourseDirectory, stage: str, options: Options, log: Logg
     results = {student: entry for student, entry in ledger.entries.items() if student in folders}
     _summarise(stage, results, len(due), log)
     if strangers:
-        raise Problem(f"Not in the gradebook, so not graded: {', '.join(sorted(strangers))}. Add them with `nbgrader db student add`.")
+        raise Problem(
+            f"Not in the gradebook, so not graded: {', '.join(sorted(strangers))}. Add them with `nbgrader db student add`."
+        )
     if any(entry.status == GRADER_FAULT for entry in results.values()):
-        raise Problem("The grader itself failed on the hand-ins marked above. They have no score. Run this again.")
+        raise Problem(
+            "The grader itself failed on the hand-ins marked above. They have no score. Run this again."
+        )

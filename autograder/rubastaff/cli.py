@@ -35,13 +35,17 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="The course 
 
     made = init_course(folder)
     print("\n".join(f"Added {name}" for name in made) or "Nothing was missing, so nothing was changed.")
-    print(f"Put hand-ins in {folder / 'submitted' / 'STUDENT' / 'hw5'}, and run `nbgrader autograde hw5` in {folder}.")
+    print(
+        f"Put hand-ins in {folder / 'submitted' / 'STUDENT' / 'hw5'}, and run `nbgrader autograde hw5` in {folder}."
+    )
 
 
 @app.command()
 def grade(
     file: Annotated[Path, typer.Argument(help="A .ipynb or .py hand-in.")],
-    stage: Annotated[Stage | None, typer.Option(help="The homework, if the file does not show it.", case_sensitive=False)] = None,
+    stage: Annotated[
+        Stage | None, typer.Option(help="The homework, if the file does not show it.", case_sensitive=False)
+    ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
 ) -> None:
     """Grade one file with the public and the hidden checks. Needs no course folder."""
@@ -61,12 +65,14 @@ def grade(
 @app.command()
 def handout(
     stage: StageArgument,
-    out: Annotated[Path | None, typer.Option(metavar="FILE.zip", help="Where to write it. Default: hwN.zip")] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE.zip", help="Where to write it. Default: hwN.zip")
+    ] = None,
 ) -> None:
     """Zip what students get for one homework. It holds no answers."""
     from .files import write_whole
     from .handout import handout
-    from .release import kit_source
+    from .sources import kit_source
 
     own = Path("solutions", stage, f"{stage}.ipynb")
     source, out = own if own.is_file() else kit_source(stage), out or Path(f"{stage}.zip")
@@ -83,4 +89,6 @@ def main() -> None:
     except Problem as problem:
         sys.exit(str(problem))
     except OSError as error:
-        sys.exit(f"{error.filename or 'A file'}: {error.strerror}. Check the path, its permissions and the disk's free space.")
+        sys.exit(
+            f"{error.filename or 'A file'}: {error.strerror}. Check the path, its permissions and the disk's free space."
+        )

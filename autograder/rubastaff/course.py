@@ -24,8 +24,9 @@ from .marking.cells import read_test_cell
 from .marking.marker import Scheme
 from .marking.notebook import nbgrader_of
 from .problems import Problem
-from .release import kit_source, notebook_text, read_source, released
+from .release import notebook_text, read_source, released
 from .settings import SETTINGS_FILE, read_settings
+from .sources import kit_source
 from .template import filled
 
 CONFIG_FILE = "nbgrader_config.py"
@@ -42,12 +43,16 @@ def open_gradebook(course: CourseDirectory) -> Gradebook:
 def course_at(root: Path) -> CourseDirectory:
     """The course as its own nbgrader_config.py describes it."""
     if not (root / CONFIG_FILE).is_file():
-        raise Problem(f"{root.resolve()} has no {CONFIG_FILE}. Go to a course folder, or make one with `ruba init`.")
+        raise Problem(
+            f"{root.resolve()} has no {CONFIG_FILE}. Go to a course folder, or make one with `ruba init`."
+        )
     config = Config({"CourseDirectory": {"root": str(root.resolve())}})
     try:
         config.merge(PyFileConfigLoader(CONFIG_FILE, str(root.resolve())).load_config())
     except Exception as error:
-        raise Problem(f"{root / CONFIG_FILE} fails with {error!r}. Mend it, or move it away and run `ruba init .`.") from None
+        raise Problem(
+            f"{root / CONFIG_FILE} fails with {error!r}. Mend it, or move it away and run `ruba init .`."
+        ) from None
     return CourseDirectory(config=config)
 
 
@@ -88,7 +93,9 @@ def scheme_of(course: CourseDirectory, stage: str, source: NotebookNode) -> Sche
         if cell.cell_type == "code" and (own := nbgrader_of(cell)).get("grade") and not own.get("solution")
     }
     for name, text in tests.items():
-        read_test_cell(stage, name, text)  # a faulty test is the instructor's to mend, before anyone is graded
+        read_test_cell(
+            stage, name, text
+        )  # a faulty test is the instructor's to mend, before anyone is graded
     # Without nbformat's classes, which markers would otherwise have to import.
     template = json.loads(json.dumps(released(source, course.config)))
     return Scheme(stage, read_settings(Path(course.root)).seed, template | {"nbformat_minor": 5}, tests)

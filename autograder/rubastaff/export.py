@@ -37,7 +37,9 @@ class Standing(NamedTuple):
 
     @property
     def score(self) -> float | None:
-        return None if self.status == GRADER_FAULT and self.unmarked else max(0.0, self.raw_score - self.penalty)
+        return (
+            None if self.status == GRADER_FAULT and self.unmarked else max(0.0, self.raw_score - self.penalty)
+        )
 
 
 def standings(gradebook: api.Gradebook, assignment: str) -> dict[str, Standing]:
@@ -51,7 +53,11 @@ def standings(gradebook: api.Gradebook, assignment: str) -> dict[str, Standing]:
         .group_by(GRADES.c.notebook_id)
         .subquery()
     )
-    totals = (func.sum(sums.c.score), func.sum(NOTEBOOKS.c.late_submission_penalty), func.sum(sums.c.unmarked))
+    totals = (
+        func.sum(sums.c.score),
+        func.sum(NOTEBOOKS.c.late_submission_penalty),
+        func.sum(sums.c.unmarked),
+    )
     query = (
         select(SUBMISSIONS.c.student_id, SUBMISSIONS.c.timestamp, *totals)
         .join(NOTEBOOKS, NOTEBOOKS.c.assignment_id == SUBMISSIONS.c.id)
@@ -68,7 +74,9 @@ def standings(gradebook: api.Gradebook, assignment: str) -> dict[str, Standing]:
 
 def inert(cell: object) -> object:
     """A spreadsheet would run text that starts like a formula, so it gets an apostrophe."""
-    risky = isinstance(cell, str) and (cell.lstrip().startswith(("=", "+", "-", "@")) or cell.startswith(("\t", "\r")))
+    risky = isinstance(cell, str) and (
+        cell.lstrip().startswith(("=", "+", "-", "@")) or cell.startswith(("\t", "\r"))
+    )
     return f"'{cell}" if risky else cell
 
 
@@ -84,7 +92,9 @@ class StatusExport(ExportPlugin):  # type: ignore[misc]
         try:
             write_whole(path, csv_text([COLUMNS, *self._rows(gradebook)]))
         except OSError as error:
-            raise SystemExit(f"{path} cannot be written: {error.strerror}. Choose another place with --to.") from None
+            raise SystemExit(
+                f"{path} cannot be written: {error.strerror}. Choose another place with --to."
+            ) from None
         self.log.info("Exported grades to %s", path)
 
     def _rows(self, gradebook: api.Gradebook) -> Iterator[Sequence[object]]:
@@ -96,8 +106,33 @@ class StatusExport(ExportPlugin):  # type: ignore[misc]
             for student in students:
                 who = (student.id, student.last_name, student.first_name, student.email)
                 if (own := known.get(student.id)) is None:
-                    yield assignment.name, assignment.duedate, "", *who, "", "", "", most, NO_HAND_IN, "", "", ""
+                    yield (
+                        assignment.name,
+                        assignment.duedate,
+                        "",
+                        *who,
+                        "",
+                        "",
+                        "",
+                        most,
+                        NO_HAND_IN,
+                        "",
+                        "",
+                        "",
+                    )
                     continue
                 scores = ("", "", "") if own.score is None else (own.raw_score, own.penalty, own.score)
-                remarks = [" ".join(own.entry.details[key]) if own.entry else "" for key in ("flags", "notes")]
-                yield assignment.name, assignment.duedate, own.timestamp, *who, *scores, most, own.status, own.unmarked, *remarks
+                remarks = [
+                    " ".join(own.entry.details[key]) if own.entry else "" for key in ("flags", "notes")
+                ]
+                yield (
+                    assignment.name,
+                    assignment.duedate,
+                    own.timestamp,
+                    *who,
+                    *scores,
+                    most,
+                    own.status,
+                    own.unmarked,
+                    *remarks,
+                )

@@ -29,4 +29,7 @@ def print_report(report: Report) -> None:
     for label, remarks in (("Note", report.notes), ("Flag", report.flags)):
         for remark in remarks:
             console.print(f"{label}: {printable(remark)}", style="yellow")
-    console.print(f"{report.stage}, {report.status}: {report.score:g} of {report.max_score:g} automatic points", style="bold")
+    console.print(
+        f"{report.stage}, {report.status}: {report.score:g} of {report.max_score:g} automatic points",
+        style="bold",
+    )

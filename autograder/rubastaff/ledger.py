@@ -22,7 +22,9 @@ RESULTS = Table(
     Column("status", String(32), nullable=False),
     Column("details", Text, nullable=False),  # JSON: notes, flags and each exercise's first failure
 )
-STUDENTS, SUBMISSIONS, NOTEBOOKS = (m.__table__ for m in (api.Student, api.SubmittedAssignment, api.SubmittedNotebook))
+STUDENTS, SUBMISSIONS, NOTEBOOKS = (
+    m.__table__ for m in (api.Student, api.SubmittedAssignment, api.SubmittedNotebook)
+)
 GRADES, COMMENTS = api.Grade.__table__, api.Comment.__table__
 
 
@@ -48,7 +50,10 @@ def entries(gradebook: api.Gradebook, assignment: str) -> dict[str, Entry]:
         .where(SUBMISSIONS.c.assignment_id == gradebook.find_assignment(assignment).id)
     )
     with gradebook.engine.connect() as db:
-        return {r.student_id: Entry(Stamp(r.content, r.checks), r.status, json.loads(r.details)) for r in db.execute(query)}
+        return {
+            r.student_id: Entry(Stamp(r.content, r.checks), r.status, json.loads(r.details))
+            for r in db.execute(query)
+        }
 
 
 def details_of(marked: Marked) -> dict[str, Any]:
@@ -85,7 +90,12 @@ class Ledger:
         return sum(points for name, points in self.points.items() if marked.earned.get(name))
 
     def record(
-        self, student: str, marked: Marked, stamp: Stamp, timestamp: datetime | None, before_commit: Callable[[], None]
+        self,
+        student: str,
+        marked: Marked,
+        stamp: Stamp,
+        timestamp: datetime | None,
+        before_commit: Callable[[], None],
     ) -> None:
         """Manual marks, comments and a flag set by hand all stay."""
         earlier, details = self.entries.get(student), details_of(marked)
@@ -100,11 +110,18 @@ class Ledger:
             changed = not earlier or earlier.stamp.content != stamp.content
             self._record_grades(db, notebook, new, marked, changed)
             old = {} if new else self._rows(db, COMMENTS, notebook)
-            remarks = {c: {"auto_comment": "No response." if n in marked.unanswered else None} for c, n in self._commented.items()}
+            remarks = {
+                c: {"auto_comment": "No response." if n in marked.unanswered else None}
+                for c, n in self._commented.items()
+            }
             self._save(db, COMMENTS, notebook, old, remarks)
             if not new:
                 db.execute(RESULTS.delete().filter_by(submission_id=submission))
-            row = {"submission_id": submission, "status": marked.report.status, "details": json.dumps(details)}
+            row = {
+                "submission_id": submission,
+                "status": marked.report.status,
+                "details": json.dumps(details),
+            }
             db.execute(insert(RESULTS), row | stamp._asdict())
             before_commit()
         self.entries[student] = Entry(stamp, marked.report.status, details)
@@ -117,17 +134,28 @@ class Ledger:
             needs_look = earned is None
             if cell in old and old[cell].manual_score is not None:
                 needs_look = changed or old[cell].needs_manual_grade  # the mark was given to other work
-            values[cell] = {"auto_score": None if earned is None else self.points[name] * earned, "needs_manual_grade": needs_look}
+            values[cell] = {
+                "auto_score": None if earned is None else self.points[name] * earned,
+                "needs_manual_grade": needs_look,
+            }
         self._save(db, GRADES, notebook, old, values)
 
     def _rows(self, db: Connection, table: Table, notebook: str) -> dict[str, Any]:
         # Naming the cells lets the database use nbgrader's index, which starts with them.
-        query = select(table).where(table.c.cell_id.in_([*self._graded, *self._commented]), table.c.notebook_id == notebook)
+        query = select(table).where(
+            table.c.cell_id.in_([*self._graded, *self._commented]), table.c.notebook_id == notebook
+        )
         return {row.cell_id: row for row in db.execute(query)}
 
     @staticmethod
-    def _save(db: Connection, table: Table, notebook: str, old: dict[str, Any], values: dict[str, dict[str, Any]]) -> None:
-        if fresh := [{"cell_id": cell, "notebook_id": notebook, **row} for cell, row in values.items() if cell not in old]:
+    def _save(
+        db: Connection, table: Table, notebook: str, old: dict[str, Any], values: dict[str, dict[str, Any]]
+    ) -> None:
+        if fresh := [
+            {"cell_id": cell, "notebook_id": notebook, **row}
+            for cell, row in values.items()
+            if cell not in old
+        ]:
             db.execute(insert(table), fresh)
         if known := [{"row": old[cell].id, **row} for cell, row in values.items() if cell in old]:
             db.execute(update(table).where(table.c.id == bindparam("row")), known)

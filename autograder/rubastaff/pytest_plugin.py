@@ -6,7 +6,9 @@ from rubacheck.pytest_plugin import GRADER
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
-    parser.getgroup("rubamazzetto").addoption("--hidden", action="store_true", help="with --homework: hidden checks too")
+    parser.getgroup("rubamazzetto").addoption(
+        "--hidden", action="store_true", help="with --homework: hidden checks too"
+    )
 
 
 def pytest_configure(config: pytest.Config) -> None:

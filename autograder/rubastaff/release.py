@@ -3,7 +3,6 @@
 import ast
 import copy
 import json
-from importlib import metadata
 from pathlib import Path
 from typing import Any
 
@@ -19,17 +18,7 @@ from rubacheck.exercises import STAGES
 from .files import write_whole
 from .marking.notebook import nbgrader_of
 from .problems import Problem
-
-CHECKOUT = Path(__file__).resolve().parents[2]
-
-
-def kit_source(stage: str) -> Path:
-    """A source notebook of the kit: in the checkout if this runs from one, else where the wheel put it."""
-    in_checkout = CHECKOUT / "solutions" / stage / f"{stage}.ipynb"
-    if (CHECKOUT / "autograder" / "rubastaff").is_dir():
-        return in_checkout
-    installed = (file for file in metadata.files("rubamazzetto") or () if file.name == in_checkout.name)
-    return Path(str(next(installed).locate())).resolve()
+from .sources import CHECKOUT, kit_source
 
 
 def read_source(path: Path) -> NotebookNode:
@@ -37,11 +26,15 @@ def read_source(path: Path) -> NotebookNode:
         notebook: NotebookNode = nbformat.reads(path.read_text(encoding="utf-8-sig"), 4)
     except (OSError, ValueError, ValidationError) as error:
         remedy = "Restore it, or move it away and run `ruba init .` for the kit's own."
-        raise Problem(f"{path} cannot be read as a notebook ({str(error).splitlines()[0]:.100}). {remedy}") from None
+        raise Problem(
+            f"{path} cannot be read as a notebook ({str(error).splitlines()[0]:.100}). {remedy}"
+        ) from None
     return notebook
 
 
-def released(source: NotebookNode, config: Config | None = None, save_as: dict[str, str] | None = None) -> NotebookNode:
+def released(
+    source: NotebookNode, config: Config | None = None, save_as: dict[str, str] | None = None
+) -> NotebookNode:
     """The steps of `nbgrader generate_assignment`, without its files. `save_as` also fills in a gradebook."""
     before = [steps.LockCells, steps.ClearSolutions, steps.ClearOutput, steps.ComputeChecksums]
     after = [steps.ClearHiddenTests, steps.ClearMarkScheme, steps.ComputeChecksums]
@@ -60,7 +53,9 @@ def notebook_text(notebook: NotebookNode) -> str:
 
 def as_script(stage: str, notebook: NotebookNode) -> str:
     """The same header, given code and stubs, for students who would rather work in a .py file."""
-    blocks = [f'"""{stage.upper()}. The instructions are in {stage}.ipynb. Run this file to check your work."""']
+    blocks = [
+        f'"""{stage.upper()}. The instructions are in {stage}.ipynb. Run this file to check your work."""'
+    ]
     for cell in notebook.cells:
         own = nbgrader_of(cell)
         if cell.cell_type == "code" and (cell.get("id") == "header" or (own and not own["grade"])):
@@ -80,7 +75,11 @@ def _with_points(stage: str, source: NotebookNode) -> NotebookNode:
 
 
 def _stub_fingerprints(notebook: NotebookNode) -> dict[str, str]:
-    sources = [cell.source for cell in notebook.cells if cell.cell_type == "code" and nbgrader_of(cell).get("solution")]
+    sources = [
+        cell.source
+        for cell in notebook.cells
+        if cell.cell_type == "code" and nbgrader_of(cell).get("solution")
+    ]
     nodes = [node for source in sources for node in ast.walk(ast.parse(source))]
     return {node.name: fingerprint(node) for node in nodes if isinstance(node, ast.FunctionDef)}
 

@@ -25,9 +25,13 @@ def read_position(values: Sequence[Any]) -> tuple[Rules, Position]:
             return SINGLES, read_position((i, N, [H if p == i else [] for p in range(N)], T, P))[1]
         case [int(i), int(N), [*H], T, dict(P)]:
             if not (0 <= i < N == len(H) and all(p in range(N) for p in P)):
-                raise ValueError("H needs N hands, and i and the keys of P must be player numbers from 0 to N - 1.")
+                raise ValueError(
+                    "H needs N hands, and i and the keys of P must be player numbers from 0 to N - 1."
+                )
             if not all(map(are_cards, (*H, T, *P.values()))):
-                raise ValueError("T, each hand in H and each stash in P must be a list of cards like (7, 'spades').")
+                raise ValueError(
+                    "T, each hand in H and each stash in P must be a list of cards like (7, 'spades')."
+                )
             if not H[i]:
                 raise ValueError(f"It is player {i}'s turn, but H[{i}] is empty.")
             return SUMS, position_of(i, N, H, T, P)
@@ -42,7 +46,13 @@ def turn_arguments(rules: Rules, position: Position) -> dict[str, Any]:
     """What `getMove` is passed under these rules, by parameter name."""
     T, P = list(position.table), stash_dict(position)
     if rules.sums:
-        return {"i": position.turn, "N": len(position.hands), "H": list(map(list, position.hands)), "T": T, "P": P}
+        return {
+            "i": position.turn,
+            "N": len(position.hands),
+            "H": list(map(list, position.hands)),
+            "T": T,
+            "P": P,
+        }
     P.pop(position.turn, None)
     return {"H": list(position.hand), "T": T, "P": P}
 
@@ -103,7 +113,9 @@ def _read_single(position: Position, value: object) -> Move | str:
 def table_lines(position: Position) -> list[str]:
     """The two lines that `showTable` prints."""
     rows = {
-        "Stash": [f"[Player {p}] {card_name(s[-1])} (*{len(s)})" for p, s in enumerate(position.stashes) if s],
+        "Stash": [
+            f"[Player {p}] {card_name(s[-1])} (*{len(s)})" for p, s in enumerate(position.stashes) if s
+        ],
         "Table": numbered(position.table, len(position.hands)),
     }
     return [f"{label}: {', '.join(entries)}".rstrip() for label, entries in rows.items()]
@@ -125,7 +137,9 @@ def narration(position: Position, move: Move, name: Callable[[Card], str] = card
     ]
 
 
-def whyIllegal(move: object, i: int, N: int, H: Sequence[Sequence[Card]], T: Sequence[Card], P: Stashes) -> str:
+def whyIllegal(
+    move: object, i: int, N: int, H: Sequence[Sequence[Card]], T: Sequence[Card], P: Stashes
+) -> str:
     """The referee of HW5's `play`: why player i may not make this move, or '' if they may."""
     verdict = read_move(SUMS, position_of(i, N, H, T, P), move)
     return verdict if isinstance(verdict, str) else ""

@@ -38,7 +38,9 @@ def check_seats(seats: Iterable[Seat], also: Iterable[str] = ()) -> None:
         raise ValueError(f"A game needs 2 to {MOST_PLAYERS} players, not {len(seats)}.")
     for seat in seats:
         if not callable(seat) and seat not in names:
-            raise ValueError(f"{seat!r:.60} is not a player. Give a function, without brackets, or one of {names}.")
+            raise ValueError(
+                f"{seat!r:.60} is not a player. Give a function, without brackets, or one of {names}."
+            )
 
 
 def rules_for(name: str | None, seats: Iterable[Seat], K: int, default: Rules = SUMS) -> Rules:
@@ -62,13 +64,17 @@ def trouble_with(function: Function, call: Call, outcome: Outcome, problem: str 
     return Trouble(f"{name} {problem}", paste) if problem else None
 
 
-def move_from(function: Function, rules: Rules, position: Position, call: Call, outcome: Outcome) -> Move | Trouble:
+def move_from(
+    function: Function, rules: Rules, position: Position, call: Call, outcome: Outcome
+) -> Move | Trouble:
     move = read_move(rules, position, outcome.result)
     changed = [key for key, value in call.args.items() if outcome.args.get(key) != value]
     if changed:
         problem = f"changed its argument {changed[0]}. It must only look at the cards, and return a move."
     else:
-        problem = f"returned {outcome.result!r:.200}, which is not legal. {move}" if isinstance(move, str) else ""
+        problem = (
+            f"returned {outcome.result!r:.200}, which is not legal. {move}" if isinstance(move, str) else ""
+        )
     trouble = trouble_with(function, call, outcome, problem)
     assert trouble or isinstance(move, Move)
     return trouble or move  # type: ignore[return-value]
@@ -79,12 +85,19 @@ def guarded(function: Function, call: Call) -> Outcome:
         return run_call(function, call)
 
 
-def ask(function: Function, rules: Rules, position: Position, seed: int, hide: bool) -> tuple[Move | Trouble, str]:
+def ask(
+    function: Function, rules: Rules, position: Position, seed: int, hide: bool
+) -> tuple[Move | Trouble, str]:
     """A student's move, and what the function printed. With `hide` the other hands are passed as empty."""
     # HW5's getMove asks the human when i is 0, so the seats are numbered one further round for it.
     shift = int(rules.sums and position.turn == 0)
     hands = tuple(() if hide and p != position.turn else hand for p, hand in enumerate(position.hands))
-    seen = Position(hands[-shift:] + hands[:-shift], position.table, position.stashes[-shift:] + position.stashes[:-shift], position.turn + shift)
+    seen = Position(
+        hands[-shift:] + hands[:-shift],
+        position.table,
+        position.stashes[-shift:] + position.stashes[:-shift],
+        position.turn + shift,
+    )
     call = Call(turn_arguments(rules, seen), seed=seed, steps=MOST_STEPS)
     outcome = guarded(function, call)
     move = move_from(function, rules, seen, call, outcome)

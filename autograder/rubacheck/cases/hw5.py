@@ -13,7 +13,11 @@ from ..judges.dialogue import conversation
 from .positions import laid_out, random_position, smaller_positions
 
 WORKED_EXAMPLE = Position(
-    hands=(((10, "clubs"), (10, "spades")), ((6, "diamonds"), (9, "hearts")), ((1, "diamonds"), (8, "clubs"))),
+    hands=(
+        ((10, "clubs"), (10, "spades")),
+        ((6, "diamonds"), (9, "hearts")),
+        ((1, "diamonds"), (8, "clubs")),
+    ),
     table=((10, "diamonds"), (3, "diamonds")),
     stashes=((), ((2, "clubs"), (5, "hearts"), (7, "spades")), ((6, "clubs"), (6, "hearts"))),
 )
@@ -47,7 +51,9 @@ def table_searches() -> list[Call]:
 
 def stash_searches() -> list[Call]:
     layouts = [{p: (2, 2) for p in range(3) if owned[p]} for owned in product((1, 0), repeat=3)][:-1]
-    small = [laid_out([2, 4, 3], table, piles, 3, turn) for piles in layouts for turn, table in ((1, [1]), (2, []))]
+    small = [
+        laid_out([2, 4, 3], table, piles, 3, turn) for piles in layouts for turn, table in ((1, [1]), (2, []))
+    ]
     every = laid_out([6, 10], [4], {0: (1, 2), 1: (2, 3), 2: (3, 2), 3: (3, 2)}, players=4, turn=2)
     return searches([SECOND_TURN, *small, every, *random_positions(Random(6), 5), CROWDED])
 
@@ -101,7 +107,15 @@ OTHER_SEAT = laid_out([4, 7], [3], {0: (4, 2), 1: (7, 2)})
 
 
 def legal_dialogues() -> list[Call]:
-    scripts = [("0", "4"), ("2", ""), ("1", "4 3"), ("1", "3 5 6"), ("2", "1 5"), (" 0 ", "  1   3 "), ("1", "  ")]
+    scripts = [
+        ("0", "4"),
+        ("2", ""),
+        ("1", "4 3"),
+        ("1", "3 5 6"),
+        ("2", "1 5"),
+        (" 0 ", "  1   3 "),
+        ("1", "  "),
+    ]
     return [
         dialogue_call(WORKED_EXAMPLE, "0", "1 4"),
         *(dialogue_call(TRAPS, *script) for script in scripts),
@@ -115,7 +129,23 @@ def legal_dialogues() -> list[Call]:
 def bad_dialogues() -> list[Call]:
     bad_cards = ["x", "", "3", "-1", "1.0", "0 1", "99"]
     # Each is for the 5, and would add up to 5 in code that lacks one particular test.
-    bad_matches = ["x", "4 x", "4.0", "3", "3 4", "7", "4 7", "0", "2", "4 2", "-3", "-1 5", "4 -1", "1 1 6", "3 6 6"]
+    bad_matches = [
+        "x",
+        "4 x",
+        "4.0",
+        "3",
+        "3 4",
+        "7",
+        "4 7",
+        "0",
+        "2",
+        "4 2",
+        "-3",
+        "-1 5",
+        "4 -1",
+        "1 1 6",
+        "3 6 6",
+    ]
     return [
         *(dialogue_call(TRAPS, reply, "0", "1 3") for reply in bad_cards),
         *(dialogue_call(TRAPS, "0", reply, "1 3") for reply in bad_matches),
@@ -134,8 +164,13 @@ def random_dialogue(rng: Random) -> Call:
     move = rng.choice([*captures(SUMS, position), Move(0)])
     good, end = shown_indexes(position, move), len(position.hands) + len(position.table)
     cards = ["", "two", "-1", str(len(position.hand)), "0.5"]
-    matches = [[*good, n] for n in (position.turn, -1, end, *good)] + [[rng.randrange(end)], [n - end for n in good]]
-    wrong = [text for text in ("?", *map(_words, matches)) if not conversation(position, (str(move.card), text))[1]]
+    matches = [[*good, n] for n in (position.turn, -1, end, *good)] + [
+        [rng.randrange(end)],
+        [n - end for n in good],
+    ]
+    wrong = [
+        text for text in ("?", *map(_words, matches)) if not conversation(position, (str(move.card), text))[1]
+    ]
     rng.shuffle(good)
     return dialogue_call(position, *rng.sample(cards, 2), str(move.card), *rng.sample(wrong, 3), _words(good))
 
@@ -146,7 +181,9 @@ def smaller_search(call: Call) -> Iterator[Call]:
 
 
 def _renumbered(reply: str, gone: int | None) -> str:
-    return re.sub(r"(?<![-.\d])\d+", lambda m: str(int(m[0]) - (gone is not None and int(m[0]) > gone)), reply)
+    return re.sub(
+        r"(?<![-.\d])\d+", lambda m: str(int(m[0]) - (gone is not None and int(m[0]) > gone)), reply
+    )
 
 
 def smaller_dialogue(call: Call) -> Iterator[Call]:
@@ -155,7 +192,9 @@ def smaller_dialogue(call: Call) -> Iterator[Call]:
     tries = [(position, call.replies[:n] + call.replies[n + 1 :]) for n in range(len(call.replies))]
     tries.append((position, (*call.replies[:-1], "")))
     for smaller, index, card in smaller_positions(position):
-        tries.append((smaller, tuple(_renumbered(e.reply, card if e.about_card else index) for e in exchanges)))
+        tries.append(
+            (smaller, tuple(_renumbered(e.reply, card if e.about_card else index) for e in exchanges))
+        )
     for smaller, replies in tries:
         used, move = conversation(smaller, replies)
         if move and (smaller, replies) != (position, call.replies):

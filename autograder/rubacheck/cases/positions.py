@@ -11,15 +11,20 @@ Item = TypeVar("Item")
 
 
 def laid_out(
-    hand: Sequence[int], table: Sequence[int] = (), stashes: Mapping[int, tuple[int, int]] | None = None,
-    players: int = 2, turn: int = 1,
+    hand: Sequence[int],
+    table: Sequence[int] = (),
+    stashes: Mapping[int, tuple[int, int]] | None = None,
+    players: int = 2,
+    turn: int = 1,
 ) -> Position:
     """A position from card values alone. A stash is (its top value, its size)."""
     unused = list(fresh_deck(13))
 
     def take(value: int | None) -> Card:
         # Cards that do not matter are high, so that they are not mistaken for those that do.
-        wanted = [card for card in unused if card[0] == value] if value else [c for c in unused if 6 < c[0] < 11]
+        wanted = (
+            [card for card in unused if card[0] == value] if value else [c for c in unused if 6 < c[0] < 11]
+        )
         card = (wanted or unused)[len(unused) % len(wanted or unused)]
         unused.remove(card)
         return card
@@ -70,7 +75,11 @@ def smaller_positions(position: Position) -> Iterator[tuple[Position, int | None
         yield position._replace(table=without(table, place)), players + place, None
     for p, hand in enumerate(hands):
         for place in range(len(hand) if p != turn or len(hand) > 1 else 0):
-            yield position._replace(hands=_with(hands, p, without(hand, place))), None, place if p == turn else None
+            yield (
+                position._replace(hands=_with(hands, p, without(hand, place))),
+                None,
+                place if p == turn else None,
+            )
     for p, stash in enumerate(stashes):
         if len(stash) > 1:
             yield position._replace(stashes=_with(stashes, p, stash[1:])), None, None

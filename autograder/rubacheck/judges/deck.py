@@ -18,7 +18,9 @@ def judge_create_deck(call: Call, outcome: Outcome) -> Failure | None:
         return Failure("wrong", "createDeck did not return the right list of cards.", facts)
     if outcome.result != expected:
         facts = got_and_expected(shown(outcome.result), shown(expected))
-        return Failure("shared", "createDeck was right the first time, but not when it was called again.", facts)
+        return Failure(
+            "shared", "createDeck was right the first time, but not when it was called again.", facts
+        )
     if outcome.same_as:
         return Failure("shared", "Two calls of createDeck returned the very same list. Each needs a new one.")
     return None
@@ -54,7 +56,9 @@ def riffles(
                     break
                 cards, end = done[0], start + done[1]
                 next_draw = next((s for s in starts if s >= end), end)
-                start = {"next draw": next_draw, "equal shares": start + stride, "no gap": end}.get(way, end + 1)
+                start = {"next draw": next_draw, "equal shares": start + stride, "no gap": end}.get(
+                    way, end + 1
+                )
             else:
                 yield cards
 

@@ -24,7 +24,9 @@ def _numbers(reply: str) -> list[int] | None:
     return [int(word) for word in words] if all(re.fullmatch(r"-?[0-9]+", word) for word in words) else None
 
 
-def conversation(position: Position, replies: Sequence[str]) -> tuple[list[Exchange], tuple[int, list[int]] | None]:
+def conversation(
+    position: Position, replies: Sequence[str]
+) -> tuple[list[Exchange], tuple[int, list[int]] | None]:
     """How the replies should be taken, and the move they end in, if they reach one."""
     exchanges: list[Exchange] = []
     card: int | None = None
@@ -67,13 +69,22 @@ def _verdict(call: Call, outcome: Outcome) -> Failure | None:
     if asked < len(exchanges):
         bad = next((exchange for exchange in reversed(exchanges[:asked]) if exchange.refusal), None)
         if bad is None:
-            return Failure("asked too little", "pickMove must ask for a card, and then for its matches.", facts)
+            return Failure(
+                "asked too little", "pickMove must ask for a card, and then for its matches.", facts
+            )
         summary = f"pickMove should have refused the reply {bad.reply!r} and asked again. {bad.refusal}"
-        return Failure("accepted", summary, (facts[0], ("Replies still to come", shown(list(call.replies[asked:])))))
-    if not is_sum_move(outcome.result) or (outcome.result[0], sorted(outcome.result[1])) != (move[0], sorted(move[1])):
+        return Failure(
+            "accepted", summary, (facts[0], ("Replies still to come", shown(list(call.replies[asked:]))))
+        )
+    if not is_sum_move(outcome.result) or (outcome.result[0], sorted(outcome.result[1])) != (
+        move[0],
+        sorted(move[1]),
+    ):
         return Failure("wrong", "pickMove did not return the move that was typed.", facts)
     if not _hand_is_shown(position, outcome.printed):
-        return Failure("hand", f"pickMove must show the hand of player i, who here is player {position.turn}.")
+        return Failure(
+            "hand", f"pickMove must show the hand of player i, who here is player {position.turn}."
+        )
     return changed_arguments("pickMove", call, outcome)
 
 

@@ -46,7 +46,10 @@ class Referee:
     def deal(self, reply: None, N: Any, D: Any, T: Any, H: Any) -> None:
         self._settle()
         if N != len(self.now.hands) or not (isinstance(H, list) and len(H) == N):
-            raise Foul("arguments", f"deal must be given the number of players and a list of {len(self.now.hands)} hands.")
+            raise Foul(
+                "arguments",
+                f"deal must be given the number of players and a list of {len(self.now.hands)} hands.",
+            )
         if any(self.now.hands):
             raise Foul("turn", f"play called deal when it was player {self.now.turn}'s turn.")
         for player, hand in enumerate(H):
@@ -73,7 +76,9 @@ class Referee:
             if len(self.now.hand) > 1:
                 raise Foul("asking", "play asked for a match without first asking which card to play.")
         if i != 0:
-            raise Foul("arguments", f"pickMove's i is the human's player number, 0, but play passed {shown(i)}.")
+            raise Foul(
+                "arguments", f"pickMove's i is the human's player number, 0, but play passed {shown(i)}."
+            )
         stashes = stash_dict(self.now)
         if isinstance(P, dict) and 0 not in P:
             stashes.pop(0, None)  # the picker has no use for the human's own stash
@@ -93,7 +98,9 @@ class Referee:
     def getMove(self, reply: Any, H: Any, T: Any, P: Any) -> None:
         self._settle()
         self._take_turn("getMove", H, human=False)
-        opponents = {player: stash for player, stash in stash_dict(self.now).items() if player != self.now.turn}
+        opponents = {
+            player: stash for player, stash in stash_dict(self.now).items() if player != self.now.turn
+        }
         self._see(len(self.now.hands), T, P, opponents)
         move = read_move(SINGLES, self.now, reply)
         assert isinstance(move, Move)
@@ -106,7 +113,12 @@ class Referee:
         points = dict(enumerate(scores(self.now)))
         if not isinstance(result, dict) or dict.fromkeys(points, 0) | result != points:
             stashes = ("Final stashes", _stashes_text(stash_dict(self.now)))
-            raise Foul("score", "play returned the wrong scores.", *got_and_expected(shown(result), str(points)), stashes)
+            raise Foul(
+                "score",
+                "play returned the wrong scores.",
+                *got_and_expected(shown(result), str(points)),
+                stashes,
+            )
 
     def _settle(self) -> None:
         """With nothing to match, play need not ask for a match."""
@@ -122,7 +134,9 @@ class Referee:
         if human != (player == 0):
             raise Foul("turn", f"play called {name} when it was player {player}'s turn.")
         self._compare("hand", f"Player {player}'s hand", hand, self.now.hand)
-        self.now = self.now._replace(hands=(*self.now.hands[:player], tuple(hand), *self.now.hands[player + 1 :]))
+        self.now = self.now._replace(
+            hands=(*self.now.hands[:player], tuple(hand), *self.now.hands[player + 1 :])
+        )
 
     def _see(self, N: Any, T: Any, P: Any, stashes: dict[int, Any]) -> None:
         if N != len(self.now.hands):
@@ -142,7 +156,12 @@ class Referee:
     @staticmethod
     def _compare(kind: str, what: str, got: Any, expected: Any) -> None:
         if not same_cards(got, expected):
-            raise Foul(kind, f"{what} is wrong afterwards.", ("Yours", shown_cards(got)), ("Expected", card_names(expected)))
+            raise Foul(
+                kind,
+                f"{what} is wrong afterwards.",
+                ("Yours", shown_cards(got)),
+                ("Expected", card_names(expected)),
+            )
 
     @staticmethod
     def _same_stashes(P: Any, expected: dict[int, Any]) -> bool:

@@ -45,7 +45,9 @@ def _described(position: Position, written: Written) -> str:
     if isinstance(move, str):
         return f"({c}, {list(M)})  {move}"
     taken = " + ".join(map(card_name, matched(position, move)))
-    return f"({c}, {list(M)})  " + (f"{card_name(position.hand[c])} takes {taken}" if M else "captures nothing")
+    return f"({c}, {list(M)})  " + (
+        f"{card_name(position.hand[c])} takes {taken}" if M else "captures nothing"
+    )
 
 
 def _listed(position: Position, moves: Iterable[Written]) -> str:
@@ -61,27 +63,41 @@ def judge_helper(call: Call, outcome: Outcome) -> Failure | None:
     if fault and (fault.in_helper or not calls):
         return fault_failure("helper" if fault.in_helper else "getMove", fault)
     if not calls:
-        return Failure("not called", "getMove never called helper. Step 2 calls it once for each card in H[i].")
+        return Failure(
+            "not called", "getMove never called helper. Step 2 calls it once for each card in H[i]."
+        )
     repeated: set[Written] = set()
     dropped: set[Written] = set()
     for made in calls:
         moves = moves_in(made.result)
         if moves is None:
             expected = "a list of moves (c, M), like [(0, [3]), (0, [1, 4])], or [] if there are none"
-            return Failure("shape", "helper must return the list L.", got_and_expected(shown(made.result), expected))
+            return Failure(
+                "shape", "helper must return the list L.", got_and_expected(shown(made.result), expected)
+            )
         repeated |= {move for move, times in Counter(moves).items() if times > 1}
         dropped |= set(moves_in(argument(made, "L")) or ()) - set(moves)
     cards = [argument(made, "c") for made in calls]
-    searched = cards if all(type(c) is int and 0 <= c < len(position.hand) for c in cards) else range(len(position.hand))
+    searched = (
+        cards
+        if all(type(c) is int and 0 <= c < len(position.hand) for c in cards)
+        else range(len(position.hand))
+    )
     legal = legal_moves(position)
     wanted, found = {move for move in legal if move[0] in searched}, found_moves(outcome)
-    faults = {"Missing": (wanted - found) | (dropped & wanted), "Illegal": found - legal.keys(), "Repeated": repeated}
+    faults = {
+        "Missing": (wanted - found) | (dropped & wanted),
+        "Illegal": found - legal.keys(),
+        "Repeated": repeated,
+    }
     if any(faults.values()):
         lists = [(label, _listed(position, moves)) for label, moves in faults.items() if moves]
         summary = "helper must find every legal capture exactly once, and nothing else."
         return Failure("moves", summary, (("Came back", shown(calls[-1].result, 600)), *lists))
     if outcome.helper_depth < max((len(M) for _, M in wanted), default=0):
-        return Failure("not recursive", "helper found the right moves, but not by recursion. It must call itself.")
+        return Failure(
+            "not recursive", "helper found the right moves, but not by recursion. It must call itself."
+        )
     return None
 
 
@@ -128,7 +144,9 @@ def judge_choice(call: Call, outcome: Outcome, size: Size) -> Failure | None:
     if fault:
         failure = fault_failure("helper" if fault.in_helper else "getMove", fault)
         if fault.in_helper and fault.runaway:
-            return failure._replace(hint="getMove cannot be checked until helper returns, so this costs both.")
+            return failure._replace(
+                hint="getMove cannot be checked until helper returns, so this costs both."
+            )
         return failure
     if call.args["i"] == 0:
         return _judge_human(call, outcome) or changed_arguments("getMove", call, outcome)
@@ -139,8 +157,12 @@ def judge_choice(call: Call, outcome: Outcome, size: Size) -> Failure | None:
     hand = call.args["H"][call.args["i"]]
     never = sorted(set(range(len(hand))) - {c for c, _ in results})
     if outcome.tally and never:
-        summary = f"The discard must be a random card, but in {call.repeat} tries it was never H[i][{never[0]}]."
-        return Failure("not random", summary, (("Came back", "\n".join(f"{r} {n} times" for r, n in outcome.tally)),))
+        summary = (
+            f"The discard must be a random card, but in {call.repeat} tries it was never H[i][{never[0]}]."
+        )
+        return Failure(
+            "not random", summary, (("Came back", "\n".join(f"{r} {n} times" for r, n in outcome.tally)),)
+        )
     return changed_arguments("getMove", call, outcome)
 
 

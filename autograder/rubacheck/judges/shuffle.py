@@ -39,7 +39,9 @@ def watched_places(size: int) -> tuple[int, ...]:
 
 def _bars(counts: dict[str, int]) -> str:
     most, width = max(counts.values()), max(map(len, counts))
-    return "\n".join(f"{key:{width}}  {n:5}  {'█' * round(24 * n / most)}".rstrip() for key, n in counts.items())
+    return "\n".join(
+        f"{key:{width}}  {n:5}  {'█' * round(24 * n / most)}".rstrip() for key, n in counts.items()
+    )
 
 
 def _unfair(deck: Sequence[Card], outcome: Outcome, runs: int) -> Failure | None:
@@ -69,10 +71,14 @@ def judge_shuffle(call: Call, outcome: Outcome) -> Failure | None:
     for result in [outcome.result, *(order for order, _ in outcome.tally)]:
         if not same_cards(result, deck):
             facts = got_and_expected(shown_cards(result), f"{card_names(deck)}, in some order")
-            return Failure("cards", "shuffle must return the list D, holding the same cards as before.", facts)
+            return Failure(
+                "cards", "shuffle must return the list D, holding the same cards as before.", facts
+            )
     if outcome.same_as != "D":
         facts = ("Came back", shown_cards(outcome.result)), ("D afterwards", shown_cards(outcome.args["D"]))
-        return Failure("not in place", "shuffle returned another list. It must rearrange D itself and return D.", facts)
+        return Failure(
+            "not in place", "shuffle returned another list. It must rearrange D itself and return D.", facts
+        )
     if len(deck) >= 20 and outcome.result == deck:
         return Failure("unchanged", "shuffle left every card where it was.")
     return _unfair(deck, outcome, call.repeat) if outcome.tally else None

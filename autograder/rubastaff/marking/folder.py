@@ -24,7 +24,9 @@ def files_in(folder: Path) -> list[Path]:
     files: list[Path] = []
     for parent, folders, names in islice(os.walk(folder), MOST_FOLDERS):
         folders[:] = sorted(name for name in folders if name not in NOT_WORK and not name.startswith("."))
-        paths = (Path(parent, name) for name in sorted(names) if name not in NOT_WORK and not name.startswith("."))
+        paths = (
+            Path(parent, name) for name in sorted(names) if name not in NOT_WORK and not name.startswith(".")
+        )
         files += [path for path in paths if path.is_file() and not path.is_symlink()]
     return sorted(files, key=lambda path: path.suffix.lower() not in (".ipynb", ".py"))
 
@@ -43,7 +45,9 @@ def content_digest(folder: Path) -> str:
 
 def _started(hand_in: HandIn) -> dict[str, str]:
     answers = hand_in.answers.items()
-    return {name: version_of(d) for name, d in answers if not (d.node and is_untouched(hand_in.stage, d.node))}
+    return {
+        name: version_of(d) for name, d in answers if not (d.node and is_untouched(hand_in.stage, d.node))
+    }
 
 
 def _names(paths: Sequence[Path]) -> str:
@@ -54,9 +58,14 @@ def pick_hand_in(folder: Path, stage: str) -> tuple[HandIn, list[str], list[str]
     """The hand-in, with notes and flags on how it was chosen."""
     files = files_in(folder)
     if not files:
-        raise Unreadable("no file", f"The folder holds no file to grade. Hand in {stage}.ipynb itself, not a link.")
+        raise Unreadable(
+            "no file", f"The folder holds no file to grade. Hand in {stage}.ipynb itself, not a link."
+        )
     if len(files) > MOST_FILES:
-        raise Unreadable("too large", f"The folder holds more than the limit of {MOST_FILES} files. Hand in {stage}.ipynb alone.")
+        raise Unreadable(
+            "too large",
+            f"The folder holds more than the limit of {MOST_FILES} files. Hand in {stage}.ipynb alone.",
+        )
     readable: dict[Path, HandIn] = {}
     problems: dict[Path, Unreadable] = {}
     for path in files:
@@ -71,7 +80,11 @@ def pick_hand_in(folder: Path, stage: str) -> tuple[HandIn, list[str], list[str]
     answers = {path: _started(hand_in) for path, hand_in in readable.items()}
 
     def rank(path: Path) -> tuple[object, ...]:
-        names = (path.name == f"{stage}.ipynb", path.name == f"{stage}.py", readable[path].document.is_notebook)
+        names = (
+            path.name == f"{stage}.ipynb",
+            path.name == f"{stage}.py",
+            readable[path].document.is_notebook,
+        )
         return len(answers[path]), bool(readable[path].answers), *names, path.stem, path.parts
 
     chosen = max(readable, key=rank)

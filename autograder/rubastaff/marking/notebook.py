@@ -35,8 +35,16 @@ def responses(template: Json, hand_in: HandIn | None) -> dict[str, Cell]:
     """The student's text for each answer cell, and for the header, where it differs from the stub."""
     if hand_in is None:
         return {}
-    stubs = {nbgrader_of(c)["grade_id"]: c["source"].strip() for c in template["cells"] if nbgrader_of(c).get("solution")}
-    found = {c.grade_id: c for c in hand_in.document.cells if c.source.strip() != stubs.get(c.grade_id, c.source.strip())}
+    stubs = {
+        nbgrader_of(c)["grade_id"]: c["source"].strip()
+        for c in template["cells"]
+        if nbgrader_of(c).get("solution")
+    }
+    found = {
+        c.grade_id: c
+        for c in hand_in.document.cells
+        if c.source.strip() != stubs.get(c.grade_id, c.source.strip())
+    }
     homes = [definition.statement.cell for definition in hand_in.answers.values()]
     for name, definition in hand_in.answers.items():
         cell = definition.statement.cell
@@ -54,7 +62,13 @@ def _extras(template: Json, hand_in: HandIn | None, placed: Mapping[str, Cell]) 
     named = {nbgrader_of(cell).get("grade_id", cell.get("id")): n for n, cell in enumerate(template["cells"])}
     homes = {cell: named[name] for name, cell in placed.items() if name in named}
     extras: dict[int, list[Json]] = {}
-    place = max([n for n, c in enumerate(template["cells"]) if nbgrader_of(c).get("task")], default=len(template["cells"])) - 1
+    place = (
+        max(
+            [n for n, c in enumerate(template["cells"]) if nbgrader_of(c).get("task")],
+            default=len(template["cells"]),
+        )
+        - 1
+    )
     for number, cell in enumerate(hand_in.document.cells if hand_in else ()):
         known = homes.get(cell, places.get(cell.source.strip()))
         if known is not None:
@@ -84,13 +98,19 @@ def _summary(report: Report) -> Json:
 
 
 def autograded_notebook(
-    template: Json, report: Report, hand_in: HandIn | None, placed: Mapping[str, Cell], results: Mapping[str, Sequence[PartResult]]
+    template: Json,
+    report: Report,
+    hand_in: HandIn | None,
+    placed: Mapping[str, Cell],
+    results: Mapping[str, Sequence[PartResult]],
 ) -> str:
     cells, extras, shown = [_summary(report)], _extras(template, hand_in, placed), set[str]()
     for place, original in enumerate(template["cells"]):
         cell, name = dict(original), nbgrader_of(original).get("grade_id", original.get("id"))
         if name in placed:
-            cell["source"] = placed[name].source if cell["cell_type"] == "code" else as_text(placed[name].source)
+            cell["source"] = (
+                placed[name].source if cell["cell_type"] == "code" else as_text(placed[name].source)
+            )
         elif name in results:
             cell["outputs"] = _outputs(results[name], shown)
         cells += [cell, *extras.get(place, ())]

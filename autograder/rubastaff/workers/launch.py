@@ -29,7 +29,9 @@ class Process(NamedTuple):
 
 
 def _libraries() -> list[str]:
-    return list(dict.fromkeys([*site.getsitepackages(), sysconfig.get_path("purelib"), site.getusersitepackages()]))
+    return list(
+        dict.fromkeys([*site.getsitepackages(), sysconfig.get_path("purelib"), site.getusersitepackages()])
+    )
 
 
 def python_running(module: str, call: str) -> list[str]:
@@ -40,7 +42,10 @@ def python_running(module: str, call: str) -> list[str]:
 
 
 def _start(function: str, scratch: str, **streams: Any) -> "subprocess.Popen[bytes]":
-    standard = [sysconfig.get_path("stdlib"), *(os.path.join(sys.base_prefix, name) for name in ("lib", "DLLs"))]
+    standard = [
+        sysconfig.get_path("stdlib"),
+        *(os.path.join(sys.base_prefix, name) for name in ("lib", "DLLs")),
+    ]
     readable = [*standard, *_libraries(), *map(str, KIT_FOLDERS), *SYSTEM_FILES]
     # No secrets, and the same order of sets in every run.
     environment = {name: os.environ[name] for name in ("SYSTEMROOT", "LD_LIBRARY_PATH") if name in os.environ}
@@ -92,7 +97,9 @@ class Spawner:
 
         def kill() -> None:
             if sys.platform == "win32":
-                subprocess.run(["taskkill", "/F", "/T", "/PID", str(worker.pid)], capture_output=True, check=False)
+                subprocess.run(
+                    ["taskkill", "/F", "/T", "/PID", str(worker.pid)], capture_output=True, check=False
+                )
             else:
                 with suppress(ProcessLookupError, PermissionError):
                     os.killpg(worker.pid, signal.SIGKILL)

@@ -90,7 +90,14 @@ def call_filter() -> bytes | None:
     load, equal, at_least, has_bits, give = 0x20, 0x15, 0x35, 0x45, 0x06
     allow, refuse = (give, 0, 0, 0x7FFF0000), (give, 0, 0, 0x50000 | errno.EPERM)
     first_argument, second_argument = (load, 0, 0, 16), (load, 0, 0, 24)
-    steps = [(load, 0, 0, 4), (equal, 1, 0, architecture), refuse, (load, 0, 0, 0), (at_least, 0, 1, 0x40000000), refuse]
+    steps = [
+        (load, 0, 0, 4),
+        (equal, 1, 0, architecture),
+        refuse,
+        (load, 0, 0, 0),
+        (at_least, 0, 1, 0x40000000),
+        refuse,
+    ]
     for numbers in _REFUSED.values():
         if (number := numbers[column]) is not None:
             steps += [(equal, 0, 1, number), refuse]
@@ -99,7 +106,14 @@ def call_filter() -> bytes | None:
     steps += [(equal, 0, 4, clone), first_argument, (has_bits, 0, 1, _CLONE_THREAD), allow, refuse]
     steps += [(equal, 0, 4, prlimit), first_argument, (equal, 0, 1, 0), allow, refuse]
     # Naming a descriptor's owner is one more way to send it signals.
-    steps += [(equal, 0, 4, fcntl), second_argument, (equal, 1, 0, _F_SETOWN), (equal, 0, 1, _F_SETOWN_EX), refuse, allow]
+    steps += [
+        (equal, 0, 4, fcntl),
+        second_argument,
+        (equal, 1, 0, _F_SETOWN),
+        (equal, 0, 1, _F_SETOWN_EX),
+        refuse,
+        allow,
+    ]
     return b"".join(struct.pack("HBBI", *step) for step in steps)
 
 
@@ -115,7 +129,9 @@ def confine(ruleset: int | None, program: bytes | None) -> tuple[bool, bool]:
     _call("syscall", _MACHINES[platform.machine()][-1], struct.pack("Ii", 0x20080522, 0), bytes(24))
     buffer = ctypes.create_string_buffer(program)
     try:
-        _call("prctl", _PR_SET_SECCOMP, 2, struct.pack("HP", len(program) // 8, ctypes.addressof(buffer)), 0, 0)
+        _call(
+            "prctl", _PR_SET_SECCOMP, 2, struct.pack("HP", len(program) // 8, ctypes.addressof(buffer)), 0, 0
+        )
     except OSError:
         return ruleset is not None, False
     return ruleset is not None, True

@@ -35,7 +35,11 @@ def _limit_resources() -> None:
         return
     import resource
 
-    limits = {resource.RLIMIT_CPU: MOST_CPU_SECONDS, resource.RLIMIT_FSIZE: LARGEST_FILE, resource.RLIMIT_CORE: 0}
+    limits = {
+        resource.RLIMIT_CPU: MOST_CPU_SECONDS,
+        resource.RLIMIT_FSIZE: LARGEST_FILE,
+        resource.RLIMIT_CORE: 0,
+    }
     if sys.platform == "linux":
         limits[resource.RLIMIT_AS] = MOST_MEMORY
     for kind, most in limits.items():
@@ -91,7 +95,9 @@ def spawned_worker(scratch: str, readable: list[str]) -> None:
         _work(requests, replies, confine)
 
 
-def _confine_forked(readable: list[Path], scratch: Path, ruleset: int | None, program: bytes | None) -> tuple[bool, bool]:
+def _confine_forked(
+    readable: list[Path], scratch: Path, ruleset: int | None, program: bytes | None
+) -> tuple[bool, bool]:
     from . import linux
 
     held = linux.confine(ruleset, program)
@@ -115,7 +121,9 @@ def fork_server(scratch: str, readable: list[str]) -> None:
     from . import linux
 
     paths, folder = [*map(Path, readable)], Path(scratch)
-    confine = partial(_confine_forked, paths, folder, linux.file_rules(paths, HIDDEN, folder), linux.call_filter())
+    confine = partial(
+        _confine_forked, paths, folder, linux.file_rules(paths, HIDDEN, folder), linux.call_filter()
+    )
     control = socket.socket(fileno=os.dup(0))
     gc.freeze()  # or the collector would copy every page in every worker
     with suppress(OSError):

@@ -71,8 +71,12 @@ class CardTable(anywidget.AnyWidget):
             raise ValueError("Only HW5's pickMove can be plugged in, so it needs rules='hw5'.")
         super().__init__()
         script = None if _script is None else tuple(_script)
-        self._session = Session(Setup(played_by, chosen, _some_seed(seed), displayCard, deal, pickMove, start, script))
-        self._choices: list[Seat] = list(dict.fromkeys([HUMAN, *PLAYERS, *filter(callable, (*chosen, getMove))]))
+        self._session = Session(
+            Setup(played_by, chosen, _some_seed(seed), displayCard, deal, pickMove, start, script)
+        )
+        self._choices: list[Seat] = list(
+            dict.fromkeys([HUMAN, *PLAYERS, *filter(callable, (*chosen, getMove))])
+        )
         self._pace, self._games, self._answers = float(pace), 0, 0
         self.on_msg(self._on_click)
         self._redraw()
@@ -104,7 +108,9 @@ class CardTable(anywidget.AnyWidget):
         old = self._session.setup
         seats = tuple(self._choices[choice] for choice in form["seats"])
         rules = rules_for(form["rules"], seats, form["K"])
-        self._session = Session(old._replace(rules=rules, seats=seats, seed=_some_seed(form["seed"]), start=None, script=None))
+        self._session = Session(
+            old._replace(rules=rules, seats=seats, seed=_some_seed(form["seed"]), start=None, script=None)
+        )
         self._games += 1
 
     def _redraw(self) -> None:

@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN := $(CURDIR)/.venv/bin
+READY := .venv/installed
+export PATH := $(BIN):$(PATH)
+
+.PHONY: lab test demo setup lint assignments proof
+
+lab: setup  ## Open JupyterLab on the course
+	$(BIN)/jupyter lab $(if $(filter 0,$(shell id -u)),--allow-root) $(LAB_OPTIONS)
+
+test: $(READY)
+	$(BIN)/pytest -n 2 --dist loadscope
+
+demo: $(READY)  ## Grade a small generated class in demo/
+	$(BIN)/python scripts/demo.py demo
+
+setup: $(READY) gradebook.db  ## Install everything, and make this checkout a course folder
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+assignments: $(READY)  ## Regenerate assignments/ after a change to solutions/ or to the points
+	$(BIN)/python -m rubastaff.release
+
+proof: $(READY)  ## Run the checks against mutants and sample answers
+	$(BIN)/ruba prove
+
+$(READY): pyproject.toml constraints.txt
+	@$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'Python 3.11 or later is needed: make PYTHON=python3.12')"
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[test,lint]"
+	touch $@
+
+gradebook.db: | $(READY)
+	$(BIN)/ruba init .

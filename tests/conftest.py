@@ -1,0 +1,37 @@
+import os
+import shutil
+
+import pytest
+from lab import chromium, running_lab
+from support import run
+
+
+@pytest.fixture(scope="session")
+def new_course(tmp_path_factory):
+    """Makes course folders, by copying one from a real `ruba init`."""
+    first = tmp_path_factory.mktemp("init") / "course"
+    run("ruba", "init", first)
+    settings = first / "ruba.toml"
+    seed = next(line for line in settings.read_text().splitlines() if line.startswith("seed"))
+    settings.write_text(settings.read_text().replace(seed, 'seed = "tests"'))
+    return lambda: shutil.copytree(first, tmp_path_factory.mktemp("course") / "my course")
+
+
+@pytest.fixture
+def course(new_course):
+    return new_course()
+
+
+@pytest.fixture(scope="session")
+def browser_needed():
+    if not chromium():
+        reason = (
+            "Chromium is not on PATH. Install it, or set CHROMIUM to its path, to test in a real browser."
+        )
+        pytest.fail(reason) if os.environ.get("CI") else pytest.skip(reason)
+
+
+@pytest.fixture(scope="module")
+def lab(browser_needed, new_course, tmp_path_factory):
+    with running_lab(new_course(), tmp_path_factory.mktemp("jupyter")) as running:
+        yield running

@@ -1,0 +1,115 @@
+"""The notebooks in a real kernel."""
+
+import json
+import shutil
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+from support import ROOT, blank, run
+
+from rubacheck.exercises import STAGES
+from rubastaff.marking.notebook import nbgrader_of
+from rubastaff.release import generated_files
+from rubastaff.samples import edited, model_answers, model_notebook
+
+
+def executed(notebook, folder, **options):
+    notebook = nbformat.reads(json.dumps(notebook), 4)
+    return NotebookClient(
+        notebook, timeout=120, resources={"metadata": {"path": str(folder)}}, **options
+    ).execute()
+
+
+def text_of(cell):
+    return "\n".join(
+        o.get("data", {}).get("text/plain") or o.get("text") or "\n".join(o.traceback) for o in cell.outputs
+    )
+
+
+def in_kernel(folder, *sources):
+    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources)))
+    return [text_of(cell) for cell in executed(notebook, folder, allow_errors=True).cells]
+
+
+def test_generated_files_are_not_stale():
+    stale = [
+        str(path) for path, text in generated_files().items() if path.read_text(encoding="utf-8") != text
+    ]
+    assert not stale, "run `make assignments`"
+
+
+def test_assignments_are_what_nbgrader_itself_generates(course):
+    shutil.rmtree(course / "assignments")
+    run("nbgrader", "generate_assignment", "hw*", cwd=course)
+    for stage in STAGES:
+        assert json.loads((course / "assignments" / stage / f"{stage}.ipynb").read_bytes()) == blank(stage)
+
+
+def test_the_checkout_has_the_same_config_as_a_new_course(course):
+    assert (ROOT / "nbgrader_config.py").read_text() == (course / "nbgrader_config.py").read_text()
+
+
+@pytest.mark.parametrize("stage", STAGES)
+def test_every_part_has_one_test_cell(stage):
+    cells = [
+        c for c in model_notebook(stage)["cells"] if c["cell_type"] == "code" and nbgrader_of(c).get("grade")
+    ]
+    expected = [f"{exercise.name}_{part}" for exercise in STAGES[stage].values() for part in exercise.points]
+    assert [nbgrader_of(cell)["grade_id"] for cell in cells] == expected
+
+
+@pytest.mark.parametrize("stage", STAGES)
+def test_run_all_reaches_the_end_of_an_untouched_notebook(stage, tmp_path):
+    (tmp_path / f"{stage}.ipynb").write_text(json.dumps(blank(stage)))
+    cells = [cell for cell in executed(blank(stage), tmp_path).cells if cell.cell_type == "code"]
+    checks = [text_of(cell) for cell in cells if cell.source.startswith("check(")]
+    assert checks and all("not started" in text and "Traceback" not in text for text in checks)
+    assert all(f"○ {name}: not started" in text_of(cells[-1]) for name in STAGES[stage])
+
+
+def test_a_failure_shows_the_case_and_a_call_that_repeats_it(tmp_path):
+    wrong = edited("hw4", "getMove", "len(T) + p)\n", "p)\n")
+    _, _, shown = in_kernel(
+        tmp_path, "import random\nfrom rubacheck.hw4 import check", wrong, "check(getMove)"
+    )
+    for words in ("Hand: [0] 5", "Came back: (0, ", "Expected: (0, ", "getMove(H, T, P)"):
+        assert words in shown
+    assert "Traceback" not in shown and ".py" not in shown
+
+
+def test_runaways_are_stopped_and_the_kernel_lives(tmp_path):
+    stubborn = "def pickMove(i, N, H, T, P):\n    while True:\n        try:\n            x = 1\n        except:\n            pass"
+    doubling = edited(
+        "hw5",
+        "getMove",
+        "return helper(c, v, j + 1, M, L)",
+        "L += L + [0]\n        return helper(c, v, j + 1, M, L * 99)",
+    )
+    leaving = "def pickMove(i, N, H, T, P):\n    exit()"
+    shown = in_kernel(
+        tmp_path, "import random\nfrom rubacheck.hw5 import check",
+        stubborn, "check('pickMove')", doubling, "check('helper')", leaving, "check('pickMove')",
+        "%time x = 1\n" + model_answers("hw5")["getMove"], "check('helper'); check(getMove)", "6 * 7",
+    )  # fmt: skip
+    assert "never ends" in shown[2] and "of its cell, in pickMove" in shown[2]
+    assert "grew without limit" in shown[4]
+    assert "end the whole program" in shown[6]
+    assert shown[8].count("passed") == 6 and shown[9] == "42"
+
+
+def test_check_refuses_calls_into_the_kit_and_explains_misuse(tmp_path):
+    cheat = "from rubamazzetto.cards import card_name\ndef displayCard(c):\n    return card_name(c)"
+    shown = in_kernel(
+        tmp_path,
+        "from rubacheck.hw4 import *",
+        cheat,
+        "check(displayCard)",
+        "check('dael')",
+        "check('deal')",
+        "checkFile()",
+    )
+    assert "belongs to the checks" in shown[2]
+    assert "no exercise called 'dael'" in shown[3]
+    assert "no function called deal" in shown[4]
+    assert "no file called hw4.ipynb" in shown[5]
