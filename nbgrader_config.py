@@ -18,6 +18,4 @@ try:
     install(c)
 except Exception as error:
     # After an ordinary exception nbgrader would drop this whole file and grade on.
-    raise SystemExit(
-        f"{__file__} cannot load the Ruba Mazzetto kit: {error}. Activate its environment."
-    ) from None
+    raise SystemExit(f"{__file__} cannot load the Ruba Mazzetto kit: {error}. Activate its environment.") from None

@@ -25,9 +25,7 @@ def course(new_course):
 @pytest.fixture(scope="session")
 def browser_needed():
     if not chromium():
-        reason = (
-            "Chromium is not on PATH. Install it, or set CHROMIUM to its path, to test in a real browser."
-        )
+        reason = "Chromium is not on PATH. Install it, or set CHROMIUM to its path, to test in a real browser."
         pytest.fail(reason) if os.environ.get("CI") else pytest.skip(reason)
 
 

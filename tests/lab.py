@@ -106,9 +106,7 @@ def running_lab(root, home):
     try:
         for _ in range(600):
             try:
-                urllib.request.build_opener(urllib.request.ProxyHandler({})).open(
-                    f"{url}/api", timeout=5
-                ).close()
+                urllib.request.build_opener(urllib.request.ProxyHandler({})).open(f"{url}/api", timeout=5).close()
                 break
             except OSError:
                 assert server.poll() is None, (home / "lab.log").read_text()

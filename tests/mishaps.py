@@ -4,12 +4,11 @@ import copy
 import json
 from typing import NamedTuple
 
-from support import as_bytes, blank
-
 from rubacheck.cases import hw5
 from rubacheck.judges.dialogue import conversation
 from rubamazzetto.homework import position_of
 from rubastaff.samples import cell_named, edited, model_answers, model_notebook, notebook_with, script_with
+from support import as_bytes, blank
 
 ANSWERS = model_answers("hw5")
 SCRIPT = script_with("hw5")
@@ -60,10 +59,7 @@ def bad_pick(says, *lines, **expected):
 
 def hard_coded():
     calls = hw5.legal_dialogues() + hw5.bad_dialogues()
-    table = {
-        (repr(list(c.args.values())), c.replies): conversation(position_of(**c.args), c.replies)[1]
-        for c in calls
-    }
+    table = {(repr(list(c.args.values())), c.replies): conversation(position_of(**c.args), c.replies)[1] for c in calls}
     return pick_move(
         f"known, typed = {table!r}, ()", "showHand(H[i])",
         "while (repr([i, N, H, T, P]), typed) not in known:", "    typed += (input(),)",

@@ -50,9 +50,7 @@ def hand_in(course, student, stage, content, name=None):
 
 def graded(content, stage=None, name="work.py"):
     """Public and hidden checks, in this process."""
-    return grade_hand_in(
-        find_answers(parse_document(name, as_bytes(content)), stage), parts_of=all_parts("tests")
-    )
+    return grade_hand_in(find_answers(parse_document(name, as_bytes(content)), stage), parts_of=all_parts("tests"))
 
 
 def lost(report):

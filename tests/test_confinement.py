@@ -5,7 +5,6 @@ import subprocess
 import sys
 
 import pytest
-
 from rubacheck.grading import grade_file
 from rubastaff.workers import client, wire
 from rubastaff.workers.client import Workers
@@ -23,8 +22,7 @@ def attempt(request, monkeypatch, tmp_path):
         body = [*lines, "return str(c[0]) + dict(s='♠', h='♥', c='♣', d='♦')[c[1][0]]"]
         path = tmp_path / "hw4.py"
         path.write_text(
-            "import os, socket, subprocess, sys\ndef displayCard(c):\n"
-            + "".join(f"    {line}\n" for line in body)
+            "import os, socket, subprocess, sys\ndef displayCard(c):\n" + "".join(f"    {line}\n" for line in body)
         )
         failure = grade_file(path, "hw4", workers.open).results[1].failure
         return failure and failure.summary
@@ -55,9 +53,7 @@ def test_other_files_cannot_be_read_or_changed(attempt, tmp_path):
 
 
 def test_the_worker_holds_no_secrets(attempt):
-    assert (
-        attempt("assert 'COURSE_SECRET' not in os.environ and 'rubastaff.hidden' not in sys.modules") is None
-    )
+    assert attempt("assert 'COURSE_SECRET' not in os.environ and 'rubastaff.hidden' not in sys.modules") is None
     assert attempt("import rubastaff.hidden")
 
 

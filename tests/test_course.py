@@ -4,10 +4,9 @@ import json
 import zipfile
 
 import pytest
-from support import FULL, ROOT, blank, exported, hand_in, run
-
 from rubacheck.exercises import STAGES
 from rubastaff.samples import edited, model_answers, model_notebook, notebook_with
+from support import FULL, ROOT, blank, exported, hand_in, run
 
 PARTLY_RIGHT = {
     "hw3": ({"riffle": edited("hw3", "riffle", "range(r)", "range(1)")}, 16),
@@ -48,13 +47,8 @@ def test_autograde_ruba_grade_and_pytest_agree(graded_course, stage):
         assert (report["stage"], report["score"], report["max_score"]) == (stage, score, FULL[stage])
         assert report["exercises"].keys() == STAGES[stage].keys()
         assert sum(entry["score"] for entry in report["exercises"].values()) == score
-        lines = run(
-            "pytest", "--homework", file, "--hidden", "-rp", cwd=graded_course, ok=score == FULL[stage]
-        ).stdout
-        assert (
-            sum(points[line.split("::")[1]] for line in lines.splitlines() if line.startswith("PASSED"))
-            == score
-        )
+        lines = run("pytest", "--homework", file, "--hidden", "-rp", cwd=graded_course, ok=score == FULL[stage]).stdout
+        assert sum(points[line.split("::")[1]] for line in lines.splitlines() if line.startswith("PASSED")) == score
 
 
 def test_stock_nbgrader_gives_the_same_scores(course):
@@ -63,26 +57,19 @@ def test_stock_nbgrader_gives_the_same_scores(course):
     run("nbgrader", "autograde", "hw*", cwd=three_students(course))
     config.write_text(config.read_text().replace("    pass", "    install(c)"))
     for stage in STAGES:
-        assert {student: float(row["score"]) for student, row in exported(course, stage).items()} == expected(
-            stage
-        )
+        assert {student: float(row["score"]) for student, row in exported(course, stage).items()} == expected(stage)
 
 
 def test_validate_passes_the_model_and_fails_the_blank(course):
     hand_in(course, "model", "hw5", model_notebook("hw5"))
-    text = run(
-        "nbgrader", "validate", "submitted/model/hw5/hw5.ipynb", "assignments/hw5/hw5.ipynb", cwd=course
-    ).stdout
-    assert text.index("Success! Your notebook passes all the tests.") < text.index(
-        "VALIDATION FAILED ON 9 CELL(S)"
-    )
+    text = run("nbgrader", "validate", "submitted/model/hw5/hw5.ipynb", "assignments/hw5/hw5.ipynb", cwd=course).stdout
+    assert text.index("Success! Your notebook passes all the tests.") < text.index("VALIDATION FAILED ON 9 CELL(S)")
 
 
 def test_feedback_shows_the_failing_case_and_no_secrets(graded_course):
     run("nbgrader", "generate_feedback", "hw5", cwd=graded_course)
     pages = {
-        s: (graded_course / "feedback" / s / "hw5" / "hw5.html").read_text(encoding="utf-8")
-        for s in expected("hw5")
+        s: (graded_course / "feedback" / s / "hw5" / "hw5.html").read_text(encoding="utf-8") for s in expected("hw5")
     }
     assert "cannot take their own stash" in pages["partly"] and "Score: 17.0 / 25.0" in pages["partly"]
     assert "check_hidden" not in pages["blank"] + pages["partly"]

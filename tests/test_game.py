@@ -7,8 +7,6 @@ from itertools import product
 from random import Random
 
 import pytest
-from support import run
-
 from rubacheck.cases.hw5 import WORKED_EXAMPLE
 from rubacheck.cases.positions import laid_out, random_position
 from rubamazzetto.cards import fresh_deck
@@ -28,6 +26,7 @@ from rubamazzetto.game import (
 from rubamazzetto.homework import narration, read_move, table_lines, turn_arguments, written_move
 from rubastaff.marking.notebook import nbgrader_of
 from rubastaff.samples import edited, model_notebook
+from support import run
 
 
 def notebook_functions(stage):
@@ -73,9 +72,7 @@ def test_reference_and_model_helper_agree_on_seeded_positions(model_search):
     assert moves > 20_000
 
 
-@pytest.mark.parametrize(
-    ("rules", "players", "values"), list(product((SINGLES, SUMS), range(2, 7), (2, 7, 10, 13)))
-)
+@pytest.mark.parametrize(("rules", "players", "values"), list(product((SINGLES, SUMS), range(2, 7), (2, 7, 10, 13))))
 def test_no_card_is_ever_lost_or_copied(rules, players, values):
     rules = rules._replace(values=values)
     for seed in range(10):

@@ -7,18 +7,15 @@ import venv
 import zipfile
 
 import pytest
-from support import ROOT, hand_in, read_csv, run
-
 from rubastaff.samples import model_notebook, script_with
+from support import ROOT, hand_in, read_csv, run
 
 
 @pytest.fixture(scope="module")
 def copy(tmp_path_factory):
     folder = tmp_path_factory.mktemp("copy")
     for name in ("autograder", "widgets", "solutions"):
-        shutil.copytree(
-            ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__", ".ipynb_checkpoints")
-        )
+        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__", ".ipynb_checkpoints"))
     for name in ("pyproject.toml", "README.md", "LICENSE"):
         shutil.copy(ROOT / name, folder)
     return folder
@@ -46,9 +43,7 @@ def test_an_installed_kit_grades(source, copy, tmp_path):
     # The dependencies are borrowed from this environment. Its own copy of the kit is not.
     packages = next((tmp_path / "env").glob("lib/*/site-packages"))
     (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
-    assert (
-        str(packages) in run(python, "-c", "import rubastaff; print(rubastaff.__file__)", cwd=tmp_path).stdout
-    )
+    assert str(packages) in run(python, "-c", "import rubastaff; print(rubastaff.__file__)", cwd=tmp_path).stdout
 
     course = tmp_path / "course"
     run(python.with_name("ruba"), "init", course, PATH="/usr/bin:/bin")
@@ -91,10 +86,5 @@ def test_a_handout_installs_in_a_clean_environment_and_runs(tmp_path):
     (folder / "hw5.ipynb").write_text(json.dumps(model_notebook("hw5")))
     run(python.with_name("jupyter"), "execute", "hw5.ipynb", "--output=done", cwd=folder, PATH=path)
     assert "16 of 16 points" in (folder / "done.ipynb").read_text(encoding="utf-8")
-    assert (
-        "9 passed" in run(python.with_name("pytest"), "--homework", "hw5.ipynb", cwd=folder, PATH=path).stdout
-    )
-    assert (
-        "9 failed"
-        in run(python.with_name("pytest"), "--homework", "hw5.py", cwd=folder, ok=False, PATH=path).stdout
-    )
+    assert "9 passed" in run(python.with_name("pytest"), "--homework", "hw5.ipynb", cwd=folder, PATH=path).stdout
+    assert "9 failed" in run(python.with_name("pytest"), "--homework", "hw5.py", cwd=folder, ok=False, PATH=path).stdout

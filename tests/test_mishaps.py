@@ -7,9 +7,8 @@ from random import Random
 import nbformat
 import pytest
 from mishaps import MISHAPS, code
-from support import FULL, exported, graded, hand_in, run
-
 from rubastaff.samples import cell_named, edited, model_notebook
+from support import FULL, exported, graded, hand_in, run
 
 ASCII_LOCALE = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 
@@ -56,9 +55,7 @@ def test_the_summary_names_those_who_need_a_look(batch):
     course, log, rows = batch
     assert "Student code " in log.splitlines()[0] and f"Graded {len(MISHAPS)} of {len(MISHAPS)}" in log
     summary = log[log.index("to look at") :]
-    assert {s for s in MISHAPS if f" {s} (" in summary} == {
-        s for s, mishap in MISHAPS.items() if mishap.flagged
-    }
+    assert {s for s in MISHAPS if f" {s} (" in summary} == {s for s, mishap in MISHAPS.items() if mishap.flagged}
     assert not list(course.rglob("ran")) and rows["clean"]["notes"] == ""
 
 
@@ -97,8 +94,7 @@ def test_damage_never_lowers_a_right_notebook(seed):
     notebook = model_notebook(stage)
     if stage == "hw5":
         with_extra = (
-            edited("hw5", "getMove", "len(P[m])", "size(P[m])")
-            + "\n\n\ndef size(cards):\n    return len(cards)"
+            edited("hw5", "getMove", "len(P[m])", "size(P[m])") + "\n\n\ndef size(cards):\n    return len(cards)"
         )
         cell_named(notebook, "getMove")["source"] = with_extra
     for _ in range(rng.randint(3, 12)):

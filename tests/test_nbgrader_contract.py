@@ -4,9 +4,8 @@ import inspect
 import shutil
 
 from nbgrader.apps import api, autogradeapp
-from support import exported, hand_in, run
-
 from rubastaff.samples import model_notebook, script_with
+from support import exported, hand_in, run
 
 FORMGRADERS_BUTTON = """
 from nbgrader.apps import NbGrader, NbGraderAPI

@@ -6,19 +6,16 @@ import shutil
 import nbformat
 import pytest
 from nbclient import NotebookClient
-from support import ROOT, blank, run
-
 from rubacheck.exercises import STAGES
 from rubastaff.marking.notebook import nbgrader_of
 from rubastaff.release import generated_files
 from rubastaff.samples import edited, model_answers, model_notebook
+from support import ROOT, blank, run
 
 
 def executed(notebook, folder, **options):
     notebook = nbformat.reads(json.dumps(notebook), 4)
-    return NotebookClient(
-        notebook, timeout=120, resources={"metadata": {"path": str(folder)}}, **options
-    ).execute()
+    return NotebookClient(notebook, timeout=120, resources={"metadata": {"path": str(folder)}}, **options).execute()
 
 
 def text_of(cell):
@@ -33,9 +30,7 @@ def in_kernel(folder, *sources):
 
 
 def test_generated_files_are_not_stale():
-    stale = [
-        str(path) for path, text in generated_files().items() if path.read_text(encoding="utf-8") != text
-    ]
+    stale = [str(path) for path, text in generated_files().items() if path.read_text(encoding="utf-8") != text]
     assert not stale, "run `make assignments`"
 
 
@@ -52,9 +47,7 @@ def test_the_checkout_has_the_same_config_as_a_new_course(course):
 
 @pytest.mark.parametrize("stage", STAGES)
 def test_every_part_has_one_test_cell(stage):
-    cells = [
-        c for c in model_notebook(stage)["cells"] if c["cell_type"] == "code" and nbgrader_of(c).get("grade")
-    ]
+    cells = [c for c in model_notebook(stage)["cells"] if c["cell_type"] == "code" and nbgrader_of(c).get("grade")]
     expected = [f"{exercise.name}_{part}" for exercise in STAGES[stage].values() for part in exercise.points]
     assert [nbgrader_of(cell)["grade_id"] for cell in cells] == expected
 
@@ -70,9 +63,7 @@ def test_run_all_reaches_the_end_of_an_untouched_notebook(stage, tmp_path):
 
 def test_a_failure_shows_the_case_and_a_call_that_repeats_it(tmp_path):
     wrong = edited("hw4", "getMove", "len(T) + p)\n", "p)\n")
-    _, _, shown = in_kernel(
-        tmp_path, "import random\nfrom rubacheck.hw4 import check", wrong, "check(getMove)"
-    )
+    _, _, shown = in_kernel(tmp_path, "import random\nfrom rubacheck.hw4 import check", wrong, "check(getMove)")
     for words in ("Hand: [0] 5", "Came back: (0, ", "Expected: (0, ", "getMove(H, T, P)"):
         assert words in shown
     assert "Traceback" not in shown and ".py" not in shown

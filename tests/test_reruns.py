@@ -11,9 +11,8 @@ import psutil
 import pytest
 from mishaps import WRONG
 from nbgrader.api import Gradebook
-from support import environment, exported, hand_in, run
-
 from rubastaff.samples import model_notebook, notebook_with
+from support import environment, exported, hand_in, run
 
 CLASS = 30
 
@@ -28,9 +27,7 @@ def gradebook(course):
 
 def started(course, **options):
     command = ["nbgrader", "autograde", "hw5"]
-    return subprocess.Popen(
-        command, cwd=course, env=environment(), stderr=subprocess.PIPE, text=True, **options
-    )
+    return subprocess.Popen(command, cwd=course, env=environment(), stderr=subprocess.PIPE, text=True, **options)
 
 
 def wait_for(process, words):
@@ -98,9 +95,7 @@ def test_a_rerun_finishes_an_interrupted_run(full_class, how):
 def test_a_full_disk_stops_the_run_cleanly(full_class):
     """A limit on file size makes writes fail part-way, as a full disk does."""
     size = (full_class / "gradebook.db").stat().st_size + 30_000
-    with started(
-        full_class, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
-    ) as process:
+    with started(full_class, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))) as process:
         log = process.stderr.read()
     assert process.returncode == 1 and "Check disk space" in log and "Traceback" not in log
     assert finished_students(full_class) < CLASS

@@ -26,9 +26,7 @@ def _outline(node: object) -> object:
     if isinstance(node, list):
         return [_outline(n) for n in node if not _is_filler(n) and not _is_helper(n)]
     if isinstance(node, ast.AST):
-        fields = [
-            (name, _outline(value)) for name, value in ast.iter_fields(node) if name not in ("ctx", "kind")
-        ]
+        fields = [(name, _outline(value)) for name, value in ast.iter_fields(node) if name not in ("ctx", "kind")]
         return type(node).__name__, [field for field in fields if field[1] not in (None, [])]
     return node
 

@@ -4,13 +4,13 @@ import ast
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from rubamazzetto.calls.explain import pasteable
 from rubamazzetto.calls.records import Call, Fault, Outcome
 
 from .definitions import borrowed_shuffle, is_stub, nested, written_signature
 from .exercises import SIGNATURE, Exercise, Part
 from .judges.common import fault_failure, first_difference
-from .results import FAILED, NOT_STARTED, PASSED, Failure, Judge, PartResult, Runner
+from .mistakes import mistake_in, named
+from .results import FAILED, NOT_STARTED, PASSED, Failure, Finding, Judge, PartResult, Runner
 
 # Counts, not clocks, so that the same answer always gets the same feedback.
 MOST_SHRINK_STEPS = 600_000
@@ -26,12 +26,6 @@ class Answer(NamedTuple):
     fault: Fault | None = None  # why it could not be read or loaded
 
 
-class Finding(NamedTuple):
-    call: Call
-    outcome: Outcome
-    failure: Failure
-
-
 def examine(exercise: Exercise, answer: Answer, parts: Iterable[Part]) -> list[PartResult]:
     obstacle = _obstacle(exercise, answer)
     results = []
@@ -41,9 +35,7 @@ def examine(exercise: Exercise, answer: Answer, parts: Iterable[Part]) -> list[P
         elif part.name == SIGNATURE:
             failure = _wrong_signature(exercise, answer)
         else:
-            failure = _forbidden_method(exercise, answer) or _wrong_behaviour(
-                exercise, answer.run, part.cases()
-            )
+            failure = _forbidden_method(exercise, answer) or _wrong_behaviour(exercise, answer.run, part.cases())
         state = PASSED if failure is None else NOT_STARTED if failure.kind == NOT_STARTED else FAILED
         results.append(PartResult(exercise.name, part.name, part.title, part.points, state, failure))
     return results
@@ -54,31 +46,23 @@ def _obstacle(exercise: Exercise, answer: Answer) -> Failure | None:
     name, definition = exercise.name, answer.definition
     if answer.fault:
         failure = fault_failure(exercise.entry, answer.fault)
-        both = (
-            " That costs both helper and getMove."
-            if exercise.stage == "hw5" and exercise.entry == "getMove"
-            else ""
-        )
+        both = " That costs both helper and getMove." if exercise.stage == "hw5" and exercise.entry == "getMove" else ""
         detail = (
             f"{answer.fault.name}: {answer.fault.message.rstrip('.')}."
             if answer.fault.kind == "error"
             else failure.summary
         )
-        return failure._replace(
-            kind="unreadable", summary=f"Python cannot load {exercise.entry}.{both} {detail}"
-        )
+        return failure._replace(kind="unreadable", summary=f"Python cannot load {exercise.entry}.{both} {detail}")
     if not answer.signature:
         hint = "Check the spelling of its name, and in a notebook run the cell that defines it."
         return Failure(NOT_STARTED, f"There is no function called {exercise.entry} yet.", hint=hint)
     if definition and exercise.inside:
         definition = nested(definition, name)
         if definition is None:
-            hint = f"Its def line belongs inside {exercise.inside}, indented by four spaces."
-            return Failure(
-                "not nested", f"There is no function called {name} inside {exercise.inside}.", hint=hint
-            )
+            summary = f"There is no function called {name} inside {exercise.inside}."
+            return named(Failure("not nested", summary), "helper-not-nested")
     if definition and is_stub(exercise.stage, definition):
-        hint = "Replace YOUR CODE HERE and the raise line under it, run that cell, and check again."
+        hint = "Replace YOUR CODE HERE and the raise line under it. In a notebook, then run that cell."
         return Failure(NOT_STARTED, f"{name} is not started.", hint=hint)
     return None
 
@@ -97,7 +81,7 @@ def _wrong_signature(exercise: Exercise, answer: Answer) -> Failure | None:
 
 def _forbidden_method(exercise: Exercise, answer: Answer) -> Failure | None:
     if exercise.name == "shuffle" and answer.definition and (method := borrowed_shuffle(answer.definition)):
-        return Failure("borrowed", f"shuffle uses {method}. Here you make the swaps yourself.")
+        return named(Failure("borrowed", f"shuffle uses {method}."), "library-shuffle")
     return None
 
 
@@ -120,9 +104,7 @@ def _wrong_behaviour(exercise: Exercise, run: Runner, calls: Sequence[Call]) -> 
     seen: list[tuple[Call, Outcome]] = []
     outcomes = zip(calls, run(calls), strict=True)
     for judge in readings:
-        finding = next(
-            filter(None, (verdict(exercise, run, judge, *pair) for pair in _replayed(seen, outcomes))), None
-        )
+        finding = next(filter(None, (verdict(exercise, run, judge, *pair) for pair in _replayed(seen, outcomes))), None)
         if finding is None:
             return None
         findings.append(finding)
@@ -133,9 +115,7 @@ def _wrong_behaviour(exercise: Exercise, run: Runner, calls: Sequence[Call]) -> 
     return _explained(exercise, run, _shrunk(exercise, run, readings[:1], findings[0]))
 
 
-def _replayed(
-    seen: list[tuple[Call, Outcome]], rest: Iterable[tuple[Call, Outcome]]
-) -> Iterable[tuple[Call, Outcome]]:
+def _replayed(seen: list[tuple[Call, Outcome]], rest: Iterable[tuple[Call, Outcome]]) -> Iterable[tuple[Call, Outcome]]:
     yield from list(seen)
     for pair in rest:
         seen.append(pair)
@@ -168,9 +148,6 @@ def _shrunk(exercise: Exercise, run: Runner, judges: Sequence[Judge], finding: F
 
 
 def _explained(exercise: Exercise, run: Runner, finding: Finding) -> Failure:
-    call, _, failure = finding
-    if exercise.name == "play":
-        paste = f"from rubacheck.hw4 import replay\nreplay(N={call.args['N']}, seed={call.seed}, moves={call.scene!r})"
-    else:
-        paste = pasteable(exercise.entry, call, exercise.seeded)
-    return failure._replace(cards=failure.cards or tuple(exercise.picture(call)), paste=paste)
+    call = finding.call
+    failure = named(finding.failure, mistake_in(exercise.stage, exercise.name, finding, run))
+    return failure._replace(cards=failure.cards or tuple(exercise.picture(call)), paste=exercise.paste(call))

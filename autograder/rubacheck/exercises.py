@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
 from typing import NamedTuple
 
+from rubamazzetto.calls.explain import pasteable
 from rubamazzetto.calls.records import Call, Outcome
 from rubamazzetto.game import gain
 from rubamazzetto.homework import position_of
@@ -43,6 +44,19 @@ class Exercise(NamedTuple):
     second_try: Callable[[Call, Outcome], Call | None] = lambda call, outcome: None
     inside: str = ""  # the function that it is nested in
     seeded: bool = False  # does repeating a call take its seed?
+
+    def paste(self, call: Call) -> str:
+        """Python that repeats a call in a new cell."""
+        if self.name == "play":
+            return (
+                f"from rubacheck.hw4 import replay\nreplay(N={call.args['N']}, seed={call.seed}, moves={call.scene!r})"
+            )
+        names = ", ".join(call.args)
+        more = {
+            "helper": f"\n# To see L and every call of helper: RecursionTree(getMove, {names})",
+            "getMove": f"\n# Or at the table: CardTable(getMove, position=({names}))",
+        }
+        return pasteable(self.entry, call, self.seeded) + more.get(self.name, "")
 
     @property
     def entry(self) -> str:

@@ -56,9 +56,7 @@ class Report(NamedTuple):
                 "score": sum(result.score for result in results),
                 "max_score": sum(result.points for result in results),
                 "feedback": results_text(results),
-                "mistake": next(
-                    (r.failure.mistake for r in results if r.failure and r.failure.mistake), None
-                ),
+                "mistake": next((r.failure.mistake for r in results if r.failure and r.failure.mistake), None),
             }
             for name, results in self.by_exercise().items()
         }
@@ -135,9 +133,7 @@ def grade_hand_in(hand_in: HandIn, opener: Opener = open_here, parts_of: PartsOf
             f"{hand_in.document.name} defines none of {hand_in.stage.upper()}'s functions. Is it the right file?"
         )
     status = NOT_STARTED if all(result.state == NOT_STARTED for result in results) else GRADED
-    return Report(
-        hand_in.stage, status, tuple(results), tuple(notes_on(hand_in)), tuple(dict.fromkeys(flags))
-    )
+    return Report(hand_in.stage, status, tuple(results), tuple(notes_on(hand_in)), tuple(dict.fromkeys(flags)))
 
 
 def refused(stage: str | None, status: str, reason: str, parts_of: PartsOf = public_parts) -> Report:

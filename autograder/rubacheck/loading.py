@@ -60,9 +60,7 @@ def load(program: "Program") -> Callable[..., object] | Fault:
             result = fault or namespace.get(program.name, answer)
             postponed = [statement] if fault else []
         # A scratch variable such as `sum = 0` must not break a function that calls sum().
-        namespace |= {
-            n: tool for n, tool in tools.items() if _is_tool(tool) and not _is_tool(namespace.get(n, tool))
-        }
+        namespace |= {n: tool for n, tool in tools.items() if _is_tool(tool) and not _is_tool(namespace.get(n, tool))}
     for statement in postponed:  # its defaults may name something defined further down
         result = run_call(statement, Call({}, steps=SET_UP_STEPS)).fault or namespace[program.name]
     namespace.update(given)

@@ -18,6 +18,10 @@ from .cases.hw4 import game_call
 from .examine import Answer, examine
 from .exercises import STAGES, Exercise, Part
 from .grading import grade_file, local_answer, no_calls
+from .reader.answers import HandIn, find_answers
+from .reader.document import Cell, read_document
+from .reader.header import header_of
+from .reader.statements import statements
 from .render import MARKS, heading, overall, overview_html, panel, printable, results_html, results_text, safe
 from .results import FAILED, NOT_STARTED, PASSED, PartResult
 
@@ -52,9 +56,6 @@ def _definition_of(function: Callable[..., object]) -> ast.FunctionDef | None:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse("".join(linecache.getlines(code.co_filename)))
     except SyntaxError:  # the cell also holds magics
-        from .reader.document import Cell
-        from .reader.statements import statements
-
         found = statements(Cell("code", "".join(linecache.getlines(code.co_filename)), ""), [])
         tree = ast.Module([statement.node for statement in found if statement.node], [])
     later = [n for n in ast.walk(tree) if isinstance(n, ast.FunctionDef) and n.name == code.co_name]
@@ -65,9 +66,7 @@ def _answer_in(namespace: dict[str, Any], exercise: Exercise) -> Answer:
     function = namespace.get(exercise.entry)
     if not callable(function):
         return Answer(no_calls)
-    return local_answer(exercise.stage, exercise.entry, function)._replace(
-        definition=_definition_of(function)
-    )
+    return local_answer(exercise.stage, exercise.entry, function)._replace(definition=_definition_of(function))
 
 
 def check_parts(exercise: Exercise, parts: Sequence[Part], namespace: dict[str, Any]) -> None:
@@ -79,22 +78,14 @@ def check_parts(exercise: Exercise, parts: Sequence[Part], namespace: dict[str, 
 
 
 def verdict_line(results: Sequence[PartResult]) -> str:
-    return (
-        "Not started."
-        if overall(results) == NOT_STARTED
-        else "Not yet. Mend it, run its cell, and check again."
-    )
+    return "Not started." if overall(results) == NOT_STARTED else "Not yet. Mend it, run its cell, and check again."
 
 
-def check_in(
-    stage: str, what: str | Callable[..., object], part: str | None, namespace: dict[str, Any]
-) -> None:
+def check_in(stage: str, what: str | Callable[..., object], part: str | None, namespace: dict[str, Any]) -> None:
     name = what if isinstance(what, str) else getattr(what, "__name__", "")
     exercise = STAGES[stage].get(name)
     if exercise is None:
-        raise CheckFailed(
-            f"{stage.upper()} has no exercise called {name!r}. It has {', '.join(STAGES[stage])}."
-        )
+        raise CheckFailed(f"{stage.upper()} has no exercise called {name!r}. It has {', '.join(STAGES[stage])}.")
     parts = [each for each in exercise.public_parts if part in (None, each.name)]
     if not parts:
         names = ", ".join(each.name for each in exercise.public_parts)
@@ -108,6 +99,18 @@ def _saved_notebook(stage: str) -> Path:
     return running if running.suffix == ".ipynb" and running.is_file() else Path(f"{stage}.ipynb")
 
 
+def _blanks(hand_in: HandIn) -> list[str]:
+    """What no check would notice is missing."""
+    header = header_of(hand_in)
+    blanks = {
+        "Your name or your id is still empty, at the top.": not (header["name"] and header["student_id"]),
+        "The written answer still says YOUR ANSWER HERE.": any(
+            "YOUR ANSWER HERE" in c.source for c in hand_in.document.cells
+        ),
+    }
+    return [note for note, blank in blanks.items() if blank]
+
+
 def check_file(stage: str, path: str | None) -> None:
     if os.environ.get("NBGRADER_EXECUTION"):
         return  # the grader is running the test cells itself
@@ -118,14 +121,13 @@ def check_file(stage: str, path: str | None) -> None:
         return
     saved = time.strftime("%H:%M on %d %B", time.localtime(file.stat().st_mtime))
     lead = f"{file.name}, as saved at {saved}: {report.score:g} of {report.max_score:g} points on the public checks."
-    notes = [*report.notes, *report.flags]
+    notes = [*_blanks(find_answers(read_document(file), stage)), *report.flags]
+    notes += [note for note in report.notes if not note.endswith("was read as a Python file.")]
     lines = [f"{MARKS[overall(own)]} {name}: {overall(own)}" for name, own in report.by_exercise().items()]
     failed = next(([result] for result in report.results if result.state == FAILED), [])
     # The saved file can fail where the cell above passed, so the first failure is shown here too.
     details = (
-        f"<details><summary>{escape(heading(failed[0]))}</summary>{results_html(failed)}</details>"
-        if failed
-        else ""
+        f"<details><summary>{escape(heading(failed[0]))}</summary>{results_html(failed)}</details>" if failed else ""
     )
     _show(
         printable("\n".join([lead, *lines, *notes, *([results_text(failed)] if failed else [])])),

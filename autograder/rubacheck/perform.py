@@ -11,14 +11,10 @@ from rubamazzetto.calls.watch import Watcher
 from .standins import Cast, with_helper_replaced
 
 
-def perform(
-    stage: str, name: str, function: Callable[..., object], call: Call, own: Collection[str] = ()
-) -> Outcome:
+def perform(stage: str, name: str, function: Callable[..., object], call: Call, own: Collection[str] = ()) -> Outcome:
     """`own` names other answers that are to be used as they are, with nothing standing in."""
     cast = Cast(call)
-    stand_ins = {key: value for key, value in cast.for_stage(stage).items() if key not in own} | {
-        name: function
-    }
+    stand_ins = {key: value for key, value in cast.for_stage(stage).items() if key not in own} | {name: function}
     watcher = None
     if call.scene == "correct helper":
         stand_ins["_correct_helper"] = cast.helper
@@ -35,7 +31,6 @@ def signature_of(function: Callable[..., object]) -> str:
     except (TypeError, ValueError):
         return "(?)"
     bare = [
-        p.replace(annotation=p.empty, default=p.empty if p.default is p.empty else plain(p.default))
-        for p in parameters
+        p.replace(annotation=p.empty, default=p.empty if p.default is p.empty else plain(p.default)) for p in parameters
     ]
     return str(inspect.Signature(bare))

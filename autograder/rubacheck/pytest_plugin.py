@@ -17,9 +17,7 @@ GRADER = pytest.StashKey[Callable[[Path, str | None], "Report"]]()
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("rubamazzetto", "Ruba Mazzetto homeworks")
     group.addoption("--homework", metavar="FILE", help="check this .py or .ipynb homework, and nothing else")
-    group.addoption(
-        "--stage", choices=("hw3", "hw4", "hw5"), help="which homework it is, if the file does not show"
-    )
+    group.addoption("--stage", choices=("hw3", "hw4", "hw5"), help="which homework it is, if the file does not show")
 
 
 class PartItem(pytest.Item):

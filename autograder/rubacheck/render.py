@@ -26,12 +26,8 @@ def heading(result: PartResult) -> str:
 
 def failure_text(failure: Failure) -> str:
     entries = [*((row[0], row_text(row)) for row in failure.cards), *failure.facts]
-    entries += [
-        (label, text) for label, text in (("Look at", failure.hint), ("To repeat it", failure.paste)) if text
-    ]
-    lines = [
-        f"{label}:\n{indent(text, '    ')}" if "\n" in text else f"{label}: {text}" for label, text in entries
-    ]
+    entries += [(label, text) for label, text in (("Look at", failure.hint), ("To repeat it", failure.paste)) if text]
+    lines = [f"{label}:\n{indent(text, '    ')}" if "\n" in text else f"{label}: {text}" for label, text in entries]
     return printable("\n".join([failure.summary, *lines]))
 
 
@@ -78,8 +74,7 @@ def results_html(results: Sequence[PartResult]) -> str:
     return "".join(
         panel(
             r.state,
-            f"<strong>{escape(heading(r))}</strong>"
-            + (failure_html(r.failure) if r is first and r.failure else ""),
+            f"<strong>{escape(heading(r))}</strong>" + (failure_html(r.failure) if r is first and r.failure else ""),
         )
         for r in results
     )

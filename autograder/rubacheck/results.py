@@ -25,6 +25,12 @@ class Failure(NamedTuple):
 Judge = Callable[[Call, Outcome], Failure | None]
 
 
+class Finding(NamedTuple):
+    call: Call
+    outcome: Outcome
+    failure: Failure
+
+
 class PartResult(NamedTuple):
     exercise: str
     part: str

@@ -16,8 +16,9 @@ from rubamazzetto.calls.watch import HELPER
 from rubamazzetto.cards import SUITS, Card, card_name, fresh_deck
 from rubamazzetto.game import SINGLES, SUMS, Move, Position, captures, dealt, discards, why_illegal
 from rubamazzetto.homework import numbered, position_of, shown_indexes, table_lines, written_move
+from rubamazzetto.riffling import interleaved
 
-from .judges.deck import backward_pairs, interleaved
+from .judges.deck import backward_pairs
 from .judges.table import single_position
 
 MOST_EVENTS = 2000
@@ -153,9 +154,7 @@ class Cast:
         """Now and then the human picks a match of the wrong value, sometimes twice running."""
         kinds = SCENES.get(self.call.scene, SCENES["everything"])[0]
         tries = [Move(0, table=(t,)) for t in range(len(position.table)) if "table" in kinds]
-        tries += [
-            Move(0, stashes=(p,)) for p, s in enumerate(position.stashes) if p and s and "stashes" in kinds
-        ]
+        tries += [Move(0, stashes=(p,)) for p, s in enumerate(position.stashes) if p and s and "stashes" in kinds]
         wrong = [move for move in tries if why_illegal(SINGLES, position, move)]
         self._slips = self._slips + 1 if wrong and self._slips < 2 and self.rng.random() < 0.35 else 0
         return self.rng.choice(wrong) if self._slips else None
@@ -206,8 +205,7 @@ def with_helper_replaced(function: Callable[..., object], stand_in: str) -> Call
     if not isinstance(function, FunctionType):
         return function
     parts = [
-        forwarding(c) if isinstance(c, CodeType) and c.co_name == HELPER else c
-        for c in function.__code__.co_consts
+        forwarding(c) if isinstance(c, CodeType) and c.co_name == HELPER else c for c in function.__code__.co_consts
     ]
     code = function.__code__.replace(co_consts=tuple(parts))
     return FunctionType(code, function.__globals__, None, function.__defaults__, function.__closure__)

@@ -19,7 +19,6 @@ from nbformat import NotebookNode
 from nbgrader.api import MissingEntry
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.utils import parse_utc
-
 from rubacheck.render import printable
 from rubamazzetto.cards import counted
 
@@ -66,9 +65,7 @@ def on_disk(student: str) -> str:
 def timestamp_in(folder: Path) -> datetime | None:
     """In UTC, from the file that nbgrader's exchange leaves."""
     try:
-        stamp: datetime | None = parse_utc(
-            (folder / "timestamp.txt").read_text(encoding="utf-8-sig")[:100].strip()
-        )
+        stamp: datetime | None = parse_utc((folder / "timestamp.txt").read_text(encoding="utf-8-sig")[:100].strip())
     except (OSError, ValueError, OverflowError):
         return None
     return stamp
@@ -85,13 +82,8 @@ def checks_digest(scheme: Scheme, points: dict[str, float]) -> str:
 
 def marked_cells(notebook: NotebookNode) -> dict[str, float | None]:
     """The cells that have a row in the gradebook, with their points."""
-    cells = [
-        own for own in map(nbgrader_of, notebook.cells) if any(map(own.get, ("grade", "solution", "task")))
-    ]
-    return {
-        own["grade_id"]: float(own["points"]) if own.get("grade") or own.get("task") else None
-        for own in cells
-    }
+    cells = [own for own in map(nbgrader_of, notebook.cells) if any(map(own.get, ("grade", "solution", "task")))]
+    return {own["grade_id"]: float(own["points"]) if own.get("grade") or own.get("task") else None for own in cells}
 
 
 def _keep_gradebook_in_step(course: CourseDirectory, stage: str, source: NotebookNode) -> None:
@@ -108,9 +100,7 @@ def _keep_gradebook_in_step(course: CourseDirectory, stage: str, source: Noteboo
             begun = bool(notebook.submissions)
     if begun:
         cause = f"{notebook_of(course, 'source', stage)} has other cells or points than when grading began"
-        raise Problem(
-            f"{cause}. Run `ruba regrade {stage}`, which previews the change and keeps manual marks."
-        )
+        raise Problem(f"{cause}. Run `ruba regrade {stage}`, which previews the change and keeps manual marks.")
     enter_in_gradebook(course, stage, source)
 
 
@@ -127,9 +117,7 @@ def with_progress(items: Iterable[Item], total: int, log: Logger) -> Iterator[It
             log.info("Graded %d of %d", done, total)
 
 
-def _write_notebook(
-    course: CourseDirectory, stage: str, student: str, folder: Path, marked: Marked, mode: int
-) -> None:
+def _write_notebook(course: CourseDirectory, stage: str, student: str, folder: Path, marked: Marked, mode: int) -> None:
     path = notebook_of(course, "autograded", stage, on_disk(student))
     write_whole(path, marked.notebook, mode)
     # nbgrader's feedback and exchange look for these beside the notebook.
@@ -143,25 +131,14 @@ def _write_notebook(
 
 
 def _summarise(stage: str, results: dict[str, Entry], graded: int, log: Logger) -> None:
-    statuses = ", ".join(
-        f"{n} {status}" for status, n in Counter(e.status for e in results.values()).most_common()
-    )
-    log.info(
-        "%s: %s (%d unchanged): %s.", stage, counted(len(results), "hand-in"), len(results) - graded, statuses
-    )
+    statuses = ", ".join(f"{n} {status}" for status, n in Counter(e.status for e in results.values()).most_common())
+    log.info("%s: %s (%d unchanged): %s.", stage, counted(len(results), "hand-in"), len(results) - graded, statuses)
     flagged = [(student, entry) for student, entry in sorted(results.items()) if entry.details["flags"]]
     if not flagged:
         log.info("Nobody needs a human look.")
         return
-    lines = [
-        f"  {student} ({entry.status}): {entry.details['flags'][0]}"
-        for student, entry in flagged[:MOST_NAMED]
-    ]
-    more = (
-        [f"  ... and {len(flagged) - MOST_NAMED} more: see `nbgrader export`."]
-        if len(flagged) > MOST_NAMED
-        else []
-    )
+    lines = [f"  {student} ({entry.status}): {entry.details['flags'][0]}" for student, entry in flagged[:MOST_NAMED]]
+    more = [f"  ... and {len(flagged) - MOST_NAMED} more: see `nbgrader export`."] if len(flagged) > MOST_NAMED else []
     shown = (printable(re.sub(r"(?<=\S)\s+", " ", line)) for line in (*lines, *more))
     log.warning("%d to look at:\n%s", len(flagged), "\n".join(shown))
 
@@ -170,9 +147,7 @@ def grade_class(course: CourseDirectory, stage: str, options: Options, log: Logg
     """The caller holds the course's lock."""
     folders = hand_in_folders(course, stage)
     if not folders:
-        raise Problem(
-            f"There are no hand-ins. Put each in {folder_of(course, 'submitted', stage, 'STUDENT')}."
-        )
+        raise Problem(f"There are no hand-ins. Put each in {folder_of(course, 'submitted', stage, 'STUDENT')}.")
     source = read_source(notebook_of(course, "source", stage))
     scheme = scheme_of(course, stage, source)
     # Markers start first, so that they warm up while the gradebook is read.
@@ -205,6 +180,4 @@ def grade_class(course: CourseDirectory, stage: str, options: Options, log: Logg
             f"Not in the gradebook, so not graded: {', '.join(sorted(strangers))}. Add them with `nbgrader db student add`."
         )
     if any(entry.status == GRADER_FAULT for entry in results.values()):
-        raise Problem(
-            "The grader itself failed on the hand-ins marked above. They have no score. Run this again."
-        )
+        raise Problem("The grader itself failed on the hand-ins marked above. They have no score. Run this again.")

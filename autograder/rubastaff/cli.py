@@ -35,9 +35,7 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="The course 
 
     made = init_course(folder)
     print("\n".join(f"Added {name}" for name in made) or "Nothing was missing, so nothing was changed.")
-    print(
-        f"Put hand-ins in {folder / 'submitted' / 'STUDENT' / 'hw5'}, and run `nbgrader autograde hw5` in {folder}."
-    )
+    print(f"Put hand-ins in {folder / 'submitted' / 'STUDENT' / 'hw5'}, and run `nbgrader autograde hw5` in {folder}.")
 
 
 @app.command()
@@ -65,9 +63,7 @@ def grade(
 @app.command()
 def handout(
     stage: StageArgument,
-    out: Annotated[
-        Path | None, typer.Option(metavar="FILE.zip", help="Where to write it. Default: hwN.zip")
-    ] = None,
+    out: Annotated[Path | None, typer.Option(metavar="FILE.zip", help="Where to write it. Default: hwN.zip")] = None,
 ) -> None:
     """Zip what students get for one homework. It holds no answers."""
     from .files import write_whole
@@ -78,6 +74,21 @@ def handout(
     source, out = own if own.is_file() else kit_source(stage), out or Path(f"{stage}.zip")
     write_whole(out, handout(stage.value, source))
     print(f"Wrote {out}, from {source}.")
+
+
+@app.command()
+def prove(
+    stages: Annotated[list[Stage] | None, typer.Argument(help="The homeworks. Default: all three.")] = None,
+    survivors: Annotated[bool, typer.Option("--survivors", help="List each equivalent mutant, and why.")] = False,
+) -> None:
+    """Run the checks on mutants of the model answers, and on sample right and wrong answers."""
+    from .proof.run import prove
+    from .settings import settings_near
+
+    proof = prove([stage.value for stage in stages or Stage], settings_near(Path.cwd()).seed)
+    print(*(proof.survivors if survivors else ()), *proof.faults, *proof.figures, sep="\n")
+    if proof.faults:
+        raise Problem(f"The proof fails on the {len(proof.faults)} listed above.")
 
 
 def main() -> None:

@@ -14,10 +14,9 @@ from filelock import FileLock, Timeout
 from nbformat import NotebookNode
 from nbgrader.api import Gradebook
 from nbgrader.coursedir import CourseDirectory
+from rubacheck.exercises import STAGES
 from traitlets.config import Config
 from traitlets.config.loader import PyFileConfigLoader
-
-from rubacheck.exercises import STAGES
 
 from .files import write_whole
 from .marking.cells import read_test_cell
@@ -43,9 +42,7 @@ def open_gradebook(course: CourseDirectory) -> Gradebook:
 def course_at(root: Path) -> CourseDirectory:
     """The course as its own nbgrader_config.py describes it."""
     if not (root / CONFIG_FILE).is_file():
-        raise Problem(
-            f"{root.resolve()} has no {CONFIG_FILE}. Go to a course folder, or make one with `ruba init`."
-        )
+        raise Problem(f"{root.resolve()} has no {CONFIG_FILE}. Go to a course folder, or make one with `ruba init`.")
     config = Config({"CourseDirectory": {"root": str(root.resolve())}})
     try:
         config.merge(PyFileConfigLoader(CONFIG_FILE, str(root.resolve())).load_config())
@@ -93,9 +90,7 @@ def scheme_of(course: CourseDirectory, stage: str, source: NotebookNode) -> Sche
         if cell.cell_type == "code" and (own := nbgrader_of(cell)).get("grade") and not own.get("solution")
     }
     for name, text in tests.items():
-        read_test_cell(
-            stage, name, text
-        )  # a faulty test is the instructor's to mend, before anyone is graded
+        read_test_cell(stage, name, text)  # a faulty test is the instructor's to mend, before anyone is graded
     # Without nbformat's classes, which markers would otherwise have to import.
     template = json.loads(json.dumps(released(source, course.config)))
     return Scheme(stage, read_settings(Path(course.root)).seed, template | {"nbformat_minor": 5}, tests)

@@ -37,9 +37,7 @@ class Standing(NamedTuple):
 
     @property
     def score(self) -> float | None:
-        return (
-            None if self.status == GRADER_FAULT and self.unmarked else max(0.0, self.raw_score - self.penalty)
-        )
+        return None if self.status == GRADER_FAULT and self.unmarked else max(0.0, self.raw_score - self.penalty)
 
 
 def standings(gradebook: api.Gradebook, assignment: str) -> dict[str, Standing]:
@@ -74,9 +72,7 @@ def standings(gradebook: api.Gradebook, assignment: str) -> dict[str, Standing]:
 
 def inert(cell: object) -> object:
     """A spreadsheet would run text that starts like a formula, so it gets an apostrophe."""
-    risky = isinstance(cell, str) and (
-        cell.lstrip().startswith(("=", "+", "-", "@")) or cell.startswith(("\t", "\r"))
-    )
+    risky = isinstance(cell, str) and (cell.lstrip().startswith(("=", "+", "-", "@")) or cell.startswith(("\t", "\r")))
     return f"'{cell}" if risky else cell
 
 
@@ -92,9 +88,7 @@ class StatusExport(ExportPlugin):  # type: ignore[misc]
         try:
             write_whole(path, csv_text([COLUMNS, *self._rows(gradebook)]))
         except OSError as error:
-            raise SystemExit(
-                f"{path} cannot be written: {error.strerror}. Choose another place with --to."
-            ) from None
+            raise SystemExit(f"{path} cannot be written: {error.strerror}. Choose another place with --to.") from None
         self.log.info("Exported grades to %s", path)
 
     def _rows(self, gradebook: api.Gradebook) -> Iterator[Sequence[object]]:
@@ -122,9 +116,7 @@ class StatusExport(ExportPlugin):  # type: ignore[misc]
                     )
                     continue
                 scores = ("", "", "") if own.score is None else (own.raw_score, own.penalty, own.score)
-                remarks = [
-                    " ".join(own.entry.details[key]) if own.entry else "" for key in ("flags", "notes")
-                ]
+                remarks = [" ".join(own.entry.details[key]) if own.entry else "" for key in ("flags", "notes")]
                 yield (
                     assignment.name,
                     assignment.duedate,

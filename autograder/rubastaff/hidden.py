@@ -26,9 +26,7 @@ def _riffles(rng: Random) -> list[Call]:
 
 
 def _shuffles(rng: Random) -> list[Call]:
-    return [hw3.shuffle_call(size, rng.randrange(SEEDS)) for size in range(41)] + hw3.fairness(
-        rng.randrange(SEEDS)
-    )
+    return [hw3.shuffle_call(size, rng.randrange(SEEDS)) for size in range(41)] + hw3.fairness(rng.randrange(SEEDS))
 
 
 def _deals(rng: Random) -> list[Call]:
@@ -62,9 +60,7 @@ CASES: dict[tuple[str, str], Callable[[Random], Sequence[Call]]] = {
     ("hw4", "showTable"): lambda rng: hw4.tables()[:8] + hw4.random_tables(rng, 30),
     ("hw4", "deal"): _deals,
     ("hw4", "getMove"): lambda rng: hw4.random_moves(rng, 90),
-    ("hw4", "play"): lambda rng: [
-        hw4.game_call(2 + n % 3, rng.randrange(SEEDS), "everything") for n in range(6)
-    ],
+    ("hw4", "play"): lambda rng: [hw4.game_call(2 + n % 3, rng.randrange(SEEDS), "everything") for n in range(6)],
     ("hw5", "helper"): _searches,
     ("hw5", "getMove"): _choices,
     ("hw5", "pickMove"): lambda rng: [hw5.random_dialogue(rng) for _ in range(20)],

@@ -22,9 +22,7 @@ RESULTS = Table(
     Column("status", String(32), nullable=False),
     Column("details", Text, nullable=False),  # JSON: notes, flags and each exercise's first failure
 )
-STUDENTS, SUBMISSIONS, NOTEBOOKS = (
-    m.__table__ for m in (api.Student, api.SubmittedAssignment, api.SubmittedNotebook)
-)
+STUDENTS, SUBMISSIONS, NOTEBOOKS = (m.__table__ for m in (api.Student, api.SubmittedAssignment, api.SubmittedNotebook))
 GRADES, COMMENTS = api.Grade.__table__, api.Comment.__table__
 
 
@@ -51,8 +49,7 @@ def entries(gradebook: api.Gradebook, assignment: str) -> dict[str, Entry]:
     )
     with gradebook.engine.connect() as db:
         return {
-            r.student_id: Entry(Stamp(r.content, r.checks), r.status, json.loads(r.details))
-            for r in db.execute(query)
+            r.student_id: Entry(Stamp(r.content, r.checks), r.status, json.loads(r.details)) for r in db.execute(query)
         }
 
 
@@ -152,9 +149,7 @@ class Ledger:
         db: Connection, table: Table, notebook: str, old: dict[str, Any], values: dict[str, dict[str, Any]]
     ) -> None:
         if fresh := [
-            {"cell_id": cell, "notebook_id": notebook, **row}
-            for cell, row in values.items()
-            if cell not in old
+            {"cell_id": cell, "notebook_id": notebook, **row} for cell, row in values.items() if cell not in old
         ]:
             db.execute(insert(table), fresh)
         if known := [{"row": old[cell].id, **row} for cell, row in values.items() if cell in old]:

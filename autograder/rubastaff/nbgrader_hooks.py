@@ -9,11 +9,10 @@ from fnmatch import fnmatchcase
 import nbgrader.apps.api
 import nbgrader.apps.autogradeapp
 from nbgrader import converters
+from rubacheck.exercises import STAGES
 from sqlalchemy.exc import DBAPIError
 from traitlets import Integer
 from traitlets.config import Config
-
-from rubacheck.exercises import STAGES
 
 from .autograde import Options, grade_class, hand_in_folders
 from .course import only_writer
@@ -22,17 +21,11 @@ from .problems import Problem
 
 
 class Autograde(converters.Autograde):  # type: ignore[misc]
-    workers = Integer(0, min=0, help="How many hand-ins to grade at once. 0 means one for each core.").tag(
-        config=True
-    )
+    workers = Integer(0, min=0, help="How many hand-ins to grade at once. 0 means one for each core.").tag(config=True)
 
     def start(self) -> None:
         pattern = self.coursedir.assignment_id
-        stages = [
-            s
-            for s in STAGES
-            if s == pattern or (fnmatchcase(s, pattern) and hand_in_folders(self.coursedir, s))
-        ]
+        stages = [s for s in STAGES if s == pattern or (fnmatchcase(s, pattern) and hand_in_folders(self.coursedir, s))]
         if not stages:
             super().start()  # one of the course's other assignments
             return
@@ -55,9 +48,7 @@ class Autograde(converters.Autograde):  # type: ignore[misc]
         if self.config.get("Execute", {}).get("enabled") is False:
             raise Problem("--no-execute would give points for outputs saved in a hand-in. Run without it.")
         if not fnmatchcase(stage, self.coursedir.notebook_id):
-            raise Problem(
-                f"{stage} has no notebook called {self.coursedir.notebook_id}. Leave out --notebook."
-            )
+            raise Problem(f"{stage} has no notebook called {self.coursedir.notebook_id}. Leave out --notebook.")
         self.run_pre_convert_hook()
         options = Options(self.force, self.create_student, self.workers, int(str(self.permissions), 8))
         grade_class(self.coursedir, stage, options, self.log)

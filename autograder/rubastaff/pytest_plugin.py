@@ -1,7 +1,6 @@
 """`pytest --homework FILE --hidden`: the hidden checks too, with the code in a confined worker."""
 
 import pytest
-
 from rubacheck.pytest_plugin import GRADER
 
 

@@ -10,10 +10,9 @@ import nbformat
 from nbformat import NotebookNode
 from nbgrader import preprocessors as steps
 from nbgrader.nbgraderformat import ValidationError
-from traitlets.config import Config
-
 from rubacheck.definitions import STUBS_FILE, fingerprint
 from rubacheck.exercises import STAGES
+from traitlets.config import Config
 
 from .files import write_whole
 from .marking.notebook import nbgrader_of
@@ -26,15 +25,11 @@ def read_source(path: Path) -> NotebookNode:
         notebook: NotebookNode = nbformat.reads(path.read_text(encoding="utf-8-sig"), 4)
     except (OSError, ValueError, ValidationError) as error:
         remedy = "Restore it, or move it away and run `ruba init .` for the kit's own."
-        raise Problem(
-            f"{path} cannot be read as a notebook ({str(error).splitlines()[0]:.100}). {remedy}"
-        ) from None
+        raise Problem(f"{path} cannot be read as a notebook ({str(error).splitlines()[0]:.100}). {remedy}") from None
     return notebook
 
 
-def released(
-    source: NotebookNode, config: Config | None = None, save_as: dict[str, str] | None = None
-) -> NotebookNode:
+def released(source: NotebookNode, config: Config | None = None, save_as: dict[str, str] | None = None) -> NotebookNode:
     """The steps of `nbgrader generate_assignment`, without its files. `save_as` also fills in a gradebook."""
     before = [steps.LockCells, steps.ClearSolutions, steps.ClearOutput, steps.ComputeChecksums]
     after = [steps.ClearHiddenTests, steps.ClearMarkScheme, steps.ComputeChecksums]
@@ -53,9 +48,7 @@ def notebook_text(notebook: NotebookNode) -> str:
 
 def as_script(stage: str, notebook: NotebookNode) -> str:
     """The same header, given code and stubs, for students who would rather work in a .py file."""
-    blocks = [
-        f'"""{stage.upper()}. The instructions are in {stage}.ipynb. Run this file to check your work."""'
-    ]
+    blocks = [f'"""{stage.upper()}. The instructions are in {stage}.ipynb. Run this file to check your work."""']
     for cell in notebook.cells:
         own = nbgrader_of(cell)
         if cell.cell_type == "code" and (cell.get("id") == "header" or (own and not own["grade"])):
@@ -75,11 +68,7 @@ def _with_points(stage: str, source: NotebookNode) -> NotebookNode:
 
 
 def _stub_fingerprints(notebook: NotebookNode) -> dict[str, str]:
-    sources = [
-        cell.source
-        for cell in notebook.cells
-        if cell.cell_type == "code" and nbgrader_of(cell).get("solution")
-    ]
+    sources = [cell.source for cell in notebook.cells if cell.cell_type == "code" and nbgrader_of(cell).get("solution")]
     nodes = [node for source in sources for node in ast.walk(ast.parse(source))]
     return {node.name: fingerprint(node) for node in nodes if isinstance(node, ast.FunctionDef)}
 

@@ -27,16 +27,12 @@ def model_notebook(stage: str) -> Json:
 
 
 def cell_named(notebook: Json, name: str) -> dict[str, Any]:
-    return next(
-        cell for cell in notebook["cells"] if name in (nbgrader_of(cell).get("grade_id"), cell.get("id"))
-    )
+    return next(cell for cell in notebook["cells"] if name in (nbgrader_of(cell).get("grade_id"), cell.get("id")))
 
 
 def model_answers(stage: str) -> dict[str, str]:
     cells = [cell for cell in model_notebook(stage)["cells"] if cell["cell_type"] == "code"]
-    return {
-        nbgrader_of(cell)["grade_id"]: cell["source"] for cell in cells if nbgrader_of(cell).get("solution")
-    }
+    return {nbgrader_of(cell)["grade_id"]: cell["source"] for cell in cells if nbgrader_of(cell).get("solution")}
 
 
 def notebook_with(stage: str, **sources: str) -> Json:

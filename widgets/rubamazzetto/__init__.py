@@ -3,16 +3,27 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from .contest import tournament
 from .homework import whyIllegal
 from .pictures import drawCards, drawPosition
 
 if TYPE_CHECKING:
+    from .recursion import RecursionTree
+    from .riffle_steps import RiffleSteps
     from .table.widget import CardTable
 
-__all__ = ["CardTable", "drawCards", "drawPosition", "whyIllegal"]
+__all__ = [
+    "CardTable",
+    "RecursionTree",
+    "RiffleSteps",
+    "drawCards",
+    "drawPosition",
+    "tournament",
+    "whyIllegal",
+]
 
 # Loaded on first use, so that the rules and the checks never import ipywidgets.
-_LAZY = {"CardTable": ".table.widget"}
+_LAZY = {"CardTable": ".table.widget", "RecursionTree": ".recursion", "RiffleSteps": ".riffle_steps"}
 
 
 def __getattr__(name: str) -> object:

@@ -38,9 +38,7 @@ def _leftovers(table: Values, target: int, sums: bool) -> tuple[Values, ...]:
     if target == 0:
         return (table,)
     groups = groups_adding_to(target, table, sums)
-    return tuple(
-        dict.fromkeys(tuple(v for n, v in enumerate(table) if n not in group) for group in reversed(groups))
-    )
+    return tuple(dict.fromkeys(tuple(v for n, v in enumerate(table) if n not in group) for group in reversed(groups)))
 
 
 def _captures(world: World, sums: bool, biggest_only: bool) -> list[Play]:
@@ -49,8 +47,7 @@ def _captures(world: World, sums: bool, biggest_only: bool) -> list[Play]:
     for player, (top, size, _) in enumerate(stashes):
         if size and player != turn:
             raids += [
-                (worth + top, cards + size, (*robbed, player))
-                for worth, cards, robbed in raids[: None if sums else 1]
+                (worth + top, cards + size, (*robbed, player)) for worth, cards, robbed in raids[: None if sums else 1]
             ]
     plays = []
     for value in hands[turn]:
@@ -135,9 +132,7 @@ def _guess(position: Position, unseen: list[int]) -> World:
         tuple([card[0] if player == position.turn else next(cards, 1) for card in hand])
         for player, hand in enumerate(position.hands)
     )
-    stashes = tuple(
-        (s[-1][0], len(s), sum(card[0] for card in s)) if s else NO_STASH for s in position.stashes
-    )
+    stashes = tuple((s[-1][0], len(s), sum(card[0] for card in s)) if s else NO_STASH for s in position.stashes)
     table, pile = tuple(sorted(card[0] for card in position.table)), tuple(cards)[: len(position.pile)]
     return _passed_on(hands, table, stashes, position.turn, pile, position.last_taker)
 

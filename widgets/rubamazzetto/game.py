@@ -93,9 +93,7 @@ def captures(rules: Rules, position: Position) -> list[Move]:
     return [
         Move(card, group)
         if group[-1] < size
-        else Move(
-            card, tuple(g for g in group if g < size), tuple(victims[g - size] for g in group if g >= size)
-        )
+        else Move(card, tuple(g for g in group if g < size), tuple(victims[g - size] for g in group if g >= size))
         for card, (value, _) in enumerate(position.hand)
         for group in groups_adding_to(value, values, rules.sums)
     ]
@@ -134,9 +132,7 @@ def why_illegal(rules: Rules, position: Position, move: Move) -> str | None:
     if cards and total != played[0]:
         if len(cards) == 1:
             return f"{card_name(played)} cannot take {card_name(cards[0])}: their values differ."
-        return (
-            f"{card_name(played)} cannot take {' + '.join(map(card_name, cards))}, which adds up to {total}."
-        )
+        return f"{card_name(played)} cannot take {' + '.join(map(card_name, cards))}, which adds up to {total}."
     return None
 
 

@@ -1,15 +1,17 @@
 """The adapter between the game's own types and the homeworks' N, H, T, P and indexes."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from itertools import count
 from typing import Any, TypeGuard
 
 from .cards import Card, are_cards, card_name
-from .game import SINGLES, SUMS, Move, Position, Rules, why_illegal
+from .game import SINGLES, SUMS, Move, Position, Rules, captures, matched, why_illegal
 
 RULES = {"hw4": SINGLES, "hw5": SUMS}
 
 Stashes = Mapping[int, Sequence[Card]]
+Written = tuple[int, tuple[int, ...]]  # (c, M), with M in ascending order
 
 
 def position_of(i: int, N: int, H: Sequence[Sequence[Card]], T: Sequence[Card], P: Stashes) -> Position:
@@ -25,13 +27,9 @@ def read_position(values: Sequence[Any]) -> tuple[Rules, Position]:
             return SINGLES, read_position((i, N, [H if p == i else [] for p in range(N)], T, P))[1]
         case [int(i), int(N), [*H], T, dict(P)]:
             if not (0 <= i < N == len(H) and all(p in range(N) for p in P)):
-                raise ValueError(
-                    "H needs N hands, and i and the keys of P must be player numbers from 0 to N - 1."
-                )
+                raise ValueError("H needs N hands, and i and the keys of P must be player numbers from 0 to N - 1.")
             if not all(map(are_cards, (*H, T, *P.values()))):
-                raise ValueError(
-                    "T, each hand in H and each stash in P must be a list of cards like (7, 'spades')."
-                )
+                raise ValueError("T, each hand in H and each stash in P must be a list of cards like (7, 'spades').")
             if not H[i]:
                 raise ValueError(f"It is player {i}'s turn, but H[{i}] is empty.")
             return SUMS, position_of(i, N, H, T, P)
@@ -83,6 +81,13 @@ def is_sum_move(value: object) -> TypeGuard[tuple[int, Sequence[int]]]:
     return False
 
 
+def moves_in(value: Any) -> list[Written] | None:
+    """The moves in a list L, or None if it is not a list of moves."""
+    if isinstance(value, list) and all(map(is_sum_move, value)):
+        return [(c, tuple(sorted(M))) for c, M in value]
+    return None
+
+
 def read_move(rules: Rules, position: Position, value: object) -> Move | str:
     """The legal move that a `getMove` result stands for, or the reason why it is none."""
     move = _read_sum(position, value) if rules.sums else _read_single(position, value)
@@ -110,12 +115,24 @@ def _read_single(position: Position, value: object) -> Move | str:
     return "A move is a pair of indexes (c, t), or (c, None) for a discard."
 
 
+@lru_cache(maxsize=1024)  # worked out once for a whole class
+def legal_moves(position: Position) -> dict[Written, Move]:
+    return {(move.card, tuple(shown_indexes(position, move))): move for move in captures(SUMS, position)}
+
+
+def described(position: Position, written: Written) -> str:
+    c, M = written
+    move = read_move(SUMS, position, written)
+    if isinstance(move, str):
+        return f"({c}, {list(M)})  {move}"
+    taken = " + ".join(map(card_name, matched(position, move)))
+    return f"({c}, {list(M)})  " + (f"{card_name(position.hand[c])} takes {taken}" if M else "captures nothing")
+
+
 def table_lines(position: Position) -> list[str]:
     """The two lines that `showTable` prints."""
     rows = {
-        "Stash": [
-            f"[Player {p}] {card_name(s[-1])} (*{len(s)})" for p, s in enumerate(position.stashes) if s
-        ],
+        "Stash": [f"[Player {p}] {card_name(s[-1])} (*{len(s)})" for p, s in enumerate(position.stashes) if s],
         "Table": numbered(position.table, len(position.hands)),
     }
     return [f"{label}: {', '.join(entries)}".rstrip() for label, entries in rows.items()]
@@ -137,9 +154,7 @@ def narration(position: Position, move: Move, name: Callable[[Card], str] = card
     ]
 
 
-def whyIllegal(
-    move: object, i: int, N: int, H: Sequence[Sequence[Card]], T: Sequence[Card], P: Stashes
-) -> str:
+def whyIllegal(move: object, i: int, N: int, H: Sequence[Sequence[Card]], T: Sequence[Card], P: Stashes) -> str:
     """The referee of HW5's `play`: why player i may not make this move, or '' if they may."""
     verdict = read_move(SUMS, position_of(i, N, H, T, P), move)
     return verdict if isinstance(verdict, str) else ""

@@ -47,11 +47,7 @@ def card_html(card: Card, caption: str) -> str:
 def rows_html(rows: Sequence[Row]) -> str:
     return "".join(
         '<div style="display:flex;align-items:flex-start;margin:3px 0">'
-        + (
-            f'<div style="width:110px;min-width:110px;padding-top:18px">{escape(label)}</div>'
-            if label
-            else ""
-        )
+        + (f'<div style="width:110px;min-width:110px;padding-top:18px">{escape(label)}</div>' if label else "")
         + f"<div>{''.join(card_html(*entry) for entry in cards) or _NONE}</div></div>"
         for label, cards in rows
     )

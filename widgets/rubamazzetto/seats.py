@@ -1,12 +1,13 @@
 """Who sits at a game: a built-in player, or a student's function behind the guard."""
 
 import inspect
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from .calls.explain import meaning, pasteable, what_happened, where
 from .calls.records import Call, Outcome
 from .calls.run import memory_limit, run_call
+from .calls.watch import Watcher
 from .game import SINGLES, SUMS, Move, Position, Rules
 from .homework import RULES, read_move, turn_arguments
 from .players import PLAYERS
@@ -38,9 +39,7 @@ def check_seats(seats: Iterable[Seat], also: Iterable[str] = ()) -> None:
         raise ValueError(f"A game needs 2 to {MOST_PLAYERS} players, not {len(seats)}.")
     for seat in seats:
         if not callable(seat) and seat not in names:
-            raise ValueError(
-                f"{seat!r:.60} is not a player. Give a function, without brackets, or one of {names}."
-            )
+            raise ValueError(f"{seat!r:.60} is not a player. Give a function, without brackets, or one of {names}.")
 
 
 def rules_for(name: str | None, seats: Iterable[Seat], K: int, default: Rules = SUMS) -> Rules:
@@ -64,30 +63,28 @@ def trouble_with(function: Function, call: Call, outcome: Outcome, problem: str 
     return Trouble(f"{name} {problem}", paste) if problem else None
 
 
-def move_from(
-    function: Function, rules: Rules, position: Position, call: Call, outcome: Outcome
-) -> Move | Trouble:
+def move_from(function: Function, rules: Rules, position: Position, call: Call, outcome: Outcome) -> Move | Trouble:
     move = read_move(rules, position, outcome.result)
     changed = [key for key, value in call.args.items() if outcome.args.get(key) != value]
     if changed:
         problem = f"changed its argument {changed[0]}. It must only look at the cards, and return a move."
     else:
-        problem = (
-            f"returned {outcome.result!r:.200}, which is not legal. {move}" if isinstance(move, str) else ""
-        )
+        problem = f"returned {outcome.result!r:.200}, which is not legal. {move}" if isinstance(move, str) else ""
     trouble = trouble_with(function, call, outcome, problem)
     assert trouble or isinstance(move, Move)
     return trouble or move  # type: ignore[return-value]
 
 
-def guarded(function: Function, call: Call) -> Outcome:
+def guarded(
+    function: Function, call: Call, stand_ins: Mapping[str, object] | None = None, searches: int | None = None
+) -> Outcome:
+    """With `searches`, the call ends once `helper` has searched for that many cards."""
+    watcher = None if searches is None else Watcher(call.watch or 0, searches)
     with memory_limit():
-        return run_call(function, call)
+        return run_call(function, call, stand_ins, watcher)
 
 
-def ask(
-    function: Function, rules: Rules, position: Position, seed: int, hide: bool
-) -> tuple[Move | Trouble, str]:
+def ask(function: Function, rules: Rules, position: Position, seed: int, hide: bool) -> tuple[Move | Trouble, str]:
     """A student's move, and what the function printed. With `hide` the other hands are passed as empty."""
     # HW5's getMove asks the human when i is 0, so the seats are numbered one further round for it.
     shift = int(rules.sums and position.turn == 0)

@@ -13,9 +13,7 @@ def deck_call(N: int, S: Sequence[str]) -> Call:
 
 
 def decks() -> list[Call]:
-    small = [
-        deck_call(N, S) for S in (SUITS[:1], SUITS[:2], ("diamonds", "hearts", "spades")) for N in (1, 2, 3)
-    ]
+    small = [deck_call(N, S) for S in (SUITS[:1], SUITS[:2], ("diamonds", "hearts", "spades")) for N in (1, 2, 3)]
     return [*small, deck_call(10, SUITS), deck_call(13, SUITS[::-1]), deck_call(0, SUITS), deck_call(2, ())]
 
 
@@ -29,9 +27,7 @@ def single_riffles() -> list[Call]:
 
 
 def repeated_riffles() -> list[Call]:
-    small = [
-        riffle_call(fresh_deck()[:size], r, seed) for size in (4, 5, 8) for r in (2, 3) for seed in range(3)
-    ]
+    small = [riffle_call(fresh_deck()[:size], r, seed) for size in (4, 5, 8) for r in (2, 3) for seed in range(3)]
     edges = [riffle_call(fresh_deck()[:size], r, 1) for size, r in ((2, 0), (1, 2), (0, 2), (40, 5), (39, 0))]
     return [*small, *edges, riffle_call(fresh_deck(13), 7, 2)]
 

@@ -51,9 +51,7 @@ def full_deals() -> list[Call]:
 
 def last_deals() -> list[Call]:
     rng = Random(5)
-    return [
-        random_deal(rng, N, pile, table) for N in (2, 3, 4) for pile in range(3 * N + 4) for table in (0, 3)
-    ]
+    return [random_deal(rng, N, pile, table) for N in (2, 3, 4) for pile in range(3 * N + 4) for table in (0, 3)]
 
 
 def move_call(position: Position) -> Call:
@@ -73,12 +71,8 @@ def moves() -> list[Call]:
         {2: (4, 2)},
     ]
     hands, tables = ([5], [2, 5], [7, 3, 5]), ([], [1], [1, 6], [1, 5], [5])
-    small = [
-        laid_out(hand, table, piles, players=4) for hand, table, piles in product(hands, tables, stashes)
-    ]
-    largest = laid_out(
-        [9, 10, 5], [1, 1, 2, 2, 3, 3, 4, 4, 6, 6], {0: (7, 2), 2: (8, 2), 3: (5, 4)}, players=4
-    )
+    small = [laid_out(hand, table, piles, players=4) for hand, table, piles in product(hands, tables, stashes)]
+    largest = laid_out([9, 10, 5], [1, 1, 2, 2, 3, 3, 4, 4, 6, 6], {0: (7, 2), 2: (8, 2), 3: (5, 4)}, players=4)
     return [*map(move_call, [*small, largest]), *random_moves(Random(4), 20)]
 
 
@@ -98,7 +92,9 @@ def smaller_table(call: Call) -> Iterator[Call]:
 def smaller_deal(call: Call) -> Iterator[Call]:
     N, pile, table = call.args["N"], call.args["D"], call.args["T"]
     yield from (deal_call(fewer, pile, table) for fewer in range(2, N))
-    yield from (deal_call(N, pile[:size], table) for size in range(1, len(pile)))
+    # A full deal stays a full one, or a fault in the basics would be shown as one of running out.
+    least = 3 * N + 4 if len(pile) >= 3 * N + 4 else 1
+    yield from (deal_call(N, pile[:size], table) for size in range(least, len(pile)))
     yield from (deal_call(N, pile, table[:size]) for size in range(len(table)))
 
 

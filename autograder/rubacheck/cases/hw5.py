@@ -51,9 +51,7 @@ def table_searches() -> list[Call]:
 
 def stash_searches() -> list[Call]:
     layouts = [{p: (2, 2) for p in range(3) if owned[p]} for owned in product((1, 0), repeat=3)][:-1]
-    small = [
-        laid_out([2, 4, 3], table, piles, 3, turn) for piles in layouts for turn, table in ((1, [1]), (2, []))
-    ]
+    small = [laid_out([2, 4, 3], table, piles, 3, turn) for piles in layouts for turn, table in ((1, [1]), (2, []))]
     every = laid_out([6, 10], [4], {0: (1, 2), 1: (2, 3), 2: (3, 2), 3: (3, 2)}, players=4, turn=2)
     return searches([SECOND_TURN, *small, every, *random_positions(Random(6), 5), CROWDED])
 
@@ -146,14 +144,16 @@ def bad_dialogues() -> list[Call]:
         "1 1 6",
         "3 6 6",
     ]
+    bad_matches += ["x 4", "7 4", "2 4", "-1 4", "0 4", "4 0", "4 4"]  # the bad index first as well as last
     return [
         *(dialogue_call(TRAPS, reply, "0", "1 3") for reply in bad_cards),
         *(dialogue_call(TRAPS, "0", reply, "1 3") for reply in bad_matches),
-        dialogue_call(TRAPS, "1", "5 5", "0 3", ""),
+        dialogue_call(TRAPS, "1", "5 5", "0 3", "3 0", ""),
         dialogue_call(TRAPS, "0", "3", "1", "5 6"),
         dialogue_call(TRAPS, "no", "7", "-2", "2", "a", "9", "3", "4", "0", "2", "6 4"),
         dialogue_call(laid_out([4], [4], turn=0), "1", "2", "0", "3", "2"),
         dialogue_call(OTHER_SEAT, "1", "1", "2 0"),
+        dialogue_call(laid_out([4, 7, 9], [3, 9], turn=0), "2", "2", "3"),
     ]
 
 
@@ -164,13 +164,11 @@ def random_dialogue(rng: Random) -> Call:
     move = rng.choice([*captures(SUMS, position), Move(0)])
     good, end = shown_indexes(position, move), len(position.hands) + len(position.table)
     cards = ["", "two", "-1", str(len(position.hand)), "0.5"]
-    matches = [[*good, n] for n in (position.turn, -1, end, *good)] + [
+    matches = [rng.sample([*good, n], len(good) + 1) for n in (position.turn, -1, end, *good)] + [
         [rng.randrange(end)],
         [n - end for n in good],
     ]
-    wrong = [
-        text for text in ("?", *map(_words, matches)) if not conversation(position, (str(move.card), text))[1]
-    ]
+    wrong = [text for text in ("?", *map(_words, matches)) if not conversation(position, (str(move.card), text))[1]]
     rng.shuffle(good)
     return dialogue_call(position, *rng.sample(cards, 2), str(move.card), *rng.sample(wrong, 3), _words(good))
 
@@ -181,9 +179,7 @@ def smaller_search(call: Call) -> Iterator[Call]:
 
 
 def _renumbered(reply: str, gone: int | None) -> str:
-    return re.sub(
-        r"(?<![-.\d])\d+", lambda m: str(int(m[0]) - (gone is not None and int(m[0]) > gone)), reply
-    )
+    return re.sub(r"(?<![-.\d])\d+", lambda m: str(int(m[0]) - (gone is not None and int(m[0]) > gone)), reply)
 
 
 def smaller_dialogue(call: Call) -> Iterator[Call]:
@@ -192,9 +188,7 @@ def smaller_dialogue(call: Call) -> Iterator[Call]:
     tries = [(position, call.replies[:n] + call.replies[n + 1 :]) for n in range(len(call.replies))]
     tries.append((position, (*call.replies[:-1], "")))
     for smaller, index, card in smaller_positions(position):
-        tries.append(
-            (smaller, tuple(_renumbered(e.reply, card if e.about_card else index) for e in exchanges))
-        )
+        tries.append((smaller, tuple(_renumbered(e.reply, card if e.about_card else index) for e in exchanges)))
     for smaller, replies in tries:
         used, move = conversation(smaller, replies)
         if move and (smaller, replies) != (position, call.replies):

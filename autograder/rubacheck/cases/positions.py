@@ -22,9 +22,7 @@ def laid_out(
 
     def take(value: int | None) -> Card:
         # Cards that do not matter are high, so that they are not mistaken for those that do.
-        wanted = (
-            [card for card in unused if card[0] == value] if value else [c for c in unused if 6 < c[0] < 11]
-        )
+        wanted = [card for card in unused if card[0] == value] if value else [c for c in unused if 6 < c[0] < 11]
         card = (wanted or unused)[len(unused) % len(wanted or unused)]
         unused.remove(card)
         return card

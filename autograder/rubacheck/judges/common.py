@@ -37,9 +37,7 @@ def changed_arguments(name: str, call: Call, outcome: Outcome) -> Failure | None
                 (f"{key} before", shown_cards(before)),
                 (f"{key} after", shown_cards(outcome.args.get(key))),
             )
-            return Failure(
-                "changed", f"{name} changed its argument {key}. It must leave it as it was.", facts
-            )
+            return Failure("changed", f"{name} changed its argument {key}. It must leave it as it was.", facts)
     return None
 
 

@@ -5,6 +5,7 @@ from itertools import accumulate, pairwise
 
 from rubamazzetto.calls.records import Call, Outcome
 from rubamazzetto.cards import SUITS, Card, card_name, card_names, counted, fresh_deck
+from rubamazzetto.riffling import interleaved
 
 from ..results import Failure
 from .common import changed_arguments, got_and_expected, same_cards, shown, shown_cards
@@ -18,26 +19,10 @@ def judge_create_deck(call: Call, outcome: Outcome) -> Failure | None:
         return Failure("wrong", "createDeck did not return the right list of cards.", facts)
     if outcome.result != expected:
         facts = got_and_expected(shown(outcome.result), shown(expected))
-        return Failure(
-            "shared", "createDeck was right the first time, but not when it was called again.", facts
-        )
+        return Failure("shared", "createDeck was right the first time, but not when it was called again.", facts)
     if outcome.same_as:
         return Failure("shared", "Two calls of createDeck returned the very same list. Each needs a new one.")
     return None
-
-
-def interleaved(deck: Sequence[Card], bits: Sequence[int], cut: int) -> tuple[list[Card], int] | None:
-    """One riffle, and how many bits it needed; None if there are too few."""
-    places, ends = [0, cut], (cut, len(deck))
-    order = []
-    while places[0] < ends[0] and places[1] < ends[1]:
-        if len(order) == len(bits):
-            return None
-        half = bits[len(order)]
-        order.append(places[half])
-        places[half] += 1
-    used = len(order)
-    return [deck[n] for n in (*order, *range(places[0], ends[0]), *range(places[1], ends[1]))], used
 
 
 def riffles(
@@ -56,9 +41,7 @@ def riffles(
                     break
                 cards, end = done[0], start + done[1]
                 next_draw = next((s for s in starts if s >= end), end)
-                start = {"next draw": next_draw, "equal shares": start + stride, "no gap": end}.get(
-                    way, end + 1
-                )
+                start = {"next draw": next_draw, "equal shares": start + stride, "no gap": end}.get(way, end + 1)
             else:
                 yield cards
 

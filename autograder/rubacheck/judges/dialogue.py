@@ -24,9 +24,7 @@ def _numbers(reply: str) -> list[int] | None:
     return [int(word) for word in words] if all(re.fullmatch(r"-?[0-9]+", word) for word in words) else None
 
 
-def conversation(
-    position: Position, replies: Sequence[str]
-) -> tuple[list[Exchange], tuple[int, list[int]] | None]:
+def conversation(position: Position, replies: Sequence[str]) -> tuple[list[Exchange], tuple[int, list[int]] | None]:
     """How the replies should be taken, and the move they end in, if they reach one."""
     exchanges: list[Exchange] = []
     card: int | None = None
@@ -61,30 +59,31 @@ def _verdict(call: Call, outcome: Outcome) -> Failure | None:
     asked, expected = len(outcome.prompts), f"({move[0]}, {move[1]})"
     if outcome.fault and outcome.fault.kind == "input":
         summary = "pickMove asked again after it had been given a legal move."
-        hint = "After a bad reply, ask that same question again." if any(e.refusal for e in exchanges) else ""
+        hint = (
+            "After a bad reply, ask that same question again, and judge the new reply afresh."
+            if any(e.refusal for e in exchanges)
+            else ""
+        )
         return Failure("asked again", summary, (("Expected", expected),), hint=hint)
     if outcome.fault:
         return fault_failure("pickMove", outcome.fault)
     facts = got_and_expected(shown(outcome.result), expected)
-    if asked < len(exchanges):
-        bad = next((exchange for exchange in reversed(exchanges[:asked]) if exchange.refusal), None)
-        if bad is None:
-            return Failure(
-                "asked too little", "pickMove must ask for a card, and then for its matches.", facts
-            )
+    refusable = [exchange for exchange in exchanges[:asked] if exchange.refusal]
+    card = str(outcome.result[0]) if is_sum_move(outcome.result) else None
+    bad = next((e for e in refusable if e.about_card and e.reply.strip() == card), None)
+    if bad or (refusable and asked < len(exchanges)):
+        bad = bad or refusable[-1]
         summary = f"pickMove should have refused the reply {bad.reply!r} and asked again. {bad.refusal}"
-        return Failure(
-            "accepted", summary, (facts[0], ("Replies still to come", shown(list(call.replies[asked:]))))
-        )
+        return Failure("accepted", summary, facts[:1])
+    if asked < len(exchanges):
+        return Failure("asked too little", "pickMove must ask for a card, and then for its matches.", facts)
     if not is_sum_move(outcome.result) or (outcome.result[0], sorted(outcome.result[1])) != (
         move[0],
         sorted(move[1]),
     ):
         return Failure("wrong", "pickMove did not return the move that was typed.", facts)
     if not _hand_is_shown(position, outcome.printed):
-        return Failure(
-            "hand", f"pickMove must show the hand of player i, who here is player {position.turn}."
-        )
+        return Failure("hand", f"pickMove must show the hand of player i, who here is player {position.turn}.")
     return changed_arguments("pickMove", call, outcome)
 
 

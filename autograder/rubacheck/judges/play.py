@@ -1,6 +1,7 @@
 """The judge for HW4's play: it follows the game through the states that the stand-ins were handed."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 from rubamazzetto.calls.records import Call, Outcome
 from rubamazzetto.cards import card_name, card_names, fresh_deck
@@ -33,19 +34,37 @@ def _stashes_text(P: Any) -> str:
     return "\n".join(f"P[{shown(p)}]: {shown_cards(P[p])}" for p in sorted(P, key=repr)) or "no stashes"
 
 
+def _only(P: dict[Any, Any], player: int) -> dict[int, Any]:
+    return {player: P[player]} if player in P else {}
+
+
+class Choice(NamedTuple):
+    before: Position
+    kind: str = "start"  # discard, capture, steal or mismatch
+    story: str = ""
+    stashes: tuple[int, ...] = ()  # whose stashes it changed
+
+
 class Referee:
     """Keeps the true position. Orders that the rules leave open are taken from the student's lists."""
 
     def __init__(self, players: int) -> None:
         self.now = Position(((),) * players, (), ((),) * players, pile=fresh_deck())
-        self.before = self.now  # the position in which the latest choice was made
-        self.story = ""
-        self.last = "start"  # what the latest choice was: discard, capture, steal, mismatch, ...
+        self.choices = [Choice(self.now)]
+        self.blamed: Choice | None = None  # a fault may only show some moves after the one that caused it
         self.chosen: int | None = None  # the card that pickCard gave, until pickMove follows
+        self.compared: tuple[Any, Any] = None, None  # the latest of the student's states, and the true one
+
+    @property
+    def culprit(self) -> Choice:
+        return self.blamed or self.choices[-1]
+
+    def _blame(self, guilty: Callable[[Choice], object]) -> None:
+        self.blamed = next(filter(guilty, reversed(self.choices[1:])), None)
 
     def deal(self, reply: None, N: Any, D: Any, T: Any, H: Any) -> None:
         self._settle()
-        if N != len(self.now.hands) or not (isinstance(H, list) and len(H) == N):
+        if len(self.now.hands) != N or not (isinstance(H, list) and len(H) == N):
             raise Foul(
                 "arguments",
                 f"deal must be given the number of players and a list of {len(self.now.hands)} hands.",
@@ -53,7 +72,7 @@ class Referee:
         if any(self.now.hands):
             raise Foul("turn", f"play called deal when it was player {self.now.turn}'s turn.")
         for player, hand in enumerate(H):
-            self._compare("hand", f"Player {player}'s hand", hand, ())
+            self._see_hand(player, hand)
         self._compare("table", "The table", T, self.now.table)
         self._compare("pile", "The draw pile", D, self.now.pile)
         if tuple(D) == fresh_deck():
@@ -62,7 +81,8 @@ class Referee:
 
     def showTable(self, reply: None, N: Any, T: Any, P: Any) -> None:
         # A move may be shown between choosing it and carrying it out.
-        if not (same_cards(T, self.before.table) and self._same_stashes(P, stash_dict(self.before))):
+        before = self.choices[-1].before
+        if not (same_cards(T, before.table) and self._same_stashes(P, stash_dict(before))):
             self._see(N, T, P, stash_dict(self.now))
 
     def pickCard(self, reply: int, L: Any) -> None:
@@ -76,9 +96,7 @@ class Referee:
             if len(self.now.hand) > 1:
                 raise Foul("asking", "play asked for a match without first asking which card to play.")
         if i != 0:
-            raise Foul(
-                "arguments", f"pickMove's i is the human's player number, 0, but play passed {shown(i)}."
-            )
+            raise Foul("arguments", f"pickMove's i is the human's player number, 0, but play passed {shown(i)}.")
         stashes = stash_dict(self.now)
         if isinstance(P, dict) and 0 not in P:
             stashes.pop(0, None)  # the picker has no use for the human's own stash
@@ -87,24 +105,29 @@ class Referee:
         self.chosen = None
         if why_illegal(SINGLES, self.now, move):
             card, target = self.now.hand[move.card], matched(self.now, move)[0]
-            self.before, self.last = self.now, "mismatch"
-            self.story = (
+            story = (
                 f"Player 0 picks {card_name(card)} and index {reply}, which is {card_name(target)}. "
                 "They do not match, so nothing should change and play should ask for both again."
             )
+            self.choices.append(Choice(self.now, "mismatch", story, (0, *move.stashes)))
         else:
-            self._make(move, "")
+            self._make(move)
 
     def getMove(self, reply: Any, H: Any, T: Any, P: Any) -> None:
         self._settle()
+        self._compare("table", "The table", T, self.now.table)
+        if (
+            self.choices[-1].kind == "mismatch"
+            and isinstance(P, dict)
+            and not same_cards(P.get(0, []), self.now.stashes[0])
+        ):
+            self._see(len(self.now.hands), T, {0: P.get(0)}, {0: list(self.now.stashes[0])})
         self._take_turn("getMove", H, human=False)
-        opponents = {
-            player: stash for player, stash in stash_dict(self.now).items() if player != self.now.turn
-        }
+        opponents = {player: stash for player, stash in stash_dict(self.now).items() if player != self.now.turn}
         self._see(len(self.now.hands), T, P, opponents)
         move = read_move(SINGLES, self.now, reply)
         assert isinstance(move, Move)
-        self._make(move, "computer ")
+        self._make(move)
 
     def finish(self, result: Any) -> None:
         self._settle()
@@ -123,38 +146,47 @@ class Referee:
     def _settle(self) -> None:
         """With nothing to match, play need not ask for a match."""
         if self.chosen is not None and not self.now.table and not any(self.now.stashes[1:]):
-            self._make(Move(self.chosen), "")
+            self._make(Move(self.chosen))
         self.chosen = None
 
     def _take_turn(self, name: str, hand: Any, human: bool) -> None:
         player = self.now.turn
         if not any(self.now.hands):
             left = ("It passed the hand", shown_cards(hand))
+            self.compared = hand, ()
             raise Foul("hand", f"play called {name} when every hand should be empty.", left)
         if human != (player == 0):
             raise Foul("turn", f"play called {name} when it was player {player}'s turn.")
-        self._compare("hand", f"Player {player}'s hand", hand, self.now.hand)
-        self.now = self.now._replace(
-            hands=(*self.now.hands[:player], tuple(hand), *self.now.hands[player + 1 :])
-        )
+        self._see_hand(player, hand)
+        self.now = self.now._replace(hands=(*self.now.hands[:player], tuple(hand), *self.now.hands[player + 1 :]))
+
+    def _see_hand(self, player: int, hand: Any) -> None:
+        if not same_cards(hand, self.now.hands[player]):
+            self._blame(lambda choice: choice.before.turn == player)
+        self._compare("hand", f"Player {player}'s hand", hand, self.now.hands[player])
 
     def _see(self, N: Any, T: Any, P: Any, stashes: dict[int, Any]) -> None:
-        if N != len(self.now.hands):
+        if len(self.now.hands) != N:
             raise Foul("arguments", f"N is the number of players, but play passed {shown(N)}.")
         self._compare("table", "The table", T, self.now.table)
+        self.compared = P, stashes
         if not self._same_stashes(P, stashes):
+            seen = P if isinstance(P, dict) else {}
+            wrong = {p for p in range(N) if not self._same_stashes(_only(seen, p), _only(stashes, p))}
+            self._blame(lambda choice: wrong & set(choice.stashes))
             facts = ("Yours", _stashes_text(P)), ("Expected", _stashes_text(stashes))
             raise Foul("stashes", "The stashes are wrong afterwards. A stash's top card is its last.", *facts)
         self.now = self.now._replace(table=tuple(T))
 
-    def _make(self, move: Move, who: str) -> None:
-        self.before, self.story = self.now, "\n".join(narration(self.now, move))
-        self.last = who + ("steal" if move.stashes else "capture" if move.table else "discard")
+    def _make(self, move: Move) -> None:
+        kind = "steal" if move.stashes else "capture" if move.table else "discard"
+        stashes = (self.now.turn, *move.stashes) if move.captures else ()
+        self.choices.append(Choice(self.now, kind, "\n".join(narration(self.now, move)), stashes))
         self.now = played(self.now, move)
         self.now = self.now._replace(turn=next_player(self.now) or 0)
 
-    @staticmethod
-    def _compare(kind: str, what: str, got: Any, expected: Any) -> None:
+    def _compare(self, kind: str, what: str, got: Any, expected: Any) -> None:
+        self.compared = got, expected
         if not same_cards(got, expected):
             raise Foul(
                 kind,
@@ -188,7 +220,7 @@ def refereed(call: Call, outcome: Outcome) -> tuple[Referee, Failure | None]:
 
 def judge_play(call: Call, outcome: Outcome) -> Failure | None:
     referee, failure = refereed(call, outcome)
-    if failure is None or not referee.story:
+    if failure is None or not referee.culprit.story:
         return failure
-    facts = (("The last move", referee.story), *failure.facts)
-    return failure._replace(facts=facts, cards=tuple(position_rows(referee.before)))
+    facts = (("From there", referee.culprit.story), *failure.facts)
+    return failure._replace(facts=facts, cards=tuple(position_rows(referee.culprit.before)))

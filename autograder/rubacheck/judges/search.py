@@ -2,33 +2,26 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
 from typing import Any
 
 from rubamazzetto.calls.records import Call, HelperCall, Outcome
 from rubamazzetto.calls.watch import argument
-from rubamazzetto.cards import card_name, counted
-from rubamazzetto.game import SUMS, Move, Position, captures, gain, matched
-from rubamazzetto.homework import is_sum_move, position_of, read_move, shown_indexes
+from rubamazzetto.cards import counted
+from rubamazzetto.game import SUMS, Move, Position, gain
+from rubamazzetto.homework import (
+    Written,
+    described,
+    legal_moves,
+    moves_in,
+    position_of,
+    read_move,
+)
 
 from ..results import Failure
 from .common import changed_arguments, fault_failure, got_and_expected, shown
 
-Written = tuple[int, tuple[int, ...]]  # (c, M), with M in ascending order
 Size = Callable[[Position, Move], int]
 MOST_LISTED = 8
-
-
-@lru_cache(maxsize=1024)  # worked out once for a whole class
-def legal_moves(position: Position) -> dict[Written, Move]:
-    return {(move.card, tuple(shown_indexes(position, move))): move for move in captures(SUMS, position)}
-
-
-def moves_in(value: Any) -> list[Written] | None:
-    """The moves in a list L, or None if it is not a list of moves."""
-    if isinstance(value, list) and all(map(is_sum_move, value)):
-        return [(c, tuple(sorted(M))) for c, M in value]
-    return None
 
 
 def outermost(outcome: Outcome) -> list[HelperCall]:
@@ -39,21 +32,10 @@ def found_moves(outcome: Outcome) -> set[Written]:
     return {move for call in outermost(outcome) for move in moves_in(call.result) or ()}
 
 
-def _described(position: Position, written: Written) -> str:
-    c, M = written
-    move = read_move(SUMS, position, written)
-    if isinstance(move, str):
-        return f"({c}, {list(M)})  {move}"
-    taken = " + ".join(map(card_name, matched(position, move)))
-    return f"({c}, {list(M)})  " + (
-        f"{card_name(position.hand[c])} takes {taken}" if M else "captures nothing"
-    )
-
-
 def _listed(position: Position, moves: Iterable[Written]) -> str:
     ordered = sorted(moves)
     more = [f"and {len(ordered) - MOST_LISTED} more"] if len(ordered) > MOST_LISTED else []
-    return "\n".join([*(_described(position, move) for move in ordered[:MOST_LISTED]), *more])
+    return "\n".join([*(described(position, move) for move in ordered[:MOST_LISTED]), *more])
 
 
 def judge_helper(call: Call, outcome: Outcome) -> Failure | None:
@@ -63,9 +45,7 @@ def judge_helper(call: Call, outcome: Outcome) -> Failure | None:
     if fault and (fault.in_helper or not calls):
         return fault_failure("helper" if fault.in_helper else "getMove", fault)
     if not calls:
-        return Failure(
-            "not called", "getMove never called helper. Step 2 calls it once for each card in H[i]."
-        )
+        return Failure("not called", "getMove never called helper. Step 2 calls it once for each card in H[i].")
     repeated: set[Written] = set()
     dropped: set[Written] = set()
     for made in calls:
@@ -73,15 +53,15 @@ def judge_helper(call: Call, outcome: Outcome) -> Failure | None:
         if moves is None:
             expected = "a list of moves (c, M), like [(0, [3]), (0, [1, 4])], or [] if there are none"
             return Failure(
-                "shape", "helper must return the list L.", got_and_expected(shown(made.result), expected)
+                "shape",
+                "helper must return the list L, in which each item is a pair (c, M) of indexes.",
+                got_and_expected(shown(made.result), expected),
             )
         repeated |= {move for move, times in Counter(moves).items() if times > 1}
         dropped |= set(moves_in(argument(made, "L")) or ()) - set(moves)
     cards = [argument(made, "c") for made in calls]
     searched = (
-        cards
-        if all(type(c) is int and 0 <= c < len(position.hand) for c in cards)
-        else range(len(position.hand))
+        cards if all(type(c) is int and 0 <= c < len(position.hand) for c in cards) else range(len(position.hand))
     )
     legal = legal_moves(position)
     wanted, found = {move for move in legal if move[0] in searched}, found_moves(outcome)
@@ -95,9 +75,7 @@ def judge_helper(call: Call, outcome: Outcome) -> Failure | None:
         summary = "helper must find every legal capture exactly once, and nothing else."
         return Failure("moves", summary, (("Came back", shown(calls[-1].result, 600)), *lists))
     if outcome.helper_depth < max((len(M) for _, M in wanted), default=0):
-        return Failure(
-            "not recursive", "helper found the right moves, but not by recursion. It must call itself."
-        )
+        return Failure("not recursive", "helper found the right moves, but not by recursion. It must call itself.")
     return None
 
 
@@ -144,9 +122,7 @@ def judge_choice(call: Call, outcome: Outcome, size: Size) -> Failure | None:
     if fault:
         failure = fault_failure("helper" if fault.in_helper else "getMove", fault)
         if fault.in_helper and fault.runaway:
-            return failure._replace(
-                hint="getMove cannot be checked until helper returns, so this costs both."
-            )
+            return failure._replace(hint="getMove cannot be checked until helper returns, so this costs both.")
         return failure
     if call.args["i"] == 0:
         return _judge_human(call, outcome) or changed_arguments("getMove", call, outcome)
@@ -157,12 +133,8 @@ def judge_choice(call: Call, outcome: Outcome, size: Size) -> Failure | None:
     hand = call.args["H"][call.args["i"]]
     never = sorted(set(range(len(hand))) - {c for c, _ in results})
     if outcome.tally and never:
-        summary = (
-            f"The discard must be a random card, but in {call.repeat} tries it was never H[i][{never[0]}]."
-        )
-        return Failure(
-            "not random", summary, (("Came back", "\n".join(f"{r} {n} times" for r, n in outcome.tally)),)
-        )
+        summary = f"The discard must be a random card, but in {call.repeat} tries it was never H[i][{never[0]}]."
+        return Failure("not random", summary, (("Came back", "\n".join(f"{r} {n} times" for r, n in outcome.tally)),))
     return changed_arguments("getMove", call, outcome)
 
 

@@ -35,14 +35,10 @@ def judge_show_table(call: Call, outcome: Outcome) -> Failure | None:
         return changed_arguments("showTable", call, outcome)
     facts = [("Printed", "\n".join(lines[:12]) or "nothing"), ("Expected", "\n".join(expected))]
     if len(lines) != len(expected):
-        return Failure(
-            "lines", f"showTable printed {counted(len(lines), 'line')}, and should print 2.", tuple(facts)
-        )
+        return Failure("lines", f"showTable printed {counted(len(lines), 'line')}, and should print 2.", tuple(facts))
     got, wanted = next(pair for pair in zip_longest(lines, expected) if pair[0] != pair[1])
     difference = ("First difference", first_difference(got, wanted))
-    return Failure(
-        "text", "showTable printed something different from the expected lines.", (*facts, difference)
-    )
+    return Failure("text", "showTable printed something different from the expected lines.", (*facts, difference))
 
 
 def _dealt_from_ends(pile: list[Card], takers: list[list[Card]], left: list[Card]) -> bool:
@@ -56,25 +52,22 @@ def _dealt_from_ends(pile: list[Card], takers: list[list[Card]], left: list[Card
 
 
 def judge_deal(call: Call, outcome: Outcome) -> Failure | None:
+    failure = _wrong_deal(call, outcome)
+    if failure and failure.kind in ("nothing", "cards", "hands"):
+        return failure._replace(hint="The try also hides any IndexError of your own. Add a print under except to see.")
+    return failure
+
+
+def _wrong_deal(call: Call, outcome: Outcome) -> Failure | None:
     N, pile, table = call.args["N"], call.args["D"], call.args["T"]
     D, T, H = (outcome.args[name] for name in "DTH")
     model = dealt(position_of(0, N, call.args["H"], table, {})._replace(pile=tuple(pile)))
-    hands = (
-        "\n".join(f"H[{p}]: {shown_cards(hand)}" for p, hand in enumerate(H[:8]))
-        if isinstance(H, list)
-        else ""
-    )
+    hands = "\n".join(f"H[{p}]: {shown_cards(hand)}" for p, hand in enumerate(H[:8])) if isinstance(H, list) else ""
     facts = (("Afterwards", f"{hands}\nT: {shown_cards(T)}\nD: {shown_cards(D)}"),)
     if outcome.args == call.args and model.pile != tuple(pile):
-        return Failure(
-            "nothing", "deal left D, T and H as they were. It must change those very lists.", facts
-        )
-    if not (
-        isinstance(H, list) and len(H) == N and all(isinstance(x, list) and are_cards(x) for x in (D, T, *H))
-    ):
-        return Failure(
-            "shape", f"After deal, D, T and each of the {N} hands in H must be a list of cards.", facts
-        )
+        return Failure("nothing", "deal left D, T and H as they were. It must change those very lists.", facts)
+    if not (isinstance(H, list) and len(H) == N and all(isinstance(x, list) and are_cards(x) for x in (D, T, *H))):
+        return Failure("shape", f"After deal, D, T and each of the {N} hands in H must be a list of cards.", facts)
     if sorted(D + T + [card for hand in H for card in hand]) != sorted(pile + table):
         return Failure(
             "cards", "deal lost or copied a card. Each card dealt must leave D and land in one place.", facts
@@ -83,17 +76,11 @@ def judge_deal(call: Call, outcome: Outcome) -> Failure | None:
         sizes = ("Expected hand sizes", ", ".join(str(len(hand)) for hand in model.hands))
         return Failure("hands", "The players did not get the right numbers of cards.", (*facts, sizes))
     if len(T) != len(model.table) or not set(table) <= set(T):
-        wanted = f"{counted(len(model.table), 'card')}" + (
-            f", with {card_names(table)} still there" if table else ""
-        )
-        return Failure(
-            "table", "The table was not topped up rightly.", (*facts, ("Expected on the table", wanted))
-        )
+        wanted = f"{counted(len(model.table), 'card')}" + (f", with {card_names(table)} still there" if table else "")
+        return Failure("table", "The table was not topped up rightly.", (*facts, ("Expected on the table", wanted)))
     takers = ((H * HAND_SIZE) + [T] * (len(T) - len(table)))[: len(pile) - len(D)]
     if not _dealt_from_ends(pile, takers, D):
-        summary = (
-            "Cards must come off an end of D one at a time, round the players, and only then go to the table."
-        )
+        summary = "Cards must come off an end of D one at a time, round the players, and only then go to the table."
         return Failure("order", summary, facts)
     return None
 
@@ -114,5 +101,5 @@ def judge_single_move(call: Call, outcome: Outcome) -> Failure | None:
         reason = move.replace("cannot take their own stash", "has no stash to steal")
         return Failure("illegal", f"getMove's move is not legal. {reason}", facts)
     if legal and not move.captures:
-        return Failure("missed", "getMove discarded, although it could have captured.", facts)
+        return Failure("missed", "getMove discarded, although it could have captured or stolen.", facts)
     return changed_arguments("getMove", call, outcome)

@@ -91,9 +91,7 @@ def _stage_of(document: Document, definitions: Sequence[Definition], wanted: str
     likeliest = max(marks, key=marks.__getitem__)
     if wanted:
         lacks_own = not marks[wanted] and marks[likeliest]
-        if lacks_own and (
-            marks[likeliest] > 1 or not names & STAGES[wanted].keys() - {"getMove", "pickMove"}
-        ):
+        if lacks_own and (marks[likeliest] > 1 or not names & STAGES[wanted].keys() - {"getMove", "pickMove"}):
             cause = f"{document.name} is {likeliest.upper()}, not {wanted.upper()}"
             raise Unreadable("wrong homework", f"{cause}. Hand in {wanted}.ipynb instead.")
         return wanted
@@ -104,9 +102,7 @@ def _stage_of(document: Document, definitions: Sequence[Definition], wanted: str
     best, second = sorted(counts, key=counts.__getitem__, reverse=True)[:2]
     if counts[best] == counts[second]:
         remedy = "Name it hw3, hw4 or hw5, or give --stage."
-        raise Unreadable(
-            "unknown homework", f"Nothing in {document.name} shows which homework it is. {remedy}"
-        )
+        raise Unreadable("unknown homework", f"Nothing in {document.name} shows which homework it is. {remedy}")
     return best
 
 
@@ -124,13 +120,9 @@ def _chosen(stage: str, candidates: Sequence[Definition], notes: list[str]) -> D
             f"{chosen.name} has {len(versions)} differing definitions. The one at {chosen.statement.place} counts."
         )
     elif len(candidates) > 1:
-        notes.append(
-            f"{chosen.name} is defined {len(candidates)} times. The one at {chosen.statement.place} counts."
-        )
+        notes.append(f"{chosen.name} is defined {len(candidates)} times. The one at {chosen.statement.place} counts.")
     if chosen.statement.cell.kind != "code":
-        notes.append(
-            f"{chosen.name} stands in a text cell ({chosen.statement.cell.label}), which was read as code."
-        )
+        notes.append(f"{chosen.name} stands in a text cell ({chosen.statement.cell.label}), which was read as code.")
     return chosen
 
 

@@ -52,19 +52,13 @@ def read_document(path: Path) -> Document:
     name = plain_text(path.name)
     try:
         if not path.is_file():
-            raise Unreadable(
-                "no file", f"There is no file called {plain_text(str(path))}. Check its name and folder."
-            )
+            raise Unreadable("no file", f"There is no file called {plain_text(str(path))}. Check its name and folder.")
         if path.stat().st_size > MOST_BYTES:
             remedy = "Clear its outputs (Edit > Clear Outputs of All Cells), save it and hand it in again."
-            raise Unreadable(
-                "too large", f"{name} is larger than the limit of {MOST_BYTES // 10**6} MB. {remedy}"
-            )
+            raise Unreadable("too large", f"{name} is larger than the limit of {MOST_BYTES // 10**6} MB. {remedy}")
         data = path.read_bytes()
     except OSError as error:
-        raise Unreadable(
-            "no file", f"{name} cannot be opened: {error.strerror}. Check its permissions."
-        ) from None
+        raise Unreadable("no file", f"{name} cannot be opened: {error.strerror}. Check its permissions.") from None
     return parse_document(name, data)
 
 
@@ -75,18 +69,14 @@ def parse_document(name: str, data: bytes) -> Document:
     if start.startswith(("<!doctype", "<html", "<?xml")):
         kind = "a web page"
     if kind or "\0" in text[:2000]:
-        raise Unreadable(
-            "wrong type", f"{name} is {kind or 'not text'}, not a notebook or a .py file. {AGAIN}"
-        )
+        raise Unreadable("wrong type", f"{name} is {kind or 'not text'}, not a notebook or a .py file. {AGAIN}")
     if not start:
         raise Unreadable("empty file", f"{name} is empty. {AGAIN}")
     notes = [f"{name} was saved as {encoding}, and was read as such."] if encoding else []
     if re.match(r'\{\s*("|\}|$)', start):
         document = _notebook(name, text, notes)
     else:
-        document = Document(
-            name, (Cell("code", text, name),), False, (*notes, f"{name} was read as a Python file.")
-        )
+        document = Document(name, (Cell("code", text, name),), False, (*notes, f"{name} was read as a Python file."))
     sources = [cell.source for cell in document.cells]
     if sum(map(len, sources)) > MOST_SOURCE or sum(s.count("\n") + 1 for s in sources) > MOST_LINES:
         limit = f"{MOST_LINES:,} lines or {MOST_SOURCE:,} characters"
@@ -122,13 +112,9 @@ def _notebook(name: str, text: str, notes: list[str]) -> Document:
         too_deep = True
     except ValueError as error:
         place = f" at line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
-        raise Unreadable(
-            "damaged", f"{name} is cut off or damaged: its JSON breaks{place}. {AGAIN}"
-        ) from None
+        raise Unreadable("damaged", f"{name} is cut off or damaged: its JSON breaks{place}. {AGAIN}") from None
     if too_deep:
-        raise Unreadable(
-            "too large", f"{name} is nested deeper than the limit of {MOST_NESTING} levels. {AGAIN}"
-        )
+        raise Unreadable("too large", f"{name} is nested deeper than the limit of {MOST_NESTING} levels. {AGAIN}")
     entries = notebook.get("cells")
     sheets = notebook.get("worksheets")
     if entries is None and isinstance(sheets, list) and sheets and isinstance(sheets[0], dict):
@@ -165,9 +151,7 @@ def _metadata_notes(notebook: dict[str, Any], entries: list[Any]) -> list[str]:
             isinstance(m.get("tags"), list) and "skip-execution" in m["tags"] for m in metadata
         ),
         "The notebook was saved by another editor or for another kernel. The course's Python was used.": (
-            _mapping(own, "kernelspec").get("name", "python3") != "python3"
-            or "colab" in own
-            or "vscode" in own
+            _mapping(own, "kernelspec").get("name", "python3") != "python3" or "colab" in own or "vscode" in own
         ),
     }
     return [note for note, found in findings.items() if found]

@@ -42,9 +42,7 @@ class Unit(NamedTuple):
 
 def _names(code: CodeType) -> set[str]:
     """Every global that the code may use, and some attribute names besides."""
-    return set(code.co_names).union(
-        *(_names(inner) for inner in code.co_consts if isinstance(inner, CodeType))
-    )
+    return set(code.co_names).union(*(_names(inner) for inner in code.co_consts if isinstance(inner, CodeType)))
 
 
 def _binds(node: ast.stmt, code: CodeType) -> set[str]:
@@ -67,9 +65,7 @@ def compiled(statement: Statement) -> Unit | Fault:
     try:
         with warnings.catch_warnings(action="ignore"):
             module = ast.Module([statement.node], [])
-            code = compile(
-                module, filename_for(statement.cell.label), "exec", lazy_annotations, dont_inherit=True
-            )
+            code = compile(module, filename_for(statement.cell.label), "exec", lazy_annotations, dont_inherit=True)
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         return syntax_fault(error, statement.cell)
     return Unit(statement, code, frozenset(_binds(statement.node, code)), frozenset(_names(code)))
@@ -91,10 +87,7 @@ def _needed(units: list[Unit], uses: Iterable[str], given: Collection[str]) -> l
             n
             for n, unit in enumerate(own)
             if unit.binds & needed
-            or (
-                not unit.declares
-                and (unit.uses & variables or _calls_a_setter(unit, functions, needed, variables))
-            )
+            or (not unit.declares and (unit.uses & variables or _calls_a_setter(unit, functions, needed, variables)))
         }
         if more <= chosen:
             return [own[n] for n in sorted(chosen)]
@@ -122,9 +115,7 @@ def _called(units: Iterable[Unit]) -> frozenset[str]:
     return frozenset(names)
 
 
-def program_for(
-    hand_in: HandIn, units: list[Unit], name: str, answer: Unit, given: Collection[str]
-) -> Program:
+def program_for(hand_in: HandIn, units: list[Unit], name: str, answer: Unit, given: Collection[str]) -> Program:
     """`given` names the functions that the course supplies or stands in for."""
     needed = _needed(units, answer.uses, {*given, name})
     position = {(s.cell.label, s.first): n for n, s in reversed(list(enumerate(hand_in.statements)))}

@@ -28,9 +28,7 @@ def _left_over(statement: Statement) -> str:
             case ast.Call(ast.Name(name) | ast.Attribute(_, name)) if name in WAITS_OR_ENDS:
                 return f"A left-over call of {name}() at {statement.place} was skipped."
             case ast.While():
-                return (
-                    f"A loop outside any function, at {statement.place}, was not allowed to hold up grading."
-                )
+                return f"A loop outside any function, at {statement.place}, was not allowed to hold up grading."
             case ast.Name("check", ast.Store()):
                 return f"The name check is given a new value at {statement.place}. The course's checks were used."
     return ""
@@ -49,12 +47,9 @@ def _cell_notes(hand_in: HandIn) -> Iterator[str]:
     intact = {
         cell.grade_id
         for cell in cells
-        if cell.kind == "code"
-        and (cell.grade_id.endswith(HIDDEN) or cell.source.strip() == tests.get(cell.grade_id))
+        if cell.kind == "code" and (cell.grade_id.endswith(HIDDEN) or cell.source.strip() == tests.get(cell.grade_id))
     }
-    intact |= {
-        c.grade_id for c in cells if c.kind == "code" and c.grade_id == "setup" and "import check" in c.source
-    }
+    intact |= {c.grade_id for c in cells if c.kind == "code" and c.grade_id == "setup" and "import check" in c.source}
     if changed := [name for name in ("setup", *tests) if name not in intact]:
         yield f"Given cells are missing or changed ({', '.join(changed[:MOST_NOTES])}). The course's own were used."
     for name, definition in hand_in.answers.items():

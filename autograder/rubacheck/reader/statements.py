@@ -66,11 +66,7 @@ def _parse_mended(text: str, notes: list[str]) -> ast.Module | Exception:
         notes.append("Magics and shell lines (% and !) were not run.")
     spaced = text.translate(_PASTED)
     for mended in dict.fromkeys((spaced, spaced.expandtabs(4), spaced.expandtabs(8))):
-        if (
-            isinstance(parsed, SyntaxError)
-            and mended != text
-            and isinstance(again := _parse(mended), ast.Module)
-        ):
+        if isinstance(parsed, SyntaxError) and mended != text and isinstance(again := _parse(mended), ast.Module):
             notes.append("Mixed tabs or unusual spaces were read as plain spaces.")
             return again
     return parsed
@@ -100,9 +96,7 @@ def statements(cell: Cell, notes: list[str]) -> list[Statement]:
         return list(_flattened(cell, whole.body))
     lines = text.split("\n")
     starts = [
-        n
-        for n, line in enumerate(lines)
-        if not n or not (_CONTINUES.match(line) or lines[n - 1].startswith("@"))
+        n for n, line in enumerate(lines) if not n or not (_CONTINUES.match(line) or lines[n - 1].startswith("@"))
     ]
     starts.append(len(lines))
     found: list[Statement] = []

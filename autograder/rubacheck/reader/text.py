@@ -31,9 +31,7 @@ def _decode(data: bytes) -> tuple[str, str]:
         if high_bytes.count(0) > len(head) // 3 and head.count(0) < len(head) * 0.6:
             return data.decode(encoding, "replace"), "UTF-16"
     with suppress(UnicodeDecodeError):
-        return data.decode("utf-8"), "UTF-8 with a byte-order mark" if data.startswith(
-            codecs.BOM_UTF8
-        ) else ""
+        return data.decode("utf-8"), "UTF-8 with a byte-order mark" if data.startswith(codecs.BOM_UTF8) else ""
     if declared := _CODING_LINE.match(data):
         with suppress(LookupError, ValueError):
             return data.decode(declared[1].decode()), declared[1].decode()

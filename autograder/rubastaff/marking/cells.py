@@ -38,13 +38,9 @@ def read_test_cell(stage: str, grade_id: str, source: str) -> TestCell:
                 raise Problem(
                     f"Python cannot read line {statement.first} of the test cell {grade_id} in {stage}.ipynb. Mend it."
                 )
-            case ast.Expr(ast.Call(ast.Name("check"), [ast.Constant(str(name)) | ast.Name(name)])) if (
-                name in exercises
-            ):
+            case ast.Expr(ast.Call(ast.Name("check"), [ast.Constant(str(name)) | ast.Name(name)])) if name in exercises:
                 parts += [(name, part.name) for part in exercises[name].public_parts]
-            case ast.Expr(
-                ast.Call(ast.Name("check"), [ast.Constant(name) | ast.Name(name), ast.Constant(part)])
-            ):
+            case ast.Expr(ast.Call(ast.Name("check"), [ast.Constant(name) | ast.Name(name), ast.Constant(part)])):
                 parts.append((str(name), str(part)))
             case ast.Expr(ast.Call(ast.Name("check_hidden"), [_, ast.Constant(name)])):
                 parts.append((str(name), HIDDEN))
@@ -64,9 +60,7 @@ def read_test_cell(stage: str, grade_id: str, source: str) -> TestCell:
     function.body = rest
     unit = compiled(Statement(cell, 1, 1, function))
     if not isinstance(unit, Unit):
-        raise Problem(
-            f"The test cell {grade_id} in {stage}.ipynb cannot be compiled: {unit.message}. Mend it."
-        )
+        raise Problem(f"The test cell {grade_id} in {stage}.ipynb cannot be compiled: {unit.message}. Mend it.")
     return TestCell(grade_id, tuple(parts), unit)
 
 
@@ -94,8 +88,6 @@ def cell_results(cell: TestCell, report: Report, hand_in: HandIn | None, opener:
         elif cell.own:
             failure = _own_failure(cell.own, hand_in, opener)
         results.append(
-            PartResult(
-                cell.grade_id, "own", "the course's own test", 0, FAILED if failure else PASSED, failure
-            )
+            PartResult(cell.grade_id, "own", "the course's own test", 0, FAILED if failure else PASSED, failure)
         )
     return results

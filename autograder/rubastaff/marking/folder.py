@@ -16,7 +16,9 @@ MOST_FOLDERS = 200
 # nbgrader's own files, what operating systems leave behind, and the rest of a handout.
 NOT_WORK = {"timestamp.txt", "submission_secret.txt", "Thumbs.db", "desktop.ini", "__MACOSX", "__pycache__"}
 NOT_WORK |= {"rubacheck", "rubamazzetto", "README.md", "LICENSE", "environment.yml", "pyproject.toml"}
-RULE = "the file with the most answers counts; then {stage}.ipynb, then {stage}.py, then notebooks, then the last by name"
+RULE = (
+    "the file with the most answers counts; then {stage}.ipynb, then {stage}.py, then notebooks, then the last by name"
+)
 
 
 def files_in(folder: Path) -> list[Path]:
@@ -24,9 +26,7 @@ def files_in(folder: Path) -> list[Path]:
     files: list[Path] = []
     for parent, folders, names in islice(os.walk(folder), MOST_FOLDERS):
         folders[:] = sorted(name for name in folders if name not in NOT_WORK and not name.startswith("."))
-        paths = (
-            Path(parent, name) for name in sorted(names) if name not in NOT_WORK and not name.startswith(".")
-        )
+        paths = (Path(parent, name) for name in sorted(names) if name not in NOT_WORK and not name.startswith("."))
         files += [path for path in paths if path.is_file() and not path.is_symlink()]
     return sorted(files, key=lambda path: path.suffix.lower() not in (".ipynb", ".py"))
 
@@ -45,9 +45,7 @@ def content_digest(folder: Path) -> str:
 
 def _started(hand_in: HandIn) -> dict[str, str]:
     answers = hand_in.answers.items()
-    return {
-        name: version_of(d) for name, d in answers if not (d.node and is_untouched(hand_in.stage, d.node))
-    }
+    return {name: version_of(d) for name, d in answers if not (d.node and is_untouched(hand_in.stage, d.node))}
 
 
 def _names(paths: Sequence[Path]) -> str:
@@ -58,9 +56,7 @@ def pick_hand_in(folder: Path, stage: str) -> tuple[HandIn, list[str], list[str]
     """The hand-in, with notes and flags on how it was chosen."""
     files = files_in(folder)
     if not files:
-        raise Unreadable(
-            "no file", f"The folder holds no file to grade. Hand in {stage}.ipynb itself, not a link."
-        )
+        raise Unreadable("no file", f"The folder holds no file to grade. Hand in {stage}.ipynb itself, not a link.")
     if len(files) > MOST_FILES:
         raise Unreadable(
             "too large",

@@ -41,9 +41,7 @@ def _marked(scheme: Scheme, report: Report, hand_in: HandIn | None, opener: Open
     tests = [read_test_cell(scheme.stage, name, source) for name, source in scheme.tests.items()]
     results = {test.grade_id: cell_results(test, report, hand_in, opener) for test in tests}
     placed = responses(scheme.template, hand_in)
-    earned: dict[str, bool | None] = {
-        name: all(r.state == PASSED for r in own) for name, own in results.items()
-    }
+    earned: dict[str, bool | None] = {name: all(r.state == PASSED for r in own) for name, own in results.items()}
     present = {cell.grade_id for cell in hand_in.document.cells} if hand_in else set()
     unanswered = set()
     for cell in map(nbgrader_of, scheme.template["cells"]):
@@ -93,10 +91,6 @@ def serve() -> None:
                 marked = mark(scheme, folder, workers.open)
             except Exception as error:
                 place = traceback.extract_tb(error.__traceback__)[-1]
-                send(
-                    grader_fault(
-                        scheme, f"{error!r:.200} in {Path(place.filename).name}, line {place.lineno}."
-                    )
-                )
+                send(grader_fault(scheme, f"{error!r:.200} in {Path(place.filename).name}, line {place.lineno}."))
                 return  # its successor starts clean
             send(marked)

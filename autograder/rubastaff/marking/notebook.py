@@ -36,14 +36,10 @@ def responses(template: Json, hand_in: HandIn | None) -> dict[str, Cell]:
     if hand_in is None:
         return {}
     stubs = {
-        nbgrader_of(c)["grade_id"]: c["source"].strip()
-        for c in template["cells"]
-        if nbgrader_of(c).get("solution")
+        nbgrader_of(c)["grade_id"]: c["source"].strip() for c in template["cells"] if nbgrader_of(c).get("solution")
     }
     found = {
-        c.grade_id: c
-        for c in hand_in.document.cells
-        if c.source.strip() != stubs.get(c.grade_id, c.source.strip())
+        c.grade_id: c for c in hand_in.document.cells if c.source.strip() != stubs.get(c.grade_id, c.source.strip())
     }
     homes = [definition.statement.cell for definition in hand_in.answers.values()]
     for name, definition in hand_in.answers.items():
@@ -108,9 +104,7 @@ def autograded_notebook(
     for place, original in enumerate(template["cells"]):
         cell, name = dict(original), nbgrader_of(original).get("grade_id", original.get("id"))
         if name in placed:
-            cell["source"] = (
-                placed[name].source if cell["cell_type"] == "code" else as_text(placed[name].source)
-            )
+            cell["source"] = placed[name].source if cell["cell_type"] == "code" else as_text(placed[name].source)
         elif name in results:
             cell["outputs"] = _outputs(results[name], shown)
         cells += [cell, *extras.get(place, ())]

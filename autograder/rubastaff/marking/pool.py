@@ -25,9 +25,7 @@ class Marker:
     def __init__(self) -> None:
         # Its own session keeps Ctrl-C away from it. It ends when its input does, however this process ends.
         command = python_running("rubastaff.marking.marker", "serve()")
-        self._process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
-        )
+        self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True)
         self.protections = ""
 
     def brief(self, scheme: Scheme) -> None:
@@ -77,9 +75,7 @@ class Markers:
         try:
             self._markers[0].brief(self._scheme)
         except _BROKEN:
-            raise Problem(
-                "The grader cannot start its workers, so nothing was graded. Is the disk full?"
-            ) from None
+            raise Problem("The grader cannot start its workers, so nothing was graded. Is the disk full?") from None
         return self._markers[0].protections
 
     def mark_all(self, folders: Sequence[Path]) -> Iterator[tuple[Path, Marked]]:

@@ -46,11 +46,7 @@ class Workers:
     def protections(self) -> str:
         files, calls = self._start()
         self._end()
-        limits = (
-            "limits on steps, time, memory and output"
-            if files or calls
-            else "limits on steps, time and output"
-        )
+        limits = "limits on steps, time, memory and output" if files or calls else "limits on steps, time and output"
         if files and calls:
             return f"Student code is confined by Landlock (files) and seccomp (network, processes, signals), with {limits}."
         missing = " or ".join(name for name, held in (("Landlock", files), ("seccomp", calls)) if not held)
@@ -94,9 +90,7 @@ class Workers:
         self._start()
         try:
             self._send(program)
-            loaded: tuple[str, Fault | None] = self._receive(
-                lambda r: (str(r[0]), as_fault(r[1])), 2 * SET_UP_STEPS
-            )
+            loaded: tuple[str, Fault | None] = self._receive(lambda r: (str(r[0]), as_fault(r[1])), 2 * SET_UP_STEPS)
         except Gone:
             return "", self._cause_of_death()
         return loaded

@@ -29,9 +29,7 @@ class Process(NamedTuple):
 
 
 def _libraries() -> list[str]:
-    return list(
-        dict.fromkeys([*site.getsitepackages(), sysconfig.get_path("purelib"), site.getusersitepackages()])
-    )
+    return list(dict.fromkeys([*site.getsitepackages(), sysconfig.get_path("purelib"), site.getusersitepackages()]))
 
 
 def python_running(module: str, call: str) -> list[str]:
@@ -97,9 +95,7 @@ class Spawner:
 
         def kill() -> None:
             if sys.platform == "win32":
-                subprocess.run(
-                    ["taskkill", "/F", "/T", "/PID", str(worker.pid)], capture_output=True, check=False
-                )
+                subprocess.run(["taskkill", "/F", "/T", "/PID", str(worker.pid)], capture_output=True, check=False)
             else:
                 with suppress(ProcessLookupError, PermissionError):
                     os.killpg(worker.pid, signal.SIGKILL)

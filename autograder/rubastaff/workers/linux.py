@@ -129,9 +129,7 @@ def confine(ruleset: int | None, program: bytes | None) -> tuple[bool, bool]:
     _call("syscall", _MACHINES[platform.machine()][-1], struct.pack("Ii", 0x20080522, 0), bytes(24))
     buffer = ctypes.create_string_buffer(program)
     try:
-        _call(
-            "prctl", _PR_SET_SECCOMP, 2, struct.pack("HP", len(program) // 8, ctypes.addressof(buffer)), 0, 0
-        )
+        _call("prctl", _PR_SET_SECCOMP, 2, struct.pack("HP", len(program) // 8, ctypes.addressof(buffer)), 0, 0)
     except OSError:
         return ruleset is not None, False
     return ruleset is not None, True

@@ -121,9 +121,7 @@ def fork_server(scratch: str, readable: list[str]) -> None:
     from . import linux
 
     paths, folder = [*map(Path, readable)], Path(scratch)
-    confine = partial(
-        _confine_forked, paths, folder, linux.file_rules(paths, HIDDEN, folder), linux.call_filter()
-    )
+    confine = partial(_confine_forked, paths, folder, linux.file_rules(paths, HIDDEN, folder), linux.call_filter())
     control = socket.socket(fileno=os.dup(0))
     gc.freeze()  # or the collector would copy every page in every worker
     with suppress(OSError):

@@ -18,10 +18,14 @@ STOPS = {
 
 # The first entry whose type and words match explains an exception.
 ERRORS = [
-    ("NotImplementedError", "", "This part is not written yet. Put your own code in place of this line."),
+    (
+        "NotImplementedError",
+        "",
+        "Put your own code in place of this line or, if your code is already there, delete the line.",
+    ),
     ("IndexError", "pop from empty", "The list was already empty, so there was nothing to take from it."),
     ("IndexError", "", "An index is past the end. A list of n items has the indexes 0 to n - 1."),
-    ("KeyError", "", "The dictionary has no such key. You can ask first, with `if key in dictionary`."),
+    ("KeyError", "", "The dictionary has no such key. Is this the key that you meant?"),
     ("UnboundLocalError", "", "The variable is used before this function has given it a value."),
     (
         "NameError",
@@ -29,7 +33,11 @@ ERRORS = [
         "Python does not know this name. Check its spelling, and that it is set before this line.",
     ),
     ("ValueError", "invalid literal for int", "int() was given text that is not a whole number."),
-    ("ValueError", "unpack", "The number of names left of = differs from the number of values on the right."),
+    (
+        "ValueError",
+        "unpack",
+        "A value does not have the expected number of parts. Is a list standing where one card should be?",
+    ),
     ("ValueError", "not in list", "The list does not hold the item that was looked for."),
     ("ValueError", "empty range", "There is no number to choose from: the range is empty."),
     (
@@ -64,7 +72,12 @@ ERRORS = [
         "not callable",
         "This name holds a value, not a function. Did a variable take a function's name?",
     ),
-    ("TypeError", "argument", "The call's arguments do not fit the function's def line. Compare the two."),
+    ("TypeError", "append() takes", "append takes one item. A tuple needs its own brackets: append((a, b))."),
+    (
+        "TypeError",
+        "argument",
+        "This call's arguments are not what the function takes. Check how many, and of what kind.",
+    ),
     ("TypeError", "", "A value here is of the wrong kind. Print the values just before this line."),
     ("AttributeError", "", "This value has no such method. Print it, to see what kind of value it is."),
     ("ZeroDivisionError", "", "Something is divided by zero here."),
@@ -105,6 +118,8 @@ def where(fault: Fault) -> str:
 def pasteable(name: str, call: Call, seeded: bool = False) -> str:
     """Python that repeats a call in a new cell."""
     lines = [f"{key} = {value!r}" for key, value in call.args.items()]
+    if call.replies:
+        lines.append(f"# Type: {', then '.join(map(repr, call.replies))}")
     if seeded:
         lines.append(f"import random; random.seed({call.seed})")
     return "\n".join([*lines, f"{name}({', '.join(call.args)})"])

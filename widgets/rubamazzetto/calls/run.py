@@ -90,7 +90,7 @@ def run_call(
         output.write(prompts[-1])
         if len(prompts) > len(call.replies):
             guard.stop(sys._getframe(), "input")
-        output.write(call.replies[len(prompts) - 1] + "\n")
+        output.write(f"{call.replies[len(prompts) - 1]}\n")
         return call.replies[len(prompts) - 1]
 
     namespace = getattr(inspect.unwrap(function), "__globals__", {})

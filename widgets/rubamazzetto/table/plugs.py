@@ -21,11 +21,7 @@ def card_texts(displayCard: Function, cards: Sequence[Card]) -> dict[Card, str] 
     for card in cards:
         call = Call({"c": card})
         outcome = guarded(displayCard, call)
-        problem = (
-            ""
-            if isinstance(outcome.result, str)
-            else f"returned {outcome.result!r:.200}. It must return text."
-        )
+        problem = "" if isinstance(outcome.result, str) else f"returned {outcome.result!r:.200}. It must return text."
         if trouble := trouble_with(displayCard, call, outcome, problem):
             return trouble
         texts[card] = outcome.result[:20]

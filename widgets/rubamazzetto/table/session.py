@@ -170,8 +170,6 @@ class Session:
         if next_player(after) is not None or not after.pile:  # a new deal is a step of its own
             left, after = after.table, passed_on(self.setup.rules, after)
             if left and not after.table:
-                lines.append(
-                    f"Player {after.last_taker} captured last, and gets the {counted(len(left), 'card')} left"
-                )
+                lines.append(f"Player {after.last_taker} captured last, and gets the {counted(len(left), 'card')} left")
         self.turns.append(Turn(after, tuple(lines), printed[:MOST_PRINTED], before, move))
         self._converse()

@@ -71,12 +71,8 @@ class CardTable(anywidget.AnyWidget):
             raise ValueError("Only HW5's pickMove can be plugged in, so it needs rules='hw5'.")
         super().__init__()
         script = None if _script is None else tuple(_script)
-        self._session = Session(
-            Setup(played_by, chosen, _some_seed(seed), displayCard, deal, pickMove, start, script)
-        )
-        self._choices: list[Seat] = list(
-            dict.fromkeys([HUMAN, *PLAYERS, *filter(callable, (*chosen, getMove))])
-        )
+        self._session = Session(Setup(played_by, chosen, _some_seed(seed), displayCard, deal, pickMove, start, script))
+        self._choices: list[Seat] = list(dict.fromkeys([HUMAN, *PLAYERS, *filter(callable, (*chosen, getMove))]))
         self._pace, self._games, self._answers = float(pace), 0, 0
         self.on_msg(self._on_click)
         self._redraw()

@@ -1,0 +1,127 @@
+"""`ruba prove`: runs the checks on every mutant and sample, and reports each one that they get wrong."""
+
+import json
+from collections.abc import Collection, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from typing import NamedTuple
+
+from rubacheck.exercises import HIDDEN, SIGNATURE, STAGES, Exercise, Part
+from rubacheck.grading import grade_hand_in
+from rubacheck.reader.answers import find_answers
+from rubacheck.reader.document import parse_document
+from rubacheck.results import Failure
+
+from ..hidden import all_parts
+from ..marking.notebook import nbgrader_of
+from ..marking.pool import core_count
+from ..samples import script_with
+from ..sources import kit_source
+from .corpus import Sample, equivalent_mutants, samples
+from .mutants import Mutant, mutants_of
+
+
+class Verdict(NamedTuple):
+    failure: Failure | None  # the first that the student would see
+    public: bool  # did a public check catch it?
+    others: tuple[str, ...]  # other exercises that lost points by it
+
+
+class Proof(NamedTuple):
+    figures: list[str]
+    survivors: list[str]
+    faults: list[str]
+
+
+def judge(answer: Mutant | Sample, seed: str) -> Verdict:
+    """These are the kit's own samples, so they run in this process."""
+    entry = STAGES[answer.stage][answer.exercise].entry
+
+    def parts_of(exercise: Exercise) -> list[Part]:
+        # Each function is loaded on its own among stand-ins, so only those that share its text can be touched.
+        return list(all_parts(seed)(exercise)) if exercise.entry == entry else []
+
+    text = script_with(answer.stage, **{entry: answer.source})
+    report = grade_hand_in(find_answers(parse_document("sample.py", text.encode()), answer.stage), parts_of=parts_of)
+    failed = [result for result in report.results if result.failure]
+    own = [result for result in failed if result.exercise == answer.exercise]
+    first = next((r.failure for r in own if r.part != SIGNATURE), own[0].failure if own else None)
+    # By the rules, a helper that never returns costs getMove too.
+    others = {
+        r.exercise
+        for r in failed
+        if r not in own and r.failure and "costs both" not in r.failure.hint + r.failure.summary
+    }
+    return Verdict(first, any(result.part != HIDDEN for result in own), tuple(others))
+
+
+def all_mutants(stage: str) -> Iterator[Mutant]:
+    for cell in json.loads(kit_source(stage).read_text(encoding="utf-8"))["cells"]:
+        if cell["cell_type"] == "code" and nbgrader_of(cell).get("solution"):
+            yield from mutants_of(stage, "".join(cell["source"]))
+
+
+def _mutant_proof(results: list[tuple[Mutant, Verdict]]) -> Proof:
+    reasons, survivors, faults = equivalent_mutants(), [], []
+    for mutant, verdict in results:
+        key = f"{mutant.stage} {mutant.exercise}", mutant.change
+        title = ": ".join(key)
+        if verdict.failure is None and key in reasons:
+            survivors.append(f"{title}\n    {reasons[key]}")
+        elif verdict.failure is None:
+            faults.append(
+                f"{title}\n    survives. Add a case that catches it, or say in equivalent.toml why it is right."
+            )
+        elif key in reasons:
+            faults.append(f"{title}\n    is listed as equivalent, but loses points: {verdict.failure.summary}")
+        faults += [f"{title}\n    also costs {other}." for other in verdict.others]
+    caught = [verdict for _, verdict in results if verdict.failure]
+    figure = (
+        f"Mutants: {len(caught)} of {len(results)} lose points, {sum(v.public for v in caught)} by the public checks"
+    )
+    return Proof([f"{figure}; {len(survivors)} are equivalent."], survivors, faults)
+
+
+def _sample_fault(sample: Sample, verdict: Verdict) -> str:
+    failure = verdict.failure
+    if verdict.others:
+        return f"also costs {', '.join(verdict.others)}."
+    if failure is None or sample.right:
+        return (
+            f"is right, but loses points: {failure.summary}"
+            if failure
+            else ""
+            if sample.right
+            else "is wrong, but loses nothing."
+        )
+    if failure.mistake and failure.mistake not in sample.mistakes:
+        return f"is diagnosed as {failure.mistake}, and is not labelled so."
+    shown = failure.paste or failure.facts or failure.mistake
+    return "" if shown else "gets neither a counterexample nor a located error."
+
+
+def _sample_figures(title: str, results: list[tuple[Sample, Verdict]]) -> str:
+    right = [verdict for sample, verdict in results if sample.right]
+    wrong = [(sample, verdict) for sample, verdict in results if not sample.right]
+    named = [v.failure.mistake in s.mistakes for s, v in wrong if v.failure and v.failure.mistake]
+    return (
+        f"{title}: {sum(not v.failure for v in right)} of {len(right)} right answers get full marks. Of {len(wrong)} wrong "
+        f"ones, {sum(bool(v.failure) for _, v in wrong)} are caught, {sum(v.public for _, v in wrong)} by the public checks; "
+        f"{sum(named)} are diagnosed rightly and {named.count(False)} wrongly."
+    )
+
+
+def prove(stages: Collection[str], seed: str) -> Proof:
+    mutants = [mutant for stage in stages for mutant in all_mutants(stage)]
+    corpus = [sample for sample in samples() if sample.stage in stages]
+    answers: list[Mutant | Sample] = [*mutants, *corpus]
+    with ProcessPoolExecutor(core_count(), get_context("spawn")) as pool:
+        verdicts = list(pool.map(judge, answers, [seed] * len(answers), chunksize=4))
+    proof = _mutant_proof(list(zip(mutants, verdicts, strict=False)))
+    results = list(zip(corpus, verdicts[len(mutants) :], strict=True))
+    for sample, verdict in results:
+        if fault := _sample_fault(sample, verdict):
+            proof.faults.append(f"{sample.stage} {sample.exercise}: {sample.name}\n    {fault}")
+    proof.figures.append(_sample_figures("All samples", results))
+    proof.figures.append(_sample_figures("Written blind", [result for result in results if result[0].blind]))
+    return proof

@@ -1,0 +1,88 @@
+"""tournament: many seeded games between computer players."""
+
+import sys
+import time
+from collections.abc import Callable, Sequence
+from random import Random
+from typing import NamedTuple
+
+from .game import Move, Rules, after, dealt, shuffled_game, winners
+from .players import PLAYERS
+from .seats import Seat, Trouble, ask, check_seats, name_of, rules_for
+from .standings import Forfeit, Game, Standings
+
+
+class Ending(NamedTuple):
+    moves: tuple[Move, ...]
+    winners: list[int]
+    forfeit: tuple[int, Trouble] | None = None
+
+
+def play_game(rules: Rules, seats: Sequence[Seat], deal: int, rng: Random) -> Ending:
+    position, moves = dealt(shuffled_game(rules, len(seats), Random(deal))), list[Move]()
+    while not position.over:
+        seat = seats[position.turn]
+        if isinstance(seat, str):
+            move: Move | Trouble = PLAYERS[seat](rules, position, rng)
+        else:
+            move, _ = ask(seat, rules, position, deal * 1000 + len(moves), hide=True)
+        if isinstance(move, Trouble):
+            return Ending(tuple(moves), [p for p in range(len(seats)) if p != position.turn], (position.turn, move))
+        moves.append(move)
+        position = after(rules, position, move)
+    return Ending(tuple(moves), winners(position))
+
+
+def _names(players: Sequence[Seat]) -> list[str]:
+    """A second "greedy" becomes "greedy 2"."""
+    plain = [name_of(player) for player in players]
+    return [name if name not in plain[:n] else f"{name} {plain[: n + 1].count(name)}" for n, name in enumerate(plain)]
+
+
+def _progress_line() -> Callable[[str], None]:
+    """Rewrites one line, in a notebook or a terminal. Elsewhere it stays quiet."""
+    ipython = sys.modules.get("IPython")
+    if ipython and ipython.get_ipython():
+        from IPython.display import display
+
+        handle = display({"text/plain": ""}, raw=True, display_id=True)
+        return lambda text: handle.update({"text/plain": text}, raw=True)
+    return lambda text: print(f"\r{text:40}\r", end="", file=sys.stderr) if sys.stderr.isatty() else None
+
+
+def tournament(
+    players: Sequence[Seat], games: int = 1000, seed: int = 1, *, rules: str | None = None, K: int = 10
+) -> Standings:
+    """Play `games` games between your own functions and "random", "greedy" or "expert".
+
+    Each deal is played once for each rotation of the seats. A function sees the other hands as empty lists,
+    and forfeits a game in which it fails or makes an illegal move.
+    """
+    if isinstance(players, str) or callable(players):
+        raise ValueError('Give a list of players, like tournament([getMove, "greedy"]).')
+    check_seats(players)
+    if type(games) is not int or games < 1:
+        raise ValueError("games must be a whole number, 1 or more.")
+    played_by, names, rng = rules_for(rules, players, K), _names(players), Random(seed)
+    deals = [rng.randrange(10**6) for _ in range(0, games, len(players))]
+    show, shown = _progress_line(), 0.0
+    records, forfeits = [], []
+    for number in range(games):
+        order = [(seat + number) % len(players) for seat in range(len(players))]
+        seats, deal = tuple(players[n] for n in order), deals[number // len(players)]
+        ending = play_game(played_by, seats, deal, rng)
+        records.append(Game(seats, deal, ending.moves, tuple(names[order[seat]] for seat in ending.winners)))
+        if ending.forfeit:
+            seat, trouble = ending.forfeit
+            forfeits.append(
+                Forfeit(
+                    number,
+                    names[order[seat]],
+                    f"{trouble.summary} {trouble.place and f'({trouble.place})'}".strip(),
+                )
+            )
+        if time.monotonic() > shown + 0.25:
+            show(f"Playing game {number + 1} of {games}...")
+            shown = time.monotonic()
+    show("")
+    return Standings(names, played_by, records, forfeits)
