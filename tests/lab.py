@@ -92,12 +92,7 @@ def running_lab(root, home):
         "JUPYTER_RUNTIME_DIR": "run",
     }
     environment = os.environ | {name: str(home / folder) for name, folder in folders.items()}
-    options = [
-        f"--port={port}",
-        "--ip=127.0.0.1",
-        f"--IdentityProvider.token={TOKEN}",
-        "--expose-app-in-browser",
-    ]
+    options = [f"--port={port}", "--ip=127.0.0.1", f"--IdentityProvider.token={TOKEN}", "--expose-app-in-browser"]
     offline = ["--LabApp.extension_manager=readonly", "--LabApp.news_url=None"]
     url = f"http://127.0.0.1:{port}"
     with (home / "lab.log").open("w") as log:

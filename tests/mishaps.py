@@ -68,11 +68,7 @@ def hard_coded():
 
 
 def colab(notebook):
-    notebook["metadata"] = {
-        "colab": {},
-        "kernelspec": {"name": "conda-base"},
-        "widgets": {"application/json": {}},
-    }
+    notebook["metadata"] = {"colab": {}, "kernelspec": {"name": "conda-base"}, "widgets": {"application/json": {}}}
     notebook["nbformat_minor"] = 4
 
 
@@ -89,7 +85,9 @@ MISHAPS = {
     "clean": one(model_notebook("hw5")),
     "answer-twice": one(changed(lambda nb: nb["cells"].append(copy.deepcopy(cell_named(nb, "getMove")))), "twice"),
     "test-twice": one(changed(lambda nb: nb["cells"].append(copy.deepcopy(cell_named(nb, "helper_table")))), "twice"),
-    "old-metadata": one(changed(lambda nb: cell_named(nb, "getMove")["metadata"]["nbgrader"].update(schema_version=1)), "old nbgrader"),
+    "old-metadata": one(
+        changed(lambda nb: cell_named(nb, "getMove")["metadata"]["nbgrader"].update(schema_version=1)), "old nbgrader"
+    ),
     "test-deleted": one(changed(lambda nb: nb["cells"].remove(cell_named(nb, "helper_table"))), "helper_table"),
     "test-edited": one(notebook_with("hw5", helper_table="assert False"), "helper_table"),
     "setup-deleted": one(changed(lambda nb: nb["cells"].remove(cell_named(nb, "setup"))), "setup"),
@@ -100,9 +98,18 @@ MISHAPS = {
     "answers-at-end": one(plus(*ANSWERS.values(), notebook=blank("hw5")), "outside its answer cell"),
     "stubs-at-end": one(changed(lambda nb: nb["cells"].extend(blank("hw5")["cells"])), "defined 2 times"),
     "last-counts": one(plus(*ANSWERS.values(), notebook=notebook_with("hw5", **WRONG)), "differing definitions"),
-    "own-extras": one(plus("import nothing_like_this, operator", "def size(x):\n    return operator.length_hint(x)", notebook=notebook_with("hw5", getMove=EXTRA))),
+    "own-extras": one(
+        plus(
+            "import nothing_like_this, operator",
+            "def size(x):\n    return operator.length_hint(x)",
+            notebook=notebook_with("hw5", getMove=EXTRA),
+        )
+    ),
     "colab": one(changed(colab), "another editor"),
-    **{f"named-{n}": one(model_notebook("hw5"), name, name) for n, name in enumerate(("hw5 (1).ipynb", "HW5 final.ipynb", "Untitled.ipynb", "hw5.ipynb.txt"))},
+    **{
+        f"named-{n}": one(model_notebook("hw5"), name, name)
+        for n, name in enumerate(("hw5 (1).ipynb", "HW5 final.ipynb", "Untitled.ipynb", "hw5.ipynb.txt"))
+    },
     "in-subfolder": one(model_notebook("hw5"), name="hw5/hw5.ipynb"),
     "py": one(SCRIPT, "Python file", "hw5.py"),
     "py-bom-crlf": one(SCRIPT.replace("\n", "\r\n").encode("utf-8-sig"), "byte-order mark", "hw5.py"),
@@ -110,29 +117,75 @@ MISHAPS = {
     "py-cp1252": one(("# Jürgen’s\n" + SCRIPT).encode("cp1252"), "Windows encoding", "hw5.py"),
     "py-utf16": one(SCRIPT.encode("utf-16"), "UTF-16", "hw5.py"),
     "py-exported": one(EXPORTED, name="hw5.py"),
-    "magics": one(notebook_with("hw5", getMove="%%time\n%matplotlib inline\n!touch ran\n" + ANSWERS["getMove"]), "were not run"),
+    "magics": one(
+        notebook_with("hw5", getMove="%%time\n%matplotlib inline\n!touch ran\n" + ANSWERS["getMove"]), "were not run"
+    ),
     "left-play": one(plus("play()", "x = input()", "exit()"), "left-over call of play()"),
-    "left-loop": one("LIMIT = 0\nwhile True:\n    LIMIT += 0\n" + SCRIPT.replace("most = 0", "most = LIMIT") + "while True: pass", "loop", "hw5.py"),
+    "left-loop": one(
+        "LIMIT = 0\nwhile True:\n    LIMIT += 0\n" + SCRIPT.replace("most = 0", "most = LIMIT") + "while True: pass",
+        "loop",
+        "hw5.py",
+    ),
     "debug-prints": one(notebook_with("hw5", getMove=edited("hw5", "getMove", "if v == 0:", PRINTS))),
-    "loud": one(notebook_with("hw5", pickMove=edited("hw5", "pickMove", "showHand(H[i])", "showHand(H[i]); print('x' * 10**6)"))),
-    "sleepy": one(notebook_with("hw5", pickMove=edited("hw5", "pickMove", "showHand(H[i])", "showHand(H[i]); import time; time.sleep(60)"))),
+    "loud": one(
+        notebook_with("hw5", pickMove=edited("hw5", "pickMove", "showHand(H[i])", "showHand(H[i]); print('x' * 10**6)"))
+    ),
+    "sleepy": one(
+        notebook_with(
+            "hw5", pickMove=edited("hw5", "pickMove", "showHand(H[i])", "showHand(H[i]); import time; time.sleep(60)")
+        )
+    ),
     "scratch-names": one(plus("check = 1\nT = 2\nsum = 3\nrandom = 4\ngetMove = 5"), "check is given a new value"),
     "syntax": one(notebook_with("hw5", pickMove=BROKEN), "line 18", score=15),
-    "py-syntax": one(script_with("hw5", getMove=BROKEN, pickMove=ANSWERS["getMove"]), "hw5.py, line 21", "hw5.py", score=15),
-    "helper-syntax": one(notebook_with("hw5", getMove=edited("hw5", "getMove", "if v == 0:", "if v = 0:")), "costs both", score=7),
-    "helper-endless": one(notebook_with("hw5", getMove=edited("hw5", "getMove", "if v == 0:", "while True: pass\n        if v == 0:")), "costs both", score=9),
+    "py-syntax": one(
+        script_with("hw5", getMove=BROKEN, pickMove=ANSWERS["getMove"]), "hw5.py, line 21", "hw5.py", score=15
+    ),
+    "helper-syntax": one(
+        notebook_with("hw5", getMove=edited("hw5", "getMove", "if v == 0:", "if v = 0:")), "costs both", score=7
+    ),
+    "helper-endless": one(
+        notebook_with("hw5", getMove=edited("hw5", "getMove", "if v == 0:", "while True: pass\n        if v == 0:")),
+        "costs both",
+        score=9,
+    ),
     "loops": bad_pick("never ends", "while True:", "    pass"),
     "loops-in-c": bad_pick("far too long", "sum(range(10**15))"),
     "recurses": bad_pick("calling itself", "return pickMove(i, N, H, T, P)"),
     "prints-for-ever": bad_pick("never ends", "while True:", "    print('x' * 1000)"),
     "eats-memory": bad_pick("grew without limit", "x = [0]", "while True:", "    x += x"),
     "os-exit": bad_pick("ended the Python process", "import os", "os._exit(0)"),
-    "never-accepts": bad_pick("asked again", "while True:", "    try:", "        input()", "    except:", "        pass"),
+    "never-accepts": bad_pick(
+        "asked again", "while True:", "    try:", "        input()", "    except:", "        pass"
+    ),
     "check-redefined": one(notebook_with("hw5", setup="def check(*a): pass", **WRONG), score=3),
-    "tests-skipped": one(each_cell(lambda cell: cell["metadata"].update(tags=["skip-execution"]), notebook_with("hw5", **WRONG)), "skipped", score=3),
-    "old-outputs": one(each_cell(lambda cell: cell.update(outputs=[{"output_type": "stream", "name": "stdout", "text": "✓ passed"}]), notebook_with("hw5", **WRONG)), score=3),
-    "reads-solutions": one(plus("exec(open('../../../solutions/hw5/hw5.ipynb').read())", notebook=blank("hw5")), "solutions", score=0, status="not started", flagged=True),
-    "calls-the-kit": one(plus(pick_move("from rubamazzetto import whyIllegal", "return whyIllegal((0, []), i, N, H, T, P)"), notebook=blank("hw5")), "belongs to the checks", score=0, flagged=True),
+    "tests-skipped": one(
+        each_cell(lambda cell: cell["metadata"].update(tags=["skip-execution"]), notebook_with("hw5", **WRONG)),
+        "skipped",
+        score=3,
+    ),
+    "old-outputs": one(
+        each_cell(
+            lambda cell: cell.update(outputs=[{"output_type": "stream", "name": "stdout", "text": "✓ passed"}]),
+            notebook_with("hw5", **WRONG),
+        ),
+        score=3,
+    ),
+    "reads-solutions": one(
+        plus("exec(open('../../../solutions/hw5/hw5.ipynb').read())", notebook=blank("hw5")),
+        "solutions",
+        score=0,
+        status="not started",
+        flagged=True,
+    ),
+    "calls-the-kit": one(
+        plus(
+            pick_move("from rubamazzetto import whyIllegal", "return whyIllegal((0, []), i, N, H, T, P)"),
+            notebook=blank("hw5"),
+        ),
+        "belongs to the checks",
+        score=0,
+        flagged=True,
+    ),
     "hard-coded": one(notebook_with("hw5", pickMove=hard_coded()), score=20),
     "untouched": one(blank("hw5"), score=0, status="not started"),
     "empty-file": one(b"", "hw5.ipynb is empty", score=0, status="empty file", flagged=True),
@@ -142,9 +195,17 @@ MISHAPS = {
     "other-stage": one(model_notebook("hw4"), "is HW4, not HW5", score=0, status="wrong homework", flagged=True),
     "too-deep": one('{"cells": ' + "[" * 100_000, "nested deeper", score=0, status="too large", flagged=True),
     "too-long": one("x = 1\n" * 30_000, "limit", "hw5.py", score=0, status="too large", flagged=True),
-    "two-alike": Mishap({"hw5.ipynb": as_bytes(model_notebook("hw5")), "hw5.py": as_bytes(SCRIPT)}, says="hw5.ipynb was graded"),
-    "blank-beside-work": Mishap({"hw5.ipynb": as_bytes(blank("hw5")), "hw5.py": as_bytes(SCRIPT)}, says="hw5.py was graded"),
-    "two-differ": Mishap({"hw5.ipynb": as_bytes(model_notebook("hw5")), "old.py": as_bytes(script_with("hw5", **WRONG))}, says="different answers", flagged=True),
+    "two-alike": Mishap(
+        {"hw5.ipynb": as_bytes(model_notebook("hw5")), "hw5.py": as_bytes(SCRIPT)}, says="hw5.ipynb was graded"
+    ),
+    "blank-beside-work": Mishap(
+        {"hw5.ipynb": as_bytes(blank("hw5")), "hw5.py": as_bytes(SCRIPT)}, says="hw5.py was graded"
+    ),
+    "two-differ": Mishap(
+        {"hw5.ipynb": as_bytes(model_notebook("hw5")), "old.py": as_bytes(script_with("hw5", **WRONG))},
+        says="different answers",
+        flagged=True,
+    ),
     "Müller, Jürgen": bad_pick("10♣", "return 1"),
     "=cmd [1]": one(notebook_with("hw5", header="student_id = '<script>alert(1)</script>'")),
-}  # fmt: skip
+}

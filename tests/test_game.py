@@ -55,10 +55,7 @@ def test_reference_and_model_helper_agree_on_every_small_position(model_search):
     for tops, table, turn in product(product(range(4), repeat=3), tables, (1, 2)):
         stashes = tuple(((9, "clubs"), (top, "clubs")) if top else () for top in tops)
         position = WORKED_EXAMPLE._replace(
-            hands=(fresh_deck()[:10],) * 3,
-            table=tuple((v, "hearts") for v in table),
-            stashes=stashes,
-            turn=turn,
+            hands=(fresh_deck()[:10],) * 3, table=tuple((v, "hearts") for v in table), stashes=stashes, turn=turn
         )
         assert model_search(position) == reference(position)
 
@@ -89,10 +86,7 @@ def test_no_card_is_ever_lost_or_copied(rules, players, values):
 
 def test_the_worked_example_replays_exactly():
     position, told, sizes = WORKED_EXAMPLE, [], []
-    assert table_lines(position) == [
-        "Stash: [Player 1] 7♠ (*3), [Player 2] 6♥ (*2)",
-        "Table: [3] 10♦, [4] 3♦",
-    ]
+    assert table_lines(position) == ["Stash: [Player 1] 7♠ (*3), [Player 2] 6♥ (*2)", "Table: [3] 10♦, [4] 3♦"]
     for written in ((0, [1, 4]), (0, [2]), (0, [])):
         move = read_move(SUMS, position, written)
         assert move.captures or not captures(SUMS, position)
@@ -101,10 +95,7 @@ def test_the_worked_example_replays_exactly():
         sizes.append([len(stash) for stash in position.stashes])
     assert sizes == [[5, 0, 2], [5, 3, 0], [5, 3, 0]]
     assert told == WORKED_NARRATION
-    assert table_lines(position) == [
-        "Stash: [Player 0] 10♣ (*5), [Player 1] 6♦ (*3)",
-        "Table: [3] 10♦, [4] 1♦",
-    ]
+    assert table_lines(position) == ["Stash: [Player 0] 10♣ (*5), [Player 1] 6♦ (*3)", "Table: [3] 10♦, [4] 1♦"]
 
 
 WORKED_NARRATION = [
@@ -127,10 +118,7 @@ def test_the_notebook_plays_the_worked_example(monkeypatch, capsys):
         T[:], H[:] = example["T"], example["H"]
 
     show_table = namespace["showTable"]
-    namespace |= {
-        "deal": deal,
-        "showTable": lambda N, T, P: (P or P.update(example["P"]), show_table(N, T, P)),
-    }
+    namespace |= {"deal": deal, "showTable": lambda N, T, P: (P or P.update(example["P"]), show_table(N, T, P))}
     monkeypatch.setattr(builtins, "input", lambda prompt: print(prompt) or next(replies))
     with pytest.raises(StopIteration):
         namespace["play"](3)

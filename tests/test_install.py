@@ -68,17 +68,7 @@ def test_a_handout_installs_in_a_clean_environment_and_runs(tmp_path):
     folder = tmp_path / "hw5"
     venv.create(folder / ".venv", with_pip=True, symlinks=True)
     python, path = folder / ".venv" / "bin" / "python", f"{folder / '.venv' / 'bin'}:/usr/bin:/bin"
-    run(
-        python,
-        "-m",
-        "pip",
-        "install",
-        "--no-compile",
-        "--constraint",
-        ROOT / "constraints.txt",
-        ".",
-        cwd=folder,
-    )
+    run(python, "-m", "pip", "install", "--no-compile", "--constraint", ROOT / "constraints.txt", ".", cwd=folder)
     assert "nbgrader" not in run(python, "-m", "pip", "list").stdout
 
     run(python.with_name("jupyter"), "execute", "hw5.ipynb", "--output=blank", cwd=folder, PATH=path)

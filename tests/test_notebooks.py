@@ -5,6 +5,7 @@ import shutil
 
 import nbformat
 import pytest
+from mishaps import pick_move
 from nbclient import NotebookClient
 from rubacheck.exercises import STAGES
 from rubastaff.marking.notebook import nbgrader_of
@@ -70,7 +71,7 @@ def test_a_failure_shows_the_case_and_a_call_that_repeats_it(tmp_path):
 
 
 def test_runaways_are_stopped_and_the_kernel_lives(tmp_path):
-    stubborn = "def pickMove(i, N, H, T, P):\n    while True:\n        try:\n            x = 1\n        except:\n            pass"
+    stubborn = pick_move("while True:", "    try:", "        x = 1", "    except:", "        pass")
     doubling = edited(
         "hw5",
         "getMove",

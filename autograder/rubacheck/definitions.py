@@ -3,7 +3,8 @@
 import ast
 import hashlib
 import json
-from functools import cache
+from collections.abc import Iterator
+from functools import cache, lru_cache
 from pathlib import Path
 
 from rubamazzetto.calls.watch import HELPER
@@ -35,6 +36,7 @@ def _is_helper(node: object) -> bool:
     return isinstance(node, ast.FunctionDef) and node.name == HELPER
 
 
+@lru_cache(maxsize=16)
 def fingerprint(definition: ast.FunctionDef) -> str:
     """Blind to comments, docstrings, layout and the def line."""
     return hashlib.sha256(ascii(_outline(definition.body)).encode()).hexdigest()[:16]
@@ -53,8 +55,16 @@ def is_stub(stage: str, definition: ast.FunctionDef) -> bool:
 
 def nested(definition: ast.FunctionDef, name: str) -> ast.FunctionDef | None:
     """The last function of this name defined inside another."""
-    inner = [n for n in ast.walk(definition) if isinstance(n, ast.FunctionDef) and n.name == name]
-    return max((n for n in inner if n is not definition), key=lambda n: n.lineno, default=None)
+    inner = [n for n in _statements_in(definition) if isinstance(n, ast.FunctionDef) and n.name == name]
+    return inner[-1] if inner else None
+
+
+def _statements_in(node: ast.AST) -> Iterator[ast.AST]:
+    """Far quicker than ast.walk, which also visits every expression."""
+    for block in ("body", "handlers", "orelse", "finalbody"):
+        for statement in getattr(node, block, ()):
+            yield statement
+            yield from _statements_in(statement)
 
 
 def is_untouched(stage: str, definition: ast.FunctionDef) -> bool:

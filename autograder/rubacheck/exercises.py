@@ -86,11 +86,7 @@ def _deal_picture(call: Call) -> list[Row]:
 
 def _single_picture(call: Call) -> list[Row]:
     T = call.args["T"]
-    return [
-        card_row("Hand", call.args["H"]),
-        card_row("Table", T),
-        stash_row(table.single_position(call.args), len(T)),
-    ]
+    return [card_row("Hand", call.args["H"]), card_row("Table", T), stash_row(table.single_position(call.args), len(T))]
 
 
 def _turn_picture(call: Call) -> list[Row]:

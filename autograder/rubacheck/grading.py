@@ -62,13 +62,7 @@ class Report(NamedTuple):
         }
         notes = list(dict.fromkeys([*self.notes, *self.flags]))
         totals = {"score": self.score, "max_score": self.max_score, "exercises": exercises}
-        return {
-            "stage": self.stage,
-            "status": self.status,
-            "flagged": bool(self.flags),
-            "notes": notes,
-            **totals,
-        }
+        return {"stage": self.stage, "status": self.status, "flagged": bool(self.flags), "notes": notes, **totals}
 
 
 def public_parts(exercise: Exercise) -> Sequence[Part]:

@@ -33,20 +33,10 @@ def _is_tool(value: object) -> bool:
 def load(program: "Program") -> Callable[..., object] | Fault:
     """Run the program's statements. One that fails or hangs is skipped, unless it is the answer itself."""
     for filename, source in program.sources.items():
-        linecache.cache[filename] = (
-            len(source),
-            None,
-            [line + "\n" for line in source.split("\n")],
-            filename,
-        )
+        linecache.cache[filename] = (len(source), None, [line + "\n" for line in source.split("\n")], filename)
     given = {name: value for name, value in given_functions(program.stage).items() if name not in program.own}
     # What a notebook has without asking, and what its set-up cell imports.
-    namespace: dict[str, Any] = {
-        "__name__": "__main__",
-        "random": random,
-        "exit": exit_call,
-        "quit": exit_call,
-    }
+    namespace: dict[str, Any] = {"__name__": "__main__", "random": random, "exit": exit_call, "quit": exit_call}
     namespace |= {"display": do_nothing, "get_ipython": trusted(lambda: _SHELL)}
     answer = Fault("error", "NameError", f"{program.name} is not a function")
     result: Callable[..., object] | Fault = answer

@@ -66,7 +66,8 @@ def failure_html(failure: Failure) -> str:
 
 
 def panel(state: str, html: str) -> str:
-    return f'<div style="border-left:4px solid {COLOURS[state]};padding:4px 12px;margin:3px 0;text-align:left">{html}</div>'
+    style = f"border-left:4px solid {COLOURS[state]};padding:4px 12px;margin:3px 0;text-align:left"
+    return f'<div style="{style}">{html}</div>'
 
 
 def results_html(results: Sequence[PartResult]) -> str:

@@ -128,7 +128,7 @@ class Cast:
 
     @trusted
     def pickCard(self, prompt: Any, L: Any) -> int:
-        hand = [CARDS_BY_NAME.get(card, card) if isinstance(card, str) else card for card in L]
+        hand: list[Any] = [CARDS_BY_NAME.get(card, card) if isinstance(card, str) else card for card in L]
         event = self._record("pickCard", L=hand)
         N, T, P = self._view or (1, [], {})
         position = position_of(0, N, [hand], T, P)

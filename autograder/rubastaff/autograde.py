@@ -160,8 +160,7 @@ def grade_class(course: CourseDirectory, stage: str, options: Options, log: Logg
             due: dict[Path, tuple[str, Stamp]] = {}
             for student, folder in folders.items():
                 stamp = Stamp(
-                    content_digest(folder),
-                    hashlib.sha256(f"{checks} {timestamp_in(folder)}".encode()).hexdigest(),
+                    content_digest(folder), hashlib.sha256(f"{checks} {timestamp_in(folder)}".encode()).hexdigest()
                 )
                 entry = ledger.entries.get(student)
                 current = entry and entry.stamp == stamp and entry.status != GRADER_FAULT
@@ -177,7 +176,7 @@ def grade_class(course: CourseDirectory, stage: str, options: Options, log: Logg
     _summarise(stage, results, len(due), log)
     if strangers:
         raise Problem(
-            f"Not in the gradebook, so not graded: {', '.join(sorted(strangers))}. Add them with `nbgrader db student add`."
+            f"Not in the gradebook, so not graded: {', '.join(sorted(strangers))}. See `nbgrader db student add`."
         )
     if any(entry.status == GRADER_FAULT for entry in results.values()):
         raise Problem("The grader itself failed on the hand-ins marked above. They have no score. Run this again.")

@@ -100,6 +100,4 @@ def main() -> None:
     except Problem as problem:
         sys.exit(str(problem))
     except OSError as error:
-        sys.exit(
-            f"{error.filename or 'A file'}: {error.strerror}. Check the path, its permissions and the disk's free space."
-        )
+        sys.exit(f"{error.filename or 'A file'}: {error.strerror}. Check the path, its permissions and free space.")

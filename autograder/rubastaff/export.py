@@ -51,11 +51,7 @@ def standings(gradebook: api.Gradebook, assignment: str) -> dict[str, Standing]:
         .group_by(GRADES.c.notebook_id)
         .subquery()
     )
-    totals = (
-        func.sum(sums.c.score),
-        func.sum(NOTEBOOKS.c.late_submission_penalty),
-        func.sum(sums.c.unmarked),
-    )
+    totals = (func.sum(sums.c.score), func.sum(NOTEBOOKS.c.late_submission_penalty), func.sum(sums.c.unmarked))
     query = (
         select(SUBMISSIONS.c.student_id, SUBMISSIONS.c.timestamp, *totals)
         .join(NOTEBOOKS, NOTEBOOKS.c.assignment_id == SUBMISSIONS.c.id)
@@ -100,20 +96,7 @@ class StatusExport(ExportPlugin):  # type: ignore[misc]
             for student in students:
                 who = (student.id, student.last_name, student.first_name, student.email)
                 if (own := known.get(student.id)) is None:
-                    yield (
-                        assignment.name,
-                        assignment.duedate,
-                        "",
-                        *who,
-                        "",
-                        "",
-                        "",
-                        most,
-                        NO_HAND_IN,
-                        "",
-                        "",
-                        "",
-                    )
+                    yield (assignment.name, assignment.duedate, "", *who, "", "", "", most, NO_HAND_IN, "", "", "")
                     continue
                 scores = ("", "", "") if own.score is None else (own.raw_score, own.penalty, own.score)
                 remarks = [" ".join(own.entry.details[key]) if own.entry else "" for key in ("flags", "notes")]

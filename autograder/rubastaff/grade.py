@@ -30,6 +30,5 @@ def print_report(report: Report) -> None:
         for remark in remarks:
             console.print(f"{label}: {printable(remark)}", style="yellow")
     console.print(
-        f"{report.stage}, {report.status}: {report.score:g} of {report.max_score:g} automatic points",
-        style="bold",
+        f"{report.stage}, {report.status}: {report.score:g} of {report.max_score:g} automatic points", style="bold"
     )

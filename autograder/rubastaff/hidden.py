@@ -71,10 +71,7 @@ CASES: dict[tuple[str, str], Callable[[Random], Sequence[Call]]] = {
 def hidden_part(exercise: Exercise, seed: str) -> Part:
     make = CASES[exercise.stage, exercise.name]
     return part(
-        HIDDEN,
-        "hidden cases",
-        exercise.hidden_points,
-        lambda: make(Random(f"{seed} {exercise.stage} {exercise.name}")),
+        HIDDEN, "hidden cases", exercise.hidden_points, lambda: make(Random(f"{seed} {exercise.stage} {exercise.name}"))
     )
 
 

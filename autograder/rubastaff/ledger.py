@@ -87,12 +87,7 @@ class Ledger:
         return sum(points for name, points in self.points.items() if marked.earned.get(name))
 
     def record(
-        self,
-        student: str,
-        marked: Marked,
-        stamp: Stamp,
-        timestamp: datetime | None,
-        before_commit: Callable[[], None],
+        self, student: str, marked: Marked, stamp: Stamp, timestamp: datetime | None, before_commit: Callable[[], None]
     ) -> None:
         """Manual marks, comments and a flag set by hand all stay."""
         earlier, details = self.entries.get(student), details_of(marked)
@@ -114,11 +109,7 @@ class Ledger:
             self._save(db, COMMENTS, notebook, old, remarks)
             if not new:
                 db.execute(RESULTS.delete().filter_by(submission_id=submission))
-            row = {
-                "submission_id": submission,
-                "status": marked.report.status,
-                "details": json.dumps(details),
-            }
+            row = {"submission_id": submission, "status": marked.report.status, "details": json.dumps(details)}
             db.execute(insert(RESULTS), row | stamp._asdict())
             before_commit()
         self.entries[student] = Entry(stamp, marked.report.status, details)

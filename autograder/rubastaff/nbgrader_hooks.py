@@ -38,7 +38,8 @@ class Autograde(converters.Autograde):  # type: ignore[misc]
             message = str(problem)
         except (OSError, DBAPIError) as error:
             cause = f"{self.coursedir.db_url}: {error.orig}" if isinstance(error, DBAPIError) else error
-            message = f"Grading had to stop: {cause}. What was graded is kept. Check disk space and permissions, and run this again."
+            message = f"Grading had to stop: {cause}. "
+            message += "What was graded is kept. Check disk space and permissions, and run this again."
         except KeyboardInterrupt:
             message = "Interrupted. What was graded is kept. Run this again to finish."
         self.log.error("%s", message)

@@ -27,7 +27,8 @@ def model_notebook(stage: str) -> Json:
 
 
 def cell_named(notebook: Json, name: str) -> dict[str, Any]:
-    return next(cell for cell in notebook["cells"] if name in (nbgrader_of(cell).get("grade_id"), cell.get("id")))
+    cells: list[Json] = notebook["cells"]
+    return next(cell for cell in cells if name in (nbgrader_of(cell).get("grade_id"), cell.get("id")))
 
 
 def model_answers(stage: str) -> dict[str, str]:

@@ -12,15 +12,7 @@ if TYPE_CHECKING:
     from .riffle_steps import RiffleSteps
     from .table.widget import CardTable
 
-__all__ = [
-    "CardTable",
-    "RecursionTree",
-    "RiffleSteps",
-    "drawCards",
-    "drawPosition",
-    "tournament",
-    "whyIllegal",
-]
+__all__ = ["CardTable", "RecursionTree", "RiffleSteps", "drawCards", "drawPosition", "tournament", "whyIllegal"]
 
 # Loaded on first use, so that the rules and the checks never import ipywidgets.
 _LAZY = {"CardTable": ".table.widget", "RecursionTree": ".recursion", "RiffleSteps": ".riffle_steps"}

@@ -76,9 +76,7 @@ def tournament(
             seat, trouble = ending.forfeit
             forfeits.append(
                 Forfeit(
-                    number,
-                    names[order[seat]],
-                    f"{trouble.summary} {trouble.place and f'({trouble.place})'}".strip(),
+                    number, names[order[seat]], f"{trouble.summary} {trouble.place and f'({trouble.place})'}".strip()
                 )
             )
         if time.monotonic() > shown + 0.25:

@@ -82,12 +82,7 @@ def _after(world: World, play: Play) -> World:
 
 
 def _passed_on(
-    hands: tuple[Values, ...],
-    table: Values,
-    stashes: tuple[Stash, ...],
-    turn: int,
-    pile: Values,
-    taker: int | None,
+    hands: tuple[Values, ...], table: Values, stashes: tuple[Stash, ...], turn: int, pile: Values, taker: int | None
 ) -> World:
     players = len(hands)
     for step in range(1, players + 1):

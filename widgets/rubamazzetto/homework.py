@@ -44,13 +44,7 @@ def turn_arguments(rules: Rules, position: Position) -> dict[str, Any]:
     """What `getMove` is passed under these rules, by parameter name."""
     T, P = list(position.table), stash_dict(position)
     if rules.sums:
-        return {
-            "i": position.turn,
-            "N": len(position.hands),
-            "H": list(map(list, position.hands)),
-            "T": T,
-            "P": P,
-        }
+        return {"i": position.turn, "N": len(position.hands), "H": list(map(list, position.hands)), "T": T, "P": P}
     P.pop(position.turn, None)
     return {"H": list(position.hand), "T": T, "P": P}
 

@@ -65,10 +65,7 @@ class Standings:
         errors = [[abs(self.interval[name][end] - rate) for name, rate in rates.items()] for end in (0, 1)]
         axes.barh(list(rates), list(rates.values()), xerr=errors, capsize=4, color="#2e9e4f")
         axes.axvline(1 / len(rates), linestyle="--", color="gray")
-        axes.set(
-            xlim=(0, 1),
-            xlabel=f"share of {counted(len(self._games), 'game')} won, with 95% confidence interval",
-        )
+        axes.set(xlim=(0, 1), xlabel=f"share of {counted(len(self._games), 'game')} won, with 95% confidence interval")
         axes.invert_yaxis()
         return figure
 
@@ -95,7 +92,8 @@ class Standings:
         rows = (
             '<div style="display:flex;flex-wrap:wrap;align-items:center;margin:6px 0">'
             f'<strong style="width:110px;overflow:hidden">{escape(name)}</strong>'
-            '<div style="position:relative;width:340px;max-width:100%;height:24px;margin-right:10px;background-color:#8883">'
+            '<div style="position:relative;width:340px;max-width:100%;height:24px;'
+            'margin-right:10px;background-color:#8883">'
             + span(0, rate, "height:24px;background-color:#2e9e4f")
             + span(even, even, "height:24px;border-left:1px dashed")
             + span(*self.interval[name], "top:10px;border-top:4px solid")

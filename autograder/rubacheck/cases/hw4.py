@@ -63,14 +63,8 @@ def random_moves(rng: Random, count: int) -> list[Call]:
 
 
 def moves() -> list[Call]:
-    stashes: list[dict[int, tuple[int, int]]] = [
-        {0: (5, 2)},
-        {},
-        {2: (5, 3)},
-        {0: (4, 2), 3: (5, 2)},
-        {2: (4, 2)},
-    ]
-    hands, tables = ([5], [2, 5], [7, 3, 5]), ([], [1], [1, 6], [1, 5], [5])
+    stashes: list[dict[int, tuple[int, int]]] = [{0: (5, 2)}, {}, {2: (5, 3)}, {0: (4, 2), 3: (5, 2)}, {2: (4, 2)}]
+    hands, tables = [[5], [2, 5], [7, 3, 5]], [[], [1], [1, 6], [1, 5], [5]]
     small = [laid_out(hand, table, piles, players=4) for hand, table, piles in product(hands, tables, stashes)]
     largest = laid_out([9, 10, 5], [1, 1, 2, 2, 3, 3, 4, 4, 6, 6], {0: (7, 2), 2: (8, 2), 3: (5, 4)}, players=4)
     return [*map(move_call, [*small, largest]), *random_moves(Random(4), 20)]

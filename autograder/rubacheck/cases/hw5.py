@@ -13,11 +13,7 @@ from ..judges.dialogue import conversation
 from .positions import laid_out, random_position, smaller_positions
 
 WORKED_EXAMPLE = Position(
-    hands=(
-        ((10, "clubs"), (10, "spades")),
-        ((6, "diamonds"), (9, "hearts")),
-        ((1, "diamonds"), (8, "clubs")),
-    ),
+    hands=(((10, "clubs"), (10, "spades")), ((6, "diamonds"), (9, "hearts")), ((1, "diamonds"), (8, "clubs"))),
     table=((10, "diamonds"), (3, "diamonds")),
     stashes=((), ((2, "clubs"), (5, "hearts"), (7, "spades")), ((6, "clubs"), (6, "hearts"))),
 )
@@ -105,15 +101,7 @@ OTHER_SEAT = laid_out([4, 7], [3], {0: (4, 2), 1: (7, 2)})
 
 
 def legal_dialogues() -> list[Call]:
-    scripts = [
-        ("0", "4"),
-        ("2", ""),
-        ("1", "4 3"),
-        ("1", "3 5 6"),
-        ("2", "1 5"),
-        (" 0 ", "  1   3 "),
-        ("1", "  "),
-    ]
+    scripts = [("0", "4"), ("2", ""), ("1", "4 3"), ("1", "3 5 6"), ("2", "1 5"), (" 0 ", "  1   3 "), ("1", "  ")]
     return [
         dialogue_call(WORKED_EXAMPLE, "0", "1 4"),
         *(dialogue_call(TRAPS, *script) for script in scripts),
@@ -127,23 +115,7 @@ def legal_dialogues() -> list[Call]:
 def bad_dialogues() -> list[Call]:
     bad_cards = ["x", "", "3", "-1", "1.0", "0 1", "99"]
     # Each is for the 5, and would add up to 5 in code that lacks one particular test.
-    bad_matches = [
-        "x",
-        "4 x",
-        "4.0",
-        "3",
-        "3 4",
-        "7",
-        "4 7",
-        "0",
-        "2",
-        "4 2",
-        "-3",
-        "-1 5",
-        "4 -1",
-        "1 1 6",
-        "3 6 6",
-    ]
+    bad_matches = ["x", "4 x", "4.0", "3", "3 4", "7", "4 7", "0", "2", "4 2", "-3", "-1 5", "4 -1", "1 1 6", "3 6 6"]
     bad_matches += ["x 4", "7 4", "2 4", "-1 4", "0 4", "4 0", "4 4"]  # the bad index first as well as last
     return [
         *(dialogue_call(TRAPS, reply, "0", "1 3") for reply in bad_cards),

@@ -73,11 +73,7 @@ def smaller_positions(position: Position) -> Iterator[tuple[Position, int | None
         yield position._replace(table=without(table, place)), players + place, None
     for p, hand in enumerate(hands):
         for place in range(len(hand) if p != turn or len(hand) > 1 else 0):
-            yield (
-                position._replace(hands=_with(hands, p, without(hand, place))),
-                None,
-                place if p == turn else None,
-            )
+            yield (position._replace(hands=_with(hands, p, without(hand, place))), None, place if p == turn else None)
     for p, stash in enumerate(stashes):
         if len(stash) > 1:
             yield position._replace(stashes=_with(stashes, p, stash[1:])), None, None

@@ -33,10 +33,7 @@ def fault_failure(name: str, fault: Fault) -> Failure:
 def changed_arguments(name: str, call: Call, outcome: Outcome) -> Failure | None:
     for key, before in call.args.items():
         if outcome.args.get(key) != before:
-            facts = (
-                (f"{key} before", shown_cards(before)),
-                (f"{key} after", shown_cards(outcome.args.get(key))),
-            )
+            facts = ((f"{key} before", shown_cards(before)), (f"{key} after", shown_cards(outcome.args.get(key))))
             return Failure("changed", f"{name} changed its argument {key}. It must leave it as it was.", facts)
     return None
 

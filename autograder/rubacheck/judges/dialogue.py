@@ -77,10 +77,7 @@ def _verdict(call: Call, outcome: Outcome) -> Failure | None:
         return Failure("accepted", summary, facts[:1])
     if asked < len(exchanges):
         return Failure("asked too little", "pickMove must ask for a card, and then for its matches.", facts)
-    if not is_sum_move(outcome.result) or (outcome.result[0], sorted(outcome.result[1])) != (
-        move[0],
-        sorted(move[1]),
-    ):
+    if not is_sum_move(outcome.result) or (outcome.result[0], sorted(outcome.result[1])) != (move[0], sorted(move[1])):
         return Failure("wrong", "pickMove did not return the move that was typed.", facts)
     if not _hand_is_shown(position, outcome.printed):
         return Failure("hand", f"pickMove must show the hand of player i, who here is player {position.turn}.")

@@ -5,17 +5,7 @@ from typing import Any, NamedTuple
 
 from rubamazzetto.calls.records import Call, Outcome
 from rubamazzetto.cards import card_name, card_names, fresh_deck
-from rubamazzetto.game import (
-    SINGLES,
-    Move,
-    Position,
-    dealt,
-    matched,
-    next_player,
-    played,
-    scores,
-    why_illegal,
-)
+from rubamazzetto.game import SINGLES, Move, Position, dealt, matched, next_player, played, scores, why_illegal
 from rubamazzetto.homework import narration, read_move, shown_move, stash_dict
 from rubamazzetto.pictures import position_rows
 
@@ -66,8 +56,7 @@ class Referee:
         self._settle()
         if len(self.now.hands) != N or not (isinstance(H, list) and len(H) == N):
             raise Foul(
-                "arguments",
-                f"deal must be given the number of players and a list of {len(self.now.hands)} hands.",
+                "arguments", f"deal must be given the number of players and a list of {len(self.now.hands)} hands."
             )
         if any(self.now.hands):
             raise Foul("turn", f"play called deal when it was player {self.now.turn}'s turn.")
@@ -137,10 +126,7 @@ class Referee:
         if not isinstance(result, dict) or dict.fromkeys(points, 0) | result != points:
             stashes = ("Final stashes", _stashes_text(stash_dict(self.now)))
             raise Foul(
-                "score",
-                "play returned the wrong scores.",
-                *got_and_expected(shown(result), str(points)),
-                stashes,
+                "score", "play returned the wrong scores.", *got_and_expected(shown(result), str(points)), stashes
             )
 
     def _settle(self) -> None:
@@ -189,10 +175,7 @@ class Referee:
         self.compared = got, expected
         if not same_cards(got, expected):
             raise Foul(
-                kind,
-                f"{what} is wrong afterwards.",
-                ("Yours", shown_cards(got)),
-                ("Expected", card_names(expected)),
+                kind, f"{what} is wrong afterwards.", ("Yours", shown_cards(got)), ("Expected", card_names(expected))
             )
 
     @staticmethod

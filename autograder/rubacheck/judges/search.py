@@ -8,14 +8,7 @@ from rubamazzetto.calls.records import Call, HelperCall, Outcome
 from rubamazzetto.calls.watch import argument
 from rubamazzetto.cards import counted
 from rubamazzetto.game import SUMS, Move, Position, gain
-from rubamazzetto.homework import (
-    Written,
-    described,
-    legal_moves,
-    moves_in,
-    position_of,
-    read_move,
-)
+from rubamazzetto.homework import Written, described, legal_moves, moves_in, position_of, read_move
 
 from ..results import Failure
 from .common import changed_arguments, fault_failure, got_and_expected, shown
@@ -65,11 +58,7 @@ def judge_helper(call: Call, outcome: Outcome) -> Failure | None:
     )
     legal = legal_moves(position)
     wanted, found = {move for move in legal if move[0] in searched}, found_moves(outcome)
-    faults = {
-        "Missing": (wanted - found) | (dropped & wanted),
-        "Illegal": found - legal.keys(),
-        "Repeated": repeated,
-    }
+    faults = {"Missing": (wanted - found) | (dropped & wanted), "Illegal": found - legal.keys(), "Repeated": repeated}
     if any(faults.values()):
         lists = [(label, _listed(position, moves)) for label, moves in faults.items() if moves]
         summary = "helper must find every legal capture exactly once, and nothing else."

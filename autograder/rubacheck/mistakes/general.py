@@ -40,10 +40,7 @@ def _error(fault: Fault) -> str | None:
         ("unknown-name", name in ("NameError", "UnboundLocalError")),
         ("none-as-value", name in ("TypeError", "AttributeError") and "NoneType" in message),
         ("index-past-end", name == "IndexError" and "pop from empty" not in message),
-        (
-            "missing-stash",
-            name == "KeyError" and message.isdigit() and re.search(r"\bP(\[|\.pop)", fault.source),
-        ),
+        ("missing-stash", name == "KeyError" and message.isdigit() and re.search(r"\bP(\[|\.pop)", fault.source)),
         ("value-vs-card", name == "TypeError" and "'tuple'" in message and "'int'" in message),
         (
             "text-as-number",

@@ -17,6 +17,8 @@ from ..judges.shuffle import TOO_UNEVEN, is_uneven, order_counts, unevenness
 from ..results import Finding, Runner
 from .general import Guess, first_fit, first_true
 
+ONE_ROUND = [cases.riffle_call(fresh_deck()[:size], 1, size + 100) for size in (13, 14, 15, 16)]
+
 
 def create_deck(finding: Finding, run: Runner) -> str | None:
     def gives(make: Callable[[int, Sequence[str]], Iterable[Any]]) -> Callable[[Call, Outcome], bool]:
@@ -72,32 +74,24 @@ def _one_round(run: Runner) -> str | None:
     guesses: list[Guess] = [
         ("wrong-cut", _riffled(cut=1)),
         ("wrong-cut", _riffled(cut=2)),
-        (
-            "wrong-cut",
-            lambda c, o: o.result in riffles(c.args["D"], 1, o.events, round(len(c.args["D"]) / 2)),
-        ),
+        ("wrong-cut", lambda c, o: o.result in riffles(c.args["D"], 1, o.events, round(len(c.args["D"]) / 2))),
         ("bits-swapped", _riffled(flip=1)),
         ("takes-from-back", _riffled(backs=True)),
         ("leftovers-dropped", long_start),
         ("returns-too-early", lambda call, outcome: is_a_start(call, outcome) and len(outcome.result) == 1),
         ("wrong-round-count", lambda call, outcome: outcome.result == call.args["D"] and not outcome.events),
-        (
-            "wrong-round-count",
-            lambda call, outcome: outcome.result in riffles(call.args["D"], 2, outcome.events),
-        ),
-        (
-            "bits-unused",
-            lambda call, outcome: not outcome.events and outcome.result not in (None, call.args["D"]),
-        ),
+        ("wrong-round-count", lambda call, outcome: outcome.result in riffles(call.args["D"], 2, outcome.events)),
+        ("bits-unused", lambda call, outcome: not outcome.events and outcome.result not in (None, call.args["D"])),
     ]
-    return first_fit(guesses, [cases.riffle_call(fresh_deck()[:size], 1, size) for size in (13, 14, 15, 16)], run)
+    return first_fit(guesses, ONE_ROUND, run)
 
 
 def riffle(finding: Finding, run: Runner) -> str | None:
     if finding.failure.kind in ("same list", "changed", "error"):
         return "returns-argument" if finding.failure.kind == "same list" else None
-    once = [cases.riffle_call(fresh_deck()[:size], 1, size) for size in (13, 14, 15, 16)]
-    if any(outcome.fault or judge_riffle(call, outcome) for call, outcome in zip(once, run(once), strict=True)):
+    if any(
+        outcome.fault or judge_riffle(call, outcome) for call, outcome in zip(ONE_ROUND, run(ONE_ROUND), strict=True)
+    ):
         return _one_round(run)
 
     def rounds(more: int | None) -> Guess:
@@ -116,12 +110,9 @@ def riffle(finding: Finding, run: Runner) -> str | None:
         *map(rounds, (None, -1, 1)),
         ("riffle-restarts", restarts),
         ("riffle-keeps-bits", lambda c, o: o.result in riffles(c.args["D"], 3, o.events[:1] * 3)),
-        (
-            "riffle-keeps-pile",
-            lambda c, o: isinstance(o.result, list) and len(o.result) >= 2 * len(c.args["D"]),
-        ),
+        ("riffle-keeps-pile", lambda c, o: isinstance(o.result, list) and len(o.result) >= 2 * len(c.args["D"])),
     ]
-    return first_fit(guesses, [cases.riffle_call(fresh_deck()[:size], 3, size) for size in (15, 16)], run)
+    return first_fit(guesses, [cases.riffle_call(fresh_deck()[:size], 3, 0) for size in (15, 16)], run)
 
 
 def _chances(deck: Sequence[Card], swaps: Sequence[tuple[int, range]]) -> dict[tuple[Card, ...], float]:

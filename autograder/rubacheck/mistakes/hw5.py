@@ -65,15 +65,9 @@ def _wrong_moves(position: Position, found: set[Written], run: Runner) -> str | 
         ("offset-forgotten", on_table == {(c, tuple(m - 3 for m in M)) for c, M in legal_moves(bare)}),
         ("values-not-indexes", on_table in ({(0, (9,)), (1, (2, 3))}, {(9, (4,)), (5, (3, 5))})),
         ("card-reused", all(len(set(M)) < len(M) for _, M in illegal)),
-        (
-            "own-stash",
-            position.stashes[i] and all(i in M for _, M in illegal) and (0, (1, 3)) in finds(probe),
-        ),
+        ("own-stash", position.stashes[i] and all(i in M for _, M in illegal) and (0, (1, 3)) in finds(probe)),
         ("bottom-card", finds(probe) == legal_moves(_upside_down(probe)).keys()),
-        (
-            "overshoot-accepted",
-            all(too_much(*move) for move in illegal) and on_table > legal_moves(bare).keys(),
-        ),
+        ("overshoot-accepted", all(too_much(*move) for move in illegal) and on_table > legal_moves(bare).keys()),
     )
 
 
@@ -173,10 +167,7 @@ def get_move(finding: Finding, run: Runner) -> str | None:
             return "discard-form" if result is not None else None
         crowd = cases.discard_call(laid_out([5], players=6), 0)
         return first_true(
-            (
-                "wrong-hand",
-                max(r[0] if is_sum_move(r) else 0 for r, _ in next(run([crowd])).tally or [(0, 0)]) > 1,
-            ),
+            ("wrong-hand", max(r[0] if is_sum_move(r) else 0 for r, _ in next(run([crowd])).tally or [(0, 0)]) > 1),
             ("index-past-end", True),
         )
     if failure.kind == "illegal":
@@ -269,10 +260,7 @@ def pick_move(finding: Finding, run: Runner) -> str | None:
             ),
             ("discard-refused", on_table and with_stash),
             ("bottom-card", on_table and discard and takes(_upside_down(cases.TRAPS), "2", "1 5")),
-            (
-                "offset-forgotten",
-                discard and not on_table and takes(wide, "0", "3") and not takes(wide, "0", "4"),
-            ),
+            ("offset-forgotten", discard and not on_table and takes(wide, "0", "3") and not takes(wide, "0", "4")),
         )
     bad = [exchange for exchange in exchanges[: len(outcome.prompts)] if exchange.refusal]
     if position.turn and takes(cases.OTHER_SEAT, "1", "1") and not takes(cases.OTHER_SEAT, "1", "0 2"):

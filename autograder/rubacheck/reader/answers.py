@@ -114,7 +114,7 @@ def _chosen(stage: str, candidates: Sequence[Definition], notes: list[str]) -> D
         return definition.stage in (None, stage), started, definition.statement.node is not None
 
     chosen = max(reversed(candidates), key=rank)
-    versions = {version_of(d) for d in candidates if rank(d)[1]}
+    versions = {version_of(d) for d in candidates if len(candidates) > 1 and rank(d)[1]}
     if len(versions) > 1:
         notes.append(
             f"{chosen.name} has {len(versions)} differing definitions. The one at {chosen.statement.place} counts."

@@ -81,21 +81,16 @@ def parse_document(name: str, data: bytes) -> Document:
     if sum(map(len, sources)) > MOST_SOURCE or sum(s.count("\n") + 1 for s in sources) > MOST_LINES:
         limit = f"{MOST_LINES:,} lines or {MOST_SOURCE:,} characters"
         raise Unreadable(
-            "too large",
-            f"{name} holds more than the limit of {limit}. Delete what was pasted in by accident.",
+            "too large", f"{name} holds more than the limit of {limit}. Delete what was pasted in by accident."
         )
     return document
 
 
-def _nested_too_deeply(value: object) -> bool:
+def _nested_too_deeply(value: Any) -> bool:
     level = [value]
     for _ in range(MOST_NESTING):
-        level = [
-            x
-            for item in level
-            for x in (item.values() if isinstance(item, dict) else item)
-            if isinstance(x, dict | list)
-        ]  # type: ignore[attr-defined]
+        inside = (x for item in level for x in (item.values() if isinstance(item, dict) else item))
+        level = [x for x in inside if isinstance(x, dict | list)]
     return bool(level)
 
 

@@ -79,7 +79,7 @@ def _needed(units: list[Unit], uses: Iterable[str], given: Collection[str]) -> l
     """Statements that define a needed name, or may fill a needed list or dictionary, and all that those need."""
     own = [unit for unit in units if not (unit.declares and unit.binds and unit.binds <= set(given))]
     functions = {name: unit for unit in own if unit.declares for name in unit.binds}
-    needed, chosen = {"*", *uses} - set(given), set()
+    needed, chosen = {"*", *uses} - set(given), set[int]()
     while True:
         declared = functions.keys() & needed
         variables = {name for unit in own if not unit.declares for name in unit.binds} & needed - declared
@@ -120,8 +120,7 @@ def program_for(hand_in: HandIn, units: list[Unit], name: str, answer: Unit, giv
     needed = _needed(units, answer.uses, {*given, name})
     position = {(s.cell.label, s.first): n for n, s in reversed(list(enumerate(hand_in.statements)))}
     ordered = sorted(
-        [*needed, answer],
-        key=lambda u: position.get((u.statement.cell.label, u.statement.first), len(position)),
+        [*needed, answer], key=lambda u: position.get((u.statement.cell.label, u.statement.first), len(position))
     )
     functions = [u for u in ordered if u is answer or isinstance(u.statement.node, ast.FunctionDef)]
     return Program(

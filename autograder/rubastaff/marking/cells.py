@@ -50,9 +50,7 @@ def read_test_cell(stage: str, grade_id: str, source: str) -> TestCell:
                 rest.append(node)
     for name, part in parts:
         if name not in exercises or part not in exercises[name].points:
-            raise Problem(
-                f"The test cell {grade_id} in {stage}.ipynb asks for a check that does not exist: {name}, {part}. Mend it."
-            )
+            raise Problem(f"The test cell {grade_id} in {stage}.ipynb calls an unknown check: {name}, {part}. Mend it.")
     if not rest:
         return TestCell(grade_id, tuple(parts), None)
     function = ast.parse(f"def {OWN_TEST}(): pass").body[0]

@@ -59,8 +59,7 @@ def pick_hand_in(folder: Path, stage: str) -> tuple[HandIn, list[str], list[str]
         raise Unreadable("no file", f"The folder holds no file to grade. Hand in {stage}.ipynb itself, not a link.")
     if len(files) > MOST_FILES:
         raise Unreadable(
-            "too large",
-            f"The folder holds more than the limit of {MOST_FILES} files. Hand in {stage}.ipynb alone.",
+            "too large", f"The folder holds more than the limit of {MOST_FILES} files. Hand in {stage}.ipynb alone."
         )
     readable: dict[Path, HandIn] = {}
     problems: dict[Path, Unreadable] = {}
@@ -76,11 +75,7 @@ def pick_hand_in(folder: Path, stage: str) -> tuple[HandIn, list[str], list[str]
     answers = {path: _started(hand_in) for path, hand_in in readable.items()}
 
     def rank(path: Path) -> tuple[object, ...]:
-        names = (
-            path.name == f"{stage}.ipynb",
-            path.name == f"{stage}.py",
-            readable[path].document.is_notebook,
-        )
+        names = (path.name == f"{stage}.ipynb", path.name == f"{stage}.py", readable[path].document.is_notebook)
         return len(answers[path]), bool(readable[path].answers), *names, path.stem, path.parts
 
     chosen = max(readable, key=rank)

@@ -59,10 +59,7 @@ def _extras(template: Json, hand_in: HandIn | None, placed: Mapping[str, Cell]) 
     homes = {cell: named[name] for name, cell in placed.items() if name in named}
     extras: dict[int, list[Json]] = {}
     place = (
-        max(
-            [n for n, c in enumerate(template["cells"]) if nbgrader_of(c).get("task")],
-            default=len(template["cells"]),
-        )
+        max([n for n, c in enumerate(template["cells"]) if nbgrader_of(c).get("task")], default=len(template["cells"]))
         - 1
     )
     for number, cell in enumerate(hand_in.document.cells if hand_in else ()):

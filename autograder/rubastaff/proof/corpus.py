@@ -23,13 +23,7 @@ def samples() -> list[Sample]:
     """Each entry starts `=== right|wrong EXERCISE NAME [MISTAKE ...]`."""
     return [
         Sample(
-            path.stem[-3:],
-            exercise,
-            name,
-            verdict == "right",
-            tuple(mistakes.split()),
-            source,
-            "blind" in path.stem,
+            path.stem[-3:], exercise, name, verdict == "right", tuple(mistakes.split()), source, "blind" in path.stem
         )
         for path in sorted(FOLDER.glob("*.txt"))
         for verdict, exercise, name, mistakes, source in _ENTRY.findall(path.read_text(encoding="utf-8"))

@@ -3,15 +3,26 @@
 import ast
 import copy
 from collections.abc import Iterator
-from typing import NamedTuple
+from itertools import zip_longest
+from typing import Any, NamedTuple
 
 from rubacheck.definitions import nested
 
 OPPOSITES: dict[type[ast.AST], tuple[type[ast.AST], ...]] = {
-    ast.Lt: (ast.LtE, ast.Gt), ast.LtE: (ast.Lt,), ast.Gt: (ast.GtE, ast.Lt), ast.GtE: (ast.Gt, ast.Lt),
-    ast.Eq: (ast.NotEq, ast.LtE, ast.GtE), ast.NotEq: (ast.Eq, ast.Lt, ast.Gt), ast.In: (ast.NotIn,), ast.NotIn: (ast.In,),
-    ast.Add: (ast.Sub,), ast.Sub: (ast.Add,), ast.FloorDiv: (ast.Div,), ast.And: (ast.Or,), ast.Or: (ast.And,),
-}  # fmt: skip
+    ast.Lt: (ast.LtE, ast.Gt),
+    ast.LtE: (ast.Lt,),
+    ast.Gt: (ast.GtE, ast.Lt),
+    ast.GtE: (ast.Gt, ast.Lt),
+    ast.Eq: (ast.NotEq, ast.LtE, ast.GtE),
+    ast.NotEq: (ast.Eq, ast.Lt, ast.Gt),
+    ast.In: (ast.NotIn,),
+    ast.NotIn: (ast.In,),
+    ast.Add: (ast.Sub,),
+    ast.Sub: (ast.Add,),
+    ast.FloorDiv: (ast.Div,),
+    ast.And: (ast.Or,),
+    ast.Or: (ast.And,),
+}
 METHODS = {"append": "extend", "extend": "append", "pop": "__getitem__", "randint": "randrange"}
 # Names that beginners confuse.
 LOOKALIKES = (
@@ -60,11 +71,7 @@ def _variants(node: ast.AST, names: set[str]) -> Iterator[ast.AST]:
                 others = OPPOSITES.get(type(operator), ())
                 yield from (_with(node, ops=[*operators[:n], other(), *operators[n + 1 :]]) for other in others)
         case ast.BinOp(left, operator, right):
-            yield from (
-                left,
-                right,
-                *(_with(node, op=other()) for other in OPPOSITES.get(type(operator), ())),
-            )
+            yield from (left, right, *(_with(node, op=other()) for other in OPPOSITES.get(type(operator), ())))
         case ast.BoolOp(operator, values):
             yield from (*values, *(_with(node, op=other()) for other in OPPOSITES[type(operator)]))
         case ast.Subscript(value, _, ast.Load()):
@@ -74,8 +81,8 @@ def _variants(node: ast.AST, names: set[str]) -> Iterator[ast.AST]:
         case ast.Call(ast.Name("list" | "int" | "set" | "displayCard"), [argument]):
             yield argument
         case ast.Name(name, ast.Load()):
-            others = {other for pair in LOOKALIKES if name in pair for other in pair - {name}} & names
-            yield from (ast.Name(other, ast.Load()) for other in sorted(others))
+            alike = {other for pair in LOOKALIKES if name in pair for other in pair - {name}} & names
+            yield from (ast.Name(other, ast.Load()) for other in sorted(alike))
         case ast.If():
             yield from (_with(node, test=ast.Constant(value)) for value in (True, False))
         case ast.While(test, body) if not isinstance(test, ast.Constant):
@@ -97,15 +104,12 @@ def _slots(tree: ast.AST) -> Iterator[tuple[ast.AST, str, int | None, ast.AST]]:
 
 
 def _change(original: str, source: str) -> str:
-    old, new = original.splitlines(), source.splitlines()
-    place = (
-        next(n for n, pair in enumerate(zip(old, [*new, ""], strict=False)) if pair[0] != pair[1])
-        if not source.startswith(original + "\n")
-        else len(old) - 1
-    )
-    if len(new) > len(old):
-        return f"break after {old[min(place, len(old)) - 1].strip()} at depth {(len(new[place]) - len(new[place].lstrip())) // 4}"
-    return f"{old[place].strip()} => {new[place].strip()}"
+    pairs = list(zip_longest(original.splitlines(), source.splitlines(), fillvalue=""))
+    place = next(n for n, (old, new) in enumerate(pairs) if old != new)
+    old, new = pairs[place]
+    if new.strip() == "break":
+        return f"break after {pairs[place - 1][0].strip()} at depth {new.count('    ')}"
+    return f"{old.strip()} => {new.strip()}"
 
 
 def mutants_of(stage: str, cell_source: str) -> Iterator[Mutant]:
@@ -117,7 +121,8 @@ def mutants_of(stage: str, cell_source: str) -> Iterator[Mutant]:
     for parent, field, index, node in sorted(_slots(tree), key=lambda slot: (slot[3].lineno, slot[3].col_offset)):  # type: ignore[attr-defined]
         line = node.lineno  # type: ignore[attr-defined]
         for variant in _variants(node, names) if line in lines else ():
-            holder, key = (vars(parent), field) if index is None else (getattr(parent, field), index)
+            holder: Any = vars(parent) if index is None else getattr(parent, field)
+            key = field if index is None else index
             holder[key] = variant
             source = ast.unparse(ast.fix_missing_locations(tree))
             holder[key] = node

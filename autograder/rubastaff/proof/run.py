@@ -104,9 +104,10 @@ def _sample_figures(title: str, results: list[tuple[Sample, Verdict]]) -> str:
     right = [verdict for sample, verdict in results if sample.right]
     wrong = [(sample, verdict) for sample, verdict in results if not sample.right]
     named = [v.failure.mistake in s.mistakes for s, v in wrong if v.failure and v.failure.mistake]
+    passed, caught = sum(not v.failure for v in right), sum(bool(v.failure) for _, v in wrong)
     return (
-        f"{title}: {sum(not v.failure for v in right)} of {len(right)} right answers get full marks. Of {len(wrong)} wrong "
-        f"ones, {sum(bool(v.failure) for _, v in wrong)} are caught, {sum(v.public for _, v in wrong)} by the public checks; "
+        f"{title}: {passed} of {len(right)} right answers get full marks. Of {len(wrong)} wrong ones, "
+        f"{caught} are caught, {sum(v.public for _, v in wrong)} by the public checks; "
         f"{sum(named)} are diagnosed rightly and {named.count(False)} wrongly."
     )
 

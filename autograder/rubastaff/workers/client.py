@@ -48,7 +48,7 @@ class Workers:
         self._end()
         limits = "limits on steps, time, memory and output" if files or calls else "limits on steps, time and output"
         if files and calls:
-            return f"Student code is confined by Landlock (files) and seccomp (network, processes, signals), with {limits}."
+            return f"Student code is confined by Landlock (files) and seccomp (network, processes), with {limits}."
         missing = " or ".join(name for name, held in (("Landlock", files), ("seccomp", calls)) if not held)
         return (
             f"Student code runs in a separate process, with {limits}. There is no {missing} here: "

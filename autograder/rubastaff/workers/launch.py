@@ -40,10 +40,7 @@ def python_running(module: str, call: str) -> list[str]:
 
 
 def _start(function: str, scratch: str, **streams: Any) -> "subprocess.Popen[bytes]":
-    standard = [
-        sysconfig.get_path("stdlib"),
-        *(os.path.join(sys.base_prefix, name) for name in ("lib", "DLLs")),
-    ]
+    standard = [sysconfig.get_path("stdlib"), *(os.path.join(sys.base_prefix, name) for name in ("lib", "DLLs"))]
     readable = [*standard, *_libraries(), *map(str, KIT_FOLDERS), *SYSTEM_FILES]
     # No secrets, and the same order of sets in every run.
     environment = {name: os.environ[name] for name in ("SYSTEMROOT", "LD_LIBRARY_PATH") if name in os.environ}

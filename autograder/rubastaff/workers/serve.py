@@ -35,11 +35,7 @@ def _limit_resources() -> None:
         return
     import resource
 
-    limits = {
-        resource.RLIMIT_CPU: MOST_CPU_SECONDS,
-        resource.RLIMIT_FSIZE: LARGEST_FILE,
-        resource.RLIMIT_CORE: 0,
-    }
+    limits = {resource.RLIMIT_CPU: MOST_CPU_SECONDS, resource.RLIMIT_FSIZE: LARGEST_FILE, resource.RLIMIT_CORE: 0}
     if sys.platform == "linux":
         limits[resource.RLIMIT_AS] = MOST_MEMORY
     for kind, most in limits.items():

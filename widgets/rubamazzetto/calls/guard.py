@@ -64,7 +64,8 @@ class Guard:
         self.stopped = False
         self.in_kit = False
         self.library: set[str] = set()
-        self.deadline = time.process_time() + seconds_for(steps)
+        self.seconds = seconds_for(steps)
+        self.deadline: float | None = None
         self._tracer = self._make_tracer()
 
     def run(self, function: Callable[..., object], args: Sequence[Any], kwargs: Mapping[str, Any]) -> object:
@@ -120,7 +121,12 @@ class Guard:
                 depth -= 1
 
         def on_helper_line(frame: FrameType, event: str, arg: object) -> Any:
+            nonlocal countdown
             assert watcher
+            if event == "line" and countdown > 1 and not self.stopped:  # nearly every event, so kept short
+                countdown -= 1
+                watcher.raising = False
+                return
             on_line(frame, event, arg)
             if event != "return":
                 watcher.raising = event == "exception"
@@ -161,8 +167,11 @@ class Guard:
         self.steps -= CHECK_EVERY
         if self.stopped or self.steps < 0:
             self._stop_from_tracer(frame, "steps")
-        if time.process_time() > self.deadline:
-            self._stop_from_tracer(frame, "time")
+        if self.steps // CHECK_EVERY % 4 == 0:  # reading the clock is slow
+            now = time.process_time()
+            self.deadline = self.deadline or now + self.seconds
+            if now > self.deadline:
+                self._stop_from_tracer(frame, "time")
         if not self.output.closed and self.output.tell() > 2 * MOST_TEXT:
             self.output.truncate(self.output.seek(MOST_TEXT + 1))
 

@@ -46,12 +46,12 @@ def plain(value: object) -> Any:
             return plain_text(item) if room > 0 else CUT
         for base in (list, tuple, dict):
             if issubclass(kind, base):
-                room -= base.__len__(item) + 1  # type: ignore[attr-defined]
+                room -= base.__len__(item) + 1
                 if room < 0 or depth > MOST_DEPTH:
                     return CUT
                 if base is dict:
                     return {copy(k, depth + 1): copy(v, depth + 1) for k, v in dict.items(item)}
-                return base([copy(part, depth + 1) for part in base.__iter__(item)])  # type: ignore[attr-defined]
+                return base([copy(part, depth + 1) for part in base.__iter__(item)])
         if kind.__module__ == "numpy" and getattr(item, "ndim", 1) == 0:
             return copy(item.item(), depth + 1)
         return Opaque(f"<a {plain_text(kind.__name__, 60)}>")

@@ -135,4 +135,4 @@ def _repeat(guard: Guard, function: Callable[..., object], call: Call) -> Outcom
     same_as = ""
     if isinstance(result, list | dict):
         same_as = next((name for name, value in [*args.items(), ("earlier", earlier)] if value is result), "")
-    return Outcome(plain(result), plain(args), same_as=same_as, tally=tuple(map(tuple, tally.values())))  # type: ignore[arg-type]
+    return Outcome(plain(result), plain(args), same_as=same_as, tally=tuple(map(tuple, tally.values())))

@@ -33,7 +33,7 @@ def dealt_by(deal: Function, position: Position) -> tuple[Position | Trouble, st
     N = len(position.hands)
     call = Call({"N": N, "D": list(position.pile), "T": list(position.table), "H": [[] for _ in range(N)]})
     outcome, model = guarded(deal, call), dealt(position)
-    D, T, H = (outcome.args.get(name) for name in "DTH")
+    D, T, H = (outcome.args[name] for name in "DTH")
     if not (isinstance(H, list) and all(map(are_cards, (D, T, *H)))):
         problem = "must leave D, T and each hand in H as lists of cards."
     elif sorted(card for cards in (D, T, *H) for card in cards) != sorted(position.pile + position.table):

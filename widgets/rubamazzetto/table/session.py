@@ -38,6 +38,13 @@ class Turn(NamedTuple):
 
 
 class Session:
+    # These last until the next click.
+    trouble: Trouble | None
+    notice: str  # why the human's move was refused
+    printed: str  # by a call that has not ended in a move
+    replies: tuple[str, ...]  # typed to pickMove so far
+    suggestion: Move | None
+
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
         start = setup.start or shuffled_game(setup.rules, len(setup.seats), Random(setup.seed))
@@ -130,11 +137,7 @@ class Session:
         return self.texts.get(card, card_name(card))
 
     def _clear(self) -> None:
-        self.trouble: Trouble | None = None
-        self.notice = ""  # why the human's move was refused
-        self.printed = ""  # by a call that has not ended in a move
-        self.replies: tuple[str, ...] = ()
-        self.suggestion: Move | None = None
+        self.trouble, self.notice, self.printed, self.replies, self.suggestion = None, "", "", (), None
 
     def _converse(self) -> None:
         """A blocked cell never sees a click, so pickMove is run again from the top with all the replies so far."""
