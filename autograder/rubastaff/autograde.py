@@ -1,14 +1,12 @@
 """Grades a class: finds the hand-ins, skips the unchanged, marks the rest, and says who needs a look."""
 
-import glob
 import hashlib
 import json
-import os
 import re
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from datetime import datetime
+from datetime import UTC
 from fnmatch import fnmatchcase
 from functools import partial
 from logging import Logger
@@ -18,19 +16,20 @@ from typing import NamedTuple, TypeVar
 from nbformat import NotebookNode
 from nbgrader.api import MissingEntry
 from nbgrader.coursedir import CourseDirectory
-from nbgrader.utils import parse_utc
 from rubacheck.render import printable
 from rubamazzetto.cards import counted
 
+from .classwork import Work, classwork, hand_in_folders
 from .course import enter_in_gradebook, folder_of, notebook_of, open_gradebook, scheme_of
 from .files import write_whole
-from .ledger import Entry, Ledger, Stamp
+from .ledger import Entry, Ledger, Stamp, entries
 from .marking.folder import content_digest
 from .marking.marker import GRADER_FAULT, Marked, Scheme
 from .marking.notebook import nbgrader_of
 from .marking.pool import Markers, core_count
 from .problems import Problem
 from .release import read_source
+from .settle import settle
 from .workers.launch import KIT_FOLDERS
 
 MOST_NAMED = 20
@@ -44,31 +43,10 @@ class Options(NamedTuple):
     file_mode: int = 0o444
 
 
-def hand_in_folders(course: CourseDirectory, stage: str) -> dict[str, Path]:
-    """By student, as nbgrader's --student and its list of excluded students select them."""
-    marker = "\ue000"  # a character that no course folder has in its name
-    before, after = str(folder_of(course, "submitted", stage, marker)).split(marker)
-    found = {}
-    for path in sorted(glob.glob(glob.escape(before) + "*" + glob.escape(after))):
-        # Whatever the locale, names on disk are UTF-8.
-        student = os.fsencode(path[len(before) : len(path) - len(after)]).decode("utf-8", "replace")
-        wanted = student == course.student_id or fnmatchcase(student, course.student_id)
-        if wanted and os.path.isdir(path) and student not in course.student_id_exclude.split(","):
-            found[student] = Path(path)
-    return found
-
-
-def on_disk(student: str) -> str:
-    return os.fsdecode(student.encode())
-
-
-def timestamp_in(folder: Path) -> datetime | None:
-    """In UTC, from the file that nbgrader's exchange leaves."""
-    try:
-        stamp: datetime | None = parse_utc((folder / "timestamp.txt").read_text(encoding="utf-8-sig")[:100].strip())
-    except (OSError, ValueError, OverflowError):
-        return None
-    return stamp
+def _is_selected(course: CourseDirectory, student: str) -> bool:
+    """By nbgrader's --student, and its list of excluded students."""
+    wanted = student == course.student_id or fnmatchcase(student, course.student_id)
+    return wanted and student not in course.student_id_exclude.split(",")
 
 
 def checks_digest(scheme: Scheme, points: dict[str, float]) -> str:
@@ -118,11 +96,11 @@ def with_progress(items: Iterable[Item], total: int, log: Logger) -> Iterator[It
 
 
 def _write_notebook(course: CourseDirectory, stage: str, student: str, folder: Path, marked: Marked, mode: int) -> None:
-    path = notebook_of(course, "autograded", stage, on_disk(student))
+    path = notebook_of(course, "autograded", stage, student)
     write_whole(path, marked.notebook, mode)
     # nbgrader's feedback and exchange look for these beside the notebook.
     for name in ("timestamp.txt", "submission_secret.txt"):
-        if (folder / name).is_file() and not (folder / name).is_symlink() and timestamp_in(folder):
+        if (folder / name).is_file() and not (folder / name).is_symlink() and (folder / name).stat().st_size < 1000:
             write_whole(path.with_name(name), (folder / name).read_bytes(), mode)
     if course.groupshared:
         for parent in path.parents[:3]:
@@ -133,46 +111,64 @@ def _write_notebook(course: CourseDirectory, stage: str, student: str, folder: P
 def _summarise(stage: str, results: dict[str, Entry], graded: int, log: Logger) -> None:
     statuses = ", ".join(f"{n} {status}" for status, n in Counter(e.status for e in results.values()).most_common())
     log.info("%s: %s (%d unchanged): %s.", stage, counted(len(results), "hand-in"), len(results) - graded, statuses)
-    flagged = [(student, entry) for student, entry in sorted(results.items()) if entry.details["flags"]]
+    if late := [student for student, entry in results.items() if entry.review["refused"]]:
+        log.info("Late and not accepted, so exported as 0: %s", printable(", ".join(late)))
+    flagged = [(student, entry) for student, entry in sorted(results.items()) if entry.flags]
     if not flagged:
         log.info("Nobody needs a human look.")
         return
-    lines = [f"  {student} ({entry.status}): {entry.details['flags'][0]}" for student, entry in flagged[:MOST_NAMED]]
+    lines = [f"  {student} ({entry.status}): {entry.flags[0]}" for student, entry in flagged[:MOST_NAMED]]
     more = [f"  ... and {len(flagged) - MOST_NAMED} more: see `nbgrader export`."] if len(flagged) > MOST_NAMED else []
     shown = (printable(re.sub(r"(?<=\S)\s+", " ", line)) for line in (*lines, *more))
     log.warning("%d to look at:\n%s", len(flagged), "\n".join(shown))
 
 
-def grade_class(course: CourseDirectory, stage: str, options: Options, log: Logger) -> None:
-    """The caller holds the course's lock."""
-    folders = hand_in_folders(course, stage)
-    if not folders:
-        raise Problem(f"There are no hand-ins. Put each in {folder_of(course, 'submitted', stage, 'STUDENT')}.")
+def _due(
+    course: CourseDirectory, stage: str, work: dict[str, Work], ledger: Ledger, checks: str, force: bool
+) -> dict[str, Stamp]:
+    """The students who need grading, each with the stamp that their result will get."""
+    due = {}
+    for student, own in work.items():
+        stamp, entry = (
+            Stamp(content_digest(own.upload.folder), hashlib.sha256(f"{checks} {own.time}".encode()).hexdigest()),
+            ledger.entries.get(student),
+        )
+        current = entry and entry.stamp == stamp and entry.status != GRADER_FAULT
+        if force or not (current and notebook_of(course, "autograded", stage, student).is_file()):
+            due[student] = stamp
+    return due
+
+
+def grade_class(
+    course: CourseDirectory, stage: str, options: Options, log: Logger, ready: dict[Path, Marked] | None = None
+) -> None:
+    """`ready` holds results that are already worked out. The caller holds the course's lock."""
     source = read_source(notebook_of(course, "source", stage))
     scheme = scheme_of(course, stage, source)
+    count = min(options.workers or core_count(), len(hand_in_folders(course, stage)))
     # Markers start first, so that they warm up while the gradebook is read.
-    with Markers(scheme, min(options.workers or core_count(), len(folders))) as markers:
+    with Markers(scheme, count) as markers, open_gradebook(course) as gradebook:
         _keep_gradebook_in_step(course, stage, source)
-        with open_gradebook(course) as gradebook:
-            ledger = Ledger(gradebook, stage)
-            strangers = set() if options.create_students else folders.keys() - ledger.students
-            checks = checks_digest(scheme, ledger.points)
-            due: dict[Path, tuple[str, Stamp]] = {}
-            for student, folder in folders.items():
-                stamp = Stamp(
-                    content_digest(folder), hashlib.sha256(f"{checks} {timestamp_in(folder)}".encode()).hexdigest()
-                )
-                entry = ledger.entries.get(student)
-                current = entry and entry.stamp == stamp and entry.status != GRADER_FAULT
-                exists = notebook_of(course, "autograded", stage, on_disk(student)).is_file()
-                if student not in strangers and (options.force or not (current and exists)):
-                    due[folder] = student, stamp
-            log.info("%s", markers.protections())
-            for folder, marked in with_progress(markers.mark_all(list(due)), len(due), log):
-                student, stamp = due[folder]
+        everyone = classwork(course, gradebook, stage)
+        work = {student: own for student, own in everyone.work.items() if _is_selected(course, student)}
+        if not work:
+            raise Problem(f"There are no hand-ins. Put each in {folder_of(course, 'submitted', stage, 'STUDENT')}.")
+        ledger = Ledger(gradebook, stage)
+        strangers = set() if options.create_students else work.keys() - ledger.students
+        work = {student: own for student, own in work.items() if student not in strangers}
+        due = _due(course, stage, work, ledger, checks_digest(scheme, ledger.points), options.force)
+        owners = defaultdict(list)  # partners may share one upload
+        for student in due:
+            owners[work[student].upload.folder].append(student)
+        log.info("%s", markers.protections())
+        marking = ready.items() if ready else with_progress(markers.mark_all(list(owners)), len(owners), log)
+        for folder, marked in marking:
+            for student in owners[folder]:
                 write = partial(_write_notebook, course, stage, student, folder, marked, options.file_mode)
-                ledger.record(student, marked, stamp, timestamp_in(folder), write)
-    results = {student: entry for student, entry in ledger.entries.items() if student in folders}
+                time = work[student].time
+                ledger.record(student, marked, due[student], time and time.astimezone(UTC).replace(tzinfo=None), write)
+        settle(gradebook, stage, everyone)
+        results = {student: entry for student, entry in entries(gradebook, stage).items() if student in work}
     _summarise(stage, results, len(due), log)
     if strangers:
         raise Problem(

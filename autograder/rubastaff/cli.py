@@ -2,17 +2,23 @@
 
 import io
 import json
+import logging
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from .problems import Problem
 
+if TYPE_CHECKING:
+    from nbgrader.coursedir import CourseDirectory
+
 app = typer.Typer(
-    help="Run the Ruba Mazzetto homeworks: make a course, hand out a homework, grade a file.",
+    help="Run the Ruba Mazzetto homeworks: hand out, collect, grade, export and report.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -66,14 +72,137 @@ def handout(
     out: Annotated[Path | None, typer.Option(metavar="FILE.zip", help="Where to write it. Default: hwN.zip")] = None,
 ) -> None:
     """Zip what students get for one homework. It holds no answers."""
+    from .bundles import handout
     from .files import write_whole
-    from .handout import handout
     from .sources import kit_source
 
     own = Path("solutions", stage, f"{stage}.ipynb")
     source, out = own if own.is_file() else kit_source(stage), out or Path(f"{stage}.zip")
     write_whole(out, handout(stage.value, source))
     print(f"Wrote {out}, from {source}.")
+
+
+@contextmanager
+def _course() -> Iterator["CourseDirectory"]:
+    """The course in the current folder, locked against other runs."""
+    from sqlalchemy.exc import DBAPIError
+
+    from .course import course_at, only_writer
+
+    course = course_at(Path.cwd())
+    try:
+        with only_writer(course):
+            yield course
+    except DBAPIError as error:
+        raise Problem(
+            f"{course.db_url}: {error.orig}. Check disk space and permissions, or restore a backup."
+        ) from None
+
+
+def _say(*lines: str) -> None:
+    from rubacheck.render import printable
+
+    print(*map(printable, lines), sep="\n")
+
+
+@app.command()
+def collect(
+    stage: StageArgument,
+    download: Annotated[Path, typer.Argument(help="A zip from Canvas, Moodle or Blackboard, or a folder.")],
+    roster: Annotated[
+        Path | None, typer.Option(metavar="FILE.csv", help="Canvas's gradebook export. Remembered.")
+    ] = None,
+    pairs: Annotated[Path | None, typer.Option(metavar="FILE.csv", help="Two students a line. Remembered.")] = None,
+) -> None:
+    """Put a download's files into submitted/. Safe to repeat with a newer download."""
+    from .lms.collect import collect
+
+    with _course() as course:
+        _say(*collect(course, stage.value, download, roster, pairs))
+
+
+@app.command()
+def export(
+    stage: StageArgument,
+    canvas: Annotated[Path | None, typer.Option(metavar="FILE.csv", help="Canvas's gradebook export.")] = None,
+    out: Annotated[Path, typer.Option(metavar="FILE.csv", help="Where to write the CSV for Canvas.")] = Path(
+        "upload.csv"
+    ),
+    column: Annotated[
+        str | None, typer.Option(help="The Canvas assignment, if its title lacks the homework's name.")
+    ] = None,
+    feedback: Annotated[
+        Path | None, typer.Option(metavar="FILE.zip", help="Also zip the feedback for the LMS.")
+    ] = None,
+    answers: Annotated[Path | None, typer.Option(metavar="DIR", help="Also write the answers as .py files.")] = None,
+) -> None:
+    """Write grades for Canvas, and each student's feedback."""
+    from .files import write_whole
+    from .lms.canvas import upload_text
+    from .results import read_results, warnings_on, write_answers, write_feedback
+
+    if canvas and canvas.resolve() == out.resolve():
+        raise Problem(f"--out would overwrite {canvas}. Choose another name.")
+    with _course() as course:
+        results = read_results(course, stage.value)
+        if canvas:
+            text, remarks = upload_text(
+                canvas, stage.value, column, results.work.people, results.standings, results.most
+            )
+            write_whole(out, text)
+            _say(f"Wrote {out}: {remarks[0]}", *remarks[1:])
+        pages = write_feedback(results, feedback)
+        _say(
+            f"Wrote {len(pages)} feedback pages in {course.feedback_directory}/"
+            + (f", and {feedback}" if feedback else "")
+        )
+        if answers:
+            _say(f"Wrote {write_answers(results, answers)} files of answers in {answers}")
+        for warning in warnings_on(results):
+            _say(warning)
+
+
+@app.command()
+def report(
+    stage: StageArgument,
+    out: Annotated[Path | None, typer.Option(metavar="FILE.html", help="Default: report-hwN.html")] = None,
+) -> None:
+    """Write one page on the class: scores, pass rates, common mistakes, and who needs a look."""
+    from .results import read_results, write_report
+
+    out = out or Path(f"report-{stage}.html")
+    with _course() as course:
+        write_report(read_results(course, stage.value), out)
+    print(f"Wrote {out.resolve()}")
+
+
+@app.command()
+def regrade(
+    stage: StageArgument,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Go ahead without asking.")] = False,
+) -> None:
+    """After you change a check or a test cell: preview whose grade changes, back up, and regrade."""
+    from .regrade import regrade
+
+    log = logging.Logger("ruba")
+    log.addHandler(logging.StreamHandler(sys.stdout))
+    with _course() as course:
+        regrade(course, stage.value, lambda: yes or (sys.stdin.isatty() and typer.confirm("Go ahead?")), log)
+
+
+@app.command()
+def gradescope(
+    stage: StageArgument,
+    out: Annotated[Path | None, typer.Option(metavar="FILE.zip", help="Default: gradescope-hwN.zip")] = None,
+) -> None:
+    """Build an autograder for Gradescope, with this course's checks, seed and late policy."""
+    from .bundles import gradescope_zip
+    from .files import write_whole
+
+    out = out or Path(f"gradescope-{stage}.zip")
+    with _course() as course:
+        write_whole(out, gradescope_zip(course, stage.value))
+    print(f"Wrote {out}. It holds the hidden checks: give it to Gradescope, not to students.")
 
 
 @app.command()

@@ -31,12 +31,16 @@ from .template import filled
 CONFIG_FILE = "nbgrader_config.py"
 
 
-def open_gradebook(course: CourseDirectory) -> Gradebook:
+def open_gradebook(course: CourseDirectory, needing: str | None = None) -> Gradebook:
     # To make a gradebook nbgrader runs `alembic`, which is not on PATH unless the environment is activated.
     scripts = [sysconfig.get_path("scripts"), os.path.dirname(sys.executable)]
     if scripts[0] not in os.environ.get("PATH", "").split(os.pathsep):
         os.environ["PATH"] = os.pathsep.join([os.environ.get("PATH", ""), *scripts])
-    return Gradebook(course.db_url, course.course_id)
+    gradebook = Gradebook(course.db_url, course.course_id)
+    if needing and not any(each.name == needing and each.notebooks for each in gradebook.assignments):
+        gradebook.close()
+        raise Problem(f"{course.db_url} has no {needing}. Run `ruba init .` to add it.")
+    return gradebook
 
 
 def course_at(root: Path) -> CourseDirectory:
@@ -53,9 +57,14 @@ def course_at(root: Path) -> CourseDirectory:
     return CourseDirectory(config=config)
 
 
+def on_disk(name: str) -> str:
+    """Whatever the locale, names on disk are UTF-8."""
+    return os.fsdecode(name.encode())
+
+
 def folder_of(course: CourseDirectory, step: str, stage: str, student: str = ".") -> Path:
     """`step` is source, release, submitted, autograded or feedback."""
-    return Path(course.format_path(getattr(course, f"{step}_directory"), student, stage))
+    return Path(course.format_path(getattr(course, f"{step}_directory"), on_disk(student), stage))
 
 
 def notebook_of(course: CourseDirectory, step: str, stage: str, student: str = ".") -> Path:

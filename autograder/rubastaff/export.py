@@ -1,19 +1,24 @@
 """`nbgrader export`: nbgrader's columns, properly quoted, with each hand-in's status."""
 
-import csv
-import io
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
 from nbgrader import api
+from nbgrader.coursedir import CourseDirectory
 from nbgrader.plugins import ExportPlugin
+from rubacheck.exercises import STAGES
 from sqlalchemy import func, select
 
+from .classwork import classwork
+from .course import only_writer
 from .files import write_whole
 from .ledger import GRADES, NOTEBOOKS, SUBMISSIONS, Entry, entries
+from .lms.sheet import csv_text
 from .marking.marker import GRADER_FAULT
+from .problems import Problem
+from .settle import settle
 
 NO_HAND_IN = "no hand-in"
 COLUMNS = (
@@ -33,7 +38,9 @@ class Standing(NamedTuple):
 
     @property
     def status(self) -> str:
-        return self.entry.status if self.entry else "graded"
+        if self.entry is None:
+            return "graded"
+        return "late" if self.entry.review["refused"] else self.entry.status
 
     @property
     def score(self) -> float | None:
@@ -66,23 +73,17 @@ def standings(gradebook: api.Gradebook, assignment: str) -> dict[str, Standing]:
     }
 
 
-def inert(cell: object) -> object:
-    """A spreadsheet would run text that starts like a formula, so it gets an apostrophe."""
-    risky = isinstance(cell, str) and (cell.lstrip().startswith(("=", "+", "-", "@")) or cell.startswith(("\t", "\r")))
-    return f"'{cell}" if risky else cell
-
-
-def csv_text(rows: Iterable[Sequence[object]]) -> str:
-    text = io.StringIO()
-    csv.writer(text).writerows([inert(cell) for cell in row] for row in rows)
-    return text.getvalue()
-
-
 class StatusExport(ExportPlugin):  # type: ignore[misc]
     def export(self, gradebook: api.Gradebook) -> None:
         path = Path(self.to or "grades.csv")
         try:
+            course = CourseDirectory(config=self.config)
+            with only_writer(course, self.log):
+                for stage in STAGES.keys() & {each.name for each in gradebook.assignments if each.num_submissions}:
+                    settle(gradebook, stage, classwork(course, gradebook, stage))
             write_whole(path, csv_text([COLUMNS, *self._rows(gradebook)]))
+        except Problem as problem:
+            raise SystemExit(str(problem)) from None
         except OSError as error:
             raise SystemExit(f"{path} cannot be written: {error.strerror}. Choose another place with --to.") from None
         self.log.info("Exported grades to %s", path)
@@ -99,7 +100,7 @@ class StatusExport(ExportPlugin):  # type: ignore[misc]
                     yield (assignment.name, assignment.duedate, "", *who, "", "", "", most, NO_HAND_IN, "", "", "")
                     continue
                 scores = ("", "", "") if own.score is None else (own.raw_score, own.penalty, own.score)
-                remarks = [" ".join(own.entry.details[key]) if own.entry else "" for key in ("flags", "notes")]
+                remarks = map(" ".join, (own.entry.flags, own.entry.notes) if own.entry else ((), ()))
                 yield (
                     assignment.name,
                     assignment.duedate,

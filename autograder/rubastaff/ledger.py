@@ -38,6 +38,22 @@ class Entry(NamedTuple):
     status: str
     details: dict[str, Any]
 
+    @property
+    def review(self) -> dict[str, Any]:
+        """What rubastaff.settle added, about lateness and partners."""
+        review: dict[str, Any] = self.details.get(
+            "review", {"flags": [], "notes": [], "refused": False, "partner": None}
+        )
+        return review
+
+    @property
+    def flags(self) -> list[str]:
+        return [*self.details["flags"], *self.review["flags"]]
+
+    @property
+    def notes(self) -> list[str]:
+        return [*self.review["notes"], *self.details["notes"]]
+
 
 def entries(gradebook: api.Gradebook, assignment: str) -> dict[str, Entry]:
     """What the kit recorded for each student."""
@@ -58,7 +74,8 @@ def details_of(marked: Marked) -> dict[str, Any]:
         name: next((result.failure._asdict() for result in results if result.failure), None)
         for name, results in marked.report.by_exercise().items()
     }
-    return {"notes": marked.report.notes, "flags": marked.report.flags, "failures": failures}
+    remarks = {"notes": marked.report.notes, "flags": marked.report.flags}
+    return {**remarks, "failures": failures, "header": marked.header, "work": marked.work}
 
 
 def _row_id(db: Connection, table: Table, **keys: str) -> tuple[str, bool]:
@@ -83,9 +100,6 @@ class Ledger:
         self._engine, self._notebook, self._assignment = gradebook.engine, notebook.id, notebook.assignment_id
         gradebook.db.rollback()  # or its read would stay open beside our writes
 
-    def automatic_score(self, marked: Marked) -> float:
-        return sum(points for name, points in self.points.items() if marked.earned.get(name))
-
     def record(
         self, student: str, marked: Marked, stamp: Stamp, timestamp: datetime | None, before_commit: Callable[[], None]
     ) -> None:
@@ -97,7 +111,7 @@ class Ledger:
             notebook, new = _row_id(db, NOTEBOOKS, notebook_id=self._notebook, assignment_id=submission)
             if timestamp:
                 db.execute(update(SUBMISSIONS).filter_by(id=submission), {"timestamp": timestamp})
-            if details["flags"] or (earlier and earlier.details["flags"]):
+            if details["flags"] or (earlier and earlier.flags):
                 db.execute(update(NOTEBOOKS).filter_by(id=notebook), {"flagged": bool(details["flags"])})
             changed = not earlier or earlier.stamp.content != stamp.content
             self._record_grades(db, notebook, new, marked, changed)
@@ -112,7 +126,6 @@ class Ledger:
             row = {"submission_id": submission, "status": marked.report.status, "details": json.dumps(details)}
             db.execute(insert(RESULTS), row | stamp._asdict())
             before_commit()
-        self.entries[student] = Entry(stamp, marked.report.status, details)
 
     def _record_grades(self, db: Connection, notebook: str, new: bool, marked: Marked, changed: bool) -> None:
         old = {} if new else self._rows(db, GRADES, notebook)

@@ -14,7 +14,8 @@ from sqlalchemy.exc import DBAPIError
 from traitlets import Integer
 from traitlets.config import Config
 
-from .autograde import Options, grade_class, hand_in_folders
+from .autograde import Options, grade_class
+from .classwork import hand_in_folders
 from .course import only_writer
 from .export import StatusExport
 from .problems import Problem

@@ -1,32 +1,133 @@
 """ruba.toml, a course's own settings."""
 
+import re
+import textwrap
 import tomllib
+from collections.abc import Collection, Iterator
+from datetime import date, datetime, time, tzinfo
+from difflib import get_close_matches
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, NoReturn
+from zoneinfo import ZoneInfo
 
 from rubacheck.reader.text import decoded
 
 from .problems import Problem
 
 SETTINGS_FILE = "ruba.toml"
+IN_PAIRS = {"hw3": True, "hw4": True, "hw5": False}
+POLICIES = ("not accepted", "per day")
+
+
+class Homework(NamedTuple):
+    pairs: bool
+    due: datetime | None
+    extensions: dict[str, datetime]  # by whatever names the student
+    handed_in: dict[str, datetime]
 
 
 class Settings(NamedTuple):
-    seed: str = "no course"
+    seed: str
+    timezone: tzinfo | None
+    per_day: bool
+    grace_minutes: float
+    percent_per_day: float
+    homeworks: dict[str, Homework]
+
+
+class _Reader:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.zone: tzinfo | None = None
+
+    def refuse(self, key: str, value: object, wanted: str) -> NoReturn:
+        raise Problem(f"{self.path}: {key} is {value!r:.60}. It must be {wanted}.")
+
+    def table(self, key: str, value: Any, known: Collection[str]) -> dict[str, Any]:
+        if not isinstance(value, dict):
+            self.refuse(key, value, f"a table, starting with the line [{key}]")
+        values = {re.sub(r"[ -]", "_", name.lower()): item for name, item in value.items()}
+        for name in values.keys() - known:
+            meant = get_close_matches(name, known, 1) or known
+            place = f"under [{key}]" if key else "at the top"
+            raise Problem(f"{self.path}: there is no setting called {name} {place}. Did you mean {' or '.join(meant)}?")
+        return values
+
+    def number(self, key: str, value: Any, most: float) -> float:
+        text = str(value).strip().removesuffix("%").strip()
+        if not re.fullmatch(r"\d+(\.\d+)?", text) or float(text) > most:
+            self.refuse(key, value, f"a number from 0 to {most:g}")
+        return float(text)
+
+    def moment(self, key: str, value: Any) -> datetime:
+        """A day without a time means the end of that day."""
+        try:
+            if isinstance(value, str):
+                value = (date if len(value.strip()) <= 10 else datetime).fromisoformat(value.strip())
+        except ValueError:
+            pass
+        if not isinstance(value, date):
+            self.refuse(key, value, "a date and time like 2027-03-05 23:59:00, year first")
+        moment = value if isinstance(value, datetime) else datetime.combine(value, time(23, 59, 59))
+        if moment.tzinfo is None and self.zone is None:
+            raise Problem(f'{self.path}: {key} has no time zone. Put a line like timezone = "Europe/Rome" at the top.')
+        return moment if moment.tzinfo else moment.replace(tzinfo=self.zone)
+
+    def moments(self, key: str, value: Any, prefix: str = "") -> Iterator[tuple[str, datetime]]:
+        if not isinstance(value, dict):
+            self.refuse(key, value, f"a table, starting with the line [{key}]")
+        for name, item in value.items():
+            if isinstance(item, dict):  # TOML reads the login jane.doe as a table inside a table
+                yield from self.moments(key, item, f"{prefix}{name}.")
+            else:
+                yield prefix + name, self.moment(f"{key}.{prefix}{name}", item)
+
+    def homework(self, stage: str, value: Any) -> Homework:
+        values = self.table(stage, value, Homework._fields)
+        pairs = str(values.get("pairs", IN_PAIRS[stage])).strip().lower()
+        if pairs not in ("true", "false", "yes", "no"):
+            self.refuse(f"{stage}.pairs", values["pairs"], "true or false")
+        due = self.moment(f"{stage}.due", values["due"]) if "due" in values else None
+        tables = (dict(self.moments(f"{stage}.{key}", values.get(key, {}))) for key in ("extensions", "handed_in"))
+        return Homework(pairs in ("true", "yes"), due, *tables)
+
+    def settings(self, document: dict[str, Any]) -> Settings:
+        values = self.table("", document, ("seed", "timezone", "late", *IN_PAIRS))
+        try:
+            self.zone = ZoneInfo(str(values["timezone"]).strip()) if "timezone" in values else None
+        except (KeyError, ValueError, OSError):
+            self.refuse("timezone", values["timezone"], 'a name like "America/Chicago" or "UTC"')
+        late = self.table("late", values.get("late", {}), ("policy", "grace_minutes", "percent_per_day"))
+        policy = " ".join(re.split(r"[\s_-]+", str(late.get("policy", POLICIES[0])).strip().lower()))
+        if policy not in POLICIES:
+            self.refuse("late.policy", late["policy"], '"not accepted" or "per day"')
+        return Settings(
+            str(values.get("seed", "no course")),
+            self.zone,
+            policy == "per day",
+            self.number("late.grace_minutes", late.get("grace_minutes", 0), 100_000),
+            self.number("late.percent_per_day", late.get("percent_per_day", 10), 100),
+            {stage: self.homework(stage, values.get(stage, {})) for stage in IN_PAIRS},
+        )
+
+
+def _as_typed(text: str) -> str:
+    """TOML is stricter than people: curly quotes, True, and a time without seconds are all plainly meant."""
+    text = textwrap.dedent(text.translate(str.maketrans({"“": '"', "”": '"', "\xa0": " ", "\ufeff": None})))
+    text = re.sub(r"(?im)(?<==)\s*(true|false)\b", lambda match: match[0].lower(), text)
+    return re.sub(r"(=\s*\d{4}-\d\d-\d\d[ T]\d\d:\d\d)(?![:\d])", r"\1:00", text)
 
 
 def read_settings(root: Path) -> Settings:
     path = root / SETTINGS_FILE
-    if not path.is_file():
-        return Settings()
     try:
-        values = tomllib.loads(decoded(path.read_bytes())[0])
+        document = tomllib.loads(_as_typed(decoded(path.read_bytes())[0])) if path.is_file() else {}
     except tomllib.TOMLDecodeError as error:
-        raise Problem(f"{path} is not valid TOML: {error}. Mend that line; text needs quotes round it.") from None
-    return Settings(str(values.get("seed", Settings().seed)))
+        raise Problem(f"{path} cannot be read: {error}. Mend that line; text needs quotes round it.") from None
+    return _Reader(path).settings(document)
 
 
 def settings_near(*places: Path) -> Settings:
     """The settings of the first course folder that holds one of these places, or the defaults."""
     folders = (folder for place in places for folder in (place.resolve(), *place.resolve().parents))
-    return next((read_settings(folder) for folder in folders if (folder / SETTINGS_FILE).is_file()), Settings())
+    return read_settings(next((folder for folder in folders if (folder / SETTINGS_FILE).is_file()), places[0]))

@@ -1,5 +1,6 @@
 """Marks one student's folder. A marker process does this for one folder after another."""
 
+import hashlib
 import pickle
 import sys
 import traceback
@@ -10,7 +11,8 @@ from typing import NamedTuple
 from rubacheck.grading import GRADED, Opener, Report, grade_hand_in, refused
 from rubacheck.reader.answers import HandIn
 from rubacheck.reader.document import Unreadable
-from rubacheck.results import PASSED
+from rubacheck.reader.header import header_of
+from rubacheck.results import PASSED, PartResult
 
 from ..hidden import all_parts
 from ..workers.client import Workers
@@ -35,6 +37,9 @@ class Marked(NamedTuple):
     earned: dict[str, bool | None]  # by graded cell; None is for a human to decide
     unanswered: frozenset[str]  # answer cells that hold only the stub
     notebook: str
+    results: dict[str, list[PartResult]]  # by test cell
+    header: dict[str, str]
+    work: str = ""  # a digest of the answers, blind to outputs and layout
 
 
 def _marked(scheme: Scheme, report: Report, hand_in: HandIn | None, opener: Opener) -> Marked:
@@ -53,7 +58,9 @@ def _marked(scheme: Scheme, report: Report, hand_in: HandIn | None, opener: Open
             blank = name in unanswered or (report.status != GRADED and not cell.get("solution"))
             earned[name] = False if blank else None
     notebook = autograded_notebook(scheme.template, report, hand_in, placed, results)
-    return Marked(report, earned, frozenset(unanswered), notebook)
+    written = {name: cell.source.split() for name, cell in sorted(placed.items()) if name != "header"}
+    work = hashlib.sha256(repr([report.status, report.score, written]).encode()).hexdigest()
+    return Marked(report, earned, frozenset(unanswered), notebook, results, header_of(hand_in) if hand_in else {}, work)
 
 
 def mark(scheme: Scheme, folder: Path, opener: Opener) -> Marked:
@@ -71,7 +78,7 @@ def grader_fault(scheme: Scheme, cause: str) -> Marked:
     """No score at all, rather than a zero."""
     reason = f"The grader failed on this hand-in, so it has no score yet. Run autograde again. Cause: {cause}"
     report = Report(scheme.stage, GRADER_FAULT, flags=(reason,))
-    return Marked(report, {}, frozenset(), autograded_notebook(scheme.template, report, None, {}, {}))
+    return Marked(report, {}, frozenset(), autograded_notebook(scheme.template, report, None, {}, {}), {}, {})
 
 
 def serve() -> None:

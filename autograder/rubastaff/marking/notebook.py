@@ -31,6 +31,10 @@ def _new_cell(kind: str, source: str, name: str) -> Json:
     return {"cell_type": kind, "id": name, "metadata": {}, "source": source, **code}
 
 
+def text_cell(text: str, name: str) -> Json:
+    return _new_cell("markdown", as_text(text), name)
+
+
 def responses(template: Json, hand_in: HandIn | None) -> dict[str, Cell]:
     """The student's text for each answer cell, and for the header, where it differs from the stub."""
     if hand_in is None:
@@ -87,7 +91,7 @@ def _outputs(results: Sequence[PartResult], shown: set[str]) -> list[Json]:
 
 def _summary(report: Report) -> Json:
     notes = "".join(f"\n• {note}" for note in dict.fromkeys([*report.flags, *report.notes]))
-    return _new_cell("markdown", as_text(f"Status: {report.status}{notes}"), "ruba-status")
+    return text_cell(f"Status: {report.status}{notes}", "ruba-status")
 
 
 def autograded_notebook(

@@ -1,4 +1,4 @@
-"""What students get for one homework: no answers, hidden cases, staff code or later notebook."""
+"""The zips that leave a course: a handout for students, and an autograder for Gradescope."""
 
 import io
 import json
@@ -9,7 +9,12 @@ from collections.abc import Iterable, Mapping
 from importlib import metadata
 from pathlib import Path
 
+from nbgrader.coursedir import CourseDirectory
+
+from .course import notebook_of, scheme_of
+from .lms.gradescope import SCHEME_FILE
 from .release import as_script, notebook_text, read_source, released
+from .settings import POLICIES, SETTINGS_FILE, read_settings
 from .template import filled
 from .workers.launch import KIT_FOLDERS
 
@@ -36,6 +41,7 @@ def zipped(files: Mapping[str, str | bytes], executable: Iterable[str] = ()) -> 
 
 
 def handout(stage: str, source: Path) -> bytes:
+    """No answers, hidden cases, staff code or later notebook."""
     kit = metadata.distribution("rubamazzetto")
     needs = [need for need in kit.requires or () if re.split(r"[^\w-]", need)[0] in STUDENT_NEEDS]
     conda = "\n".join(f"  - {need.replace('matplotlib', 'matplotlib-base')}" for need in needs)
@@ -50,3 +56,17 @@ def handout(stage: str, source: Path) -> bytes:
         **package_files(KIT_FOLDERS),
     }
     return zipped({f"{stage}/{name}": content for name, content in files.items()})
+
+
+def gradescope_zip(course: CourseDirectory, stage: str) -> bytes:
+    """It holds the hidden checks and the course's seed, so it is for Gradescope alone."""
+    scheme = scheme_of(course, stage, read_source(notebook_of(course, "source", stage)))
+    settings = read_settings(Path(course.root))
+    late = f"""[late]
+policy = "{POLICIES[settings.per_day]}"
+grace_minutes = {settings.grace_minutes}
+percent_per_day = {settings.percent_per_day}
+"""
+    scripts = {name: filled(name) for name in ("setup.sh", "run_autograder")}
+    packages = package_files([*KIT_FOLDERS, Path(__file__).parent])
+    return zipped({**scripts, SCHEME_FILE: json.dumps(scheme), SETTINGS_FILE: late, **packages}, executable=scripts)

@@ -1,0 +1,1 @@
+"""Files from and for Canvas, Moodle, Blackboard and Gradescope."""

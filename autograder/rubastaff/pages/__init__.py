@@ -1,0 +1,1 @@
+"""HTML pages: each student's feedback, and the report on a class."""

@@ -1,0 +1,146 @@
+"""Each student's feedback. It says what nbgrader's own page does, in a hundredth of the time."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from html import escape, unescape
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from nbgrader import api
+from nbgrader.coursedir import CourseDirectory
+from rubacheck.render import safe
+from sqlalchemy import select
+
+from ..course import folder_of, notebook_of
+from ..export import Standing
+from ..files import write_whole
+from ..ledger import NOTEBOOKS, SUBMISSIONS
+from ..marking.notebook import Json, nbgrader_of, text_cell
+from ..template import filled
+from ..uploads import Receipt
+
+
+class Marks(NamedTuple):
+    points: dict[str, str]  # "2 of 3", by cell
+    comments: dict[str, str]
+
+
+class Feedback(NamedTuple):
+    title: str
+    remarks: list[str]
+    notebook: Json
+    marks: Marks
+
+
+def marks_by_student(gradebook: api.Gradebook, stage: str) -> dict[str, Marks]:
+    notebook = gradebook.find_notebook(stage, stage)
+    cells = {cell.id: cell for cell in (*notebook.grade_cells, *notebook.task_cells, *notebook.solution_cells)}
+    owners = select(NOTEBOOKS.c.id, SUBMISSIONS.c.student_id).join(
+        SUBMISSIONS, SUBMISSIONS.c.id == NOTEBOOKS.c.assignment_id
+    )
+    students = dict(gradebook.db.execute(owners).all())
+    marks: dict[str, Marks] = defaultdict(lambda: Marks({}, {}))
+    grades = select(
+        api.Grade.notebook_id, api.Grade.cell_id, api.Grade.score, api.Grade.auto_score, api.Grade.manual_score
+    )
+    for owner, cell, score, *given in gradebook.db.execute(grades.where(api.Grade.cell_id.in_(cells))):
+        text = f"{score:g} of {cells[cell].max_score:g}" if given != [None, None] else "not marked yet"
+        marks[students[owner]].points[cells[cell].name] = text
+    comments = select(api.Comment.notebook_id, api.Comment.cell_id, api.Comment.comment)
+    for owner, cell, comment in gradebook.db.execute(comments.where(api.Comment.cell_id.in_(cells))):
+        if comment:
+            marks[students[owner]].comments[cells[cell].name] = comment
+    return marks
+
+
+def feedback_for(
+    course: CourseDirectory, stage: str, student: str, label: str, own: Standing, marks: Marks, most: float
+) -> Feedback:
+    notebook = json.loads(notebook_of(course, "autograded", stage, student).read_text(encoding="utf-8"))
+    total = "No score yet" if own.score is None else f"Score: {own.score:g} of {most:g}"
+    total += f" ({own.raw_score:g} before the late penalty)" if own.penalty else ""
+    # Flags about partners and lateness are for the instructor.
+    remarks = [
+        f"{total}. Status: {own.status}.",
+        *([*own.entry.details["flags"], *own.entry.notes] if own.entry else ()),
+    ]
+    return Feedback(f"{stage.upper()} feedback: {label}", remarks, notebook, marks)
+
+
+def _outputs(cell: Json, kind: str) -> str:
+    return "".join("".join(output.get("data", {}).get(kind, "")) for output in cell.get("outputs", ()))
+
+
+def _blocks(feedback: Feedback) -> Iterator[tuple[str, Json, str, str]]:
+    """The cells worth returning: (heading, cell, points, comment)."""
+    for cell in feedback.notebook["cells"]:
+        own = nbgrader_of(cell)
+        name = own.get("grade_id", "")
+        points, comment = feedback.marks.points.get(name, ""), feedback.marks.comments.get(name, "")
+        if points or own.get("solution"):
+            heading = name.replace("_", " ") if own.get("solution") or own.get("task") else ""
+            yield heading, cell, points, comment
+
+
+def _written(cell: Json) -> str:
+    source = "".join(cell["source"])
+    return source if cell["cell_type"] == "code" else unescape(re.sub(r"</?div[^>]*>", "", source))
+
+
+def as_html(feedback: Feedback) -> str:
+    parts = [
+        f"<p><strong>{safe(feedback.remarks[0])}</strong></p>",
+        *(f"<p>{safe(r)}</p>" for r in feedback.remarks[1:]),
+    ]
+    for heading, cell, points, comment in _blocks(feedback):
+        parts += [f"<h2>{safe(heading)}</h2>"] if heading else []
+        if nbgrader_of(cell).get("solution"):
+            parts.append(f'<pre class="work">{safe(_written(cell))}</pre>')
+        if points:
+            label = (
+                f'<div style="float:right;padding:4px 0">{points}</div>' if not heading else f"<p>Points: {points}</p>"
+            )
+            parts.append(label + _outputs(cell, "text/html"))
+        parts += [f'<div class="comment">{safe(comment)}</div>'] if comment else []
+    return filled("page.html", title=escape(feedback.title), body="\n".join(parts))
+
+
+def as_comments(feedback: Feedback) -> str:
+    lines = [feedback.title, *feedback.remarks]
+    for heading, cell, points, comment in _blocks(feedback):
+        lines += ["", heading] if heading else []
+        lines += filter(None, (f"[{points}] {_outputs(cell, 'text/plain')}" if points else "", comment))
+    return "".join(f"# {line}".rstrip() + "\n" for line in "\n".join(lines).splitlines())
+
+
+def as_notebook(feedback: Feedback) -> str:
+    cells = [text_cell("\n".join([feedback.title, *feedback.remarks]), "ruba-feedback")]
+    after = {
+        id(cell): "\n".join(filter(None, (points and f"Points: {points}", comment)))
+        for _, cell, points, comment in _blocks(feedback)
+    }
+    for number, cell in enumerate(feedback.notebook["cells"][1:]):
+        cells += [cell, text_cell(after[id(cell)], f"marks-{number}")] if after.get(id(cell)) else [cell]
+    return json.dumps(feedback.notebook | {"cells": cells})
+
+
+def write_page(course: CourseDirectory, stage: str, student: str, feedback: Feedback) -> Path:
+    """Where `nbgrader release_feedback` looks for it."""
+    page = folder_of(course, "feedback", stage, student) / f"{stage}.html"
+    write_whole(page, as_html(feedback))
+    for path in folder_of(course, "autograded", stage, student).glob("*.txt"):
+        write_whole(page.with_name(path.name), path.read_bytes())
+    return page
+
+
+def for_return(student: str, receipt: Receipt, feedback: Feedback) -> tuple[str, str]:
+    """A name that the LMS matches to the student's upload, and the feedback in a form that suits it."""
+    if receipt.lms == "canvas":
+        # Canvas shows a returned file under the upload's own name and extension, so it must be of that type.
+        entry = PurePosixPath(max(receipt.entries, key=lambda name: name.lower().endswith((".ipynb", ".py"))))
+        return entry.name, (as_notebook if entry.suffix.lower() == ".ipynb" else as_comments)(feedback)
+    if receipt.lms == "moodle" and (prefix := re.search(r"[^/]+_\d+_assignsubmission_file", receipt.entries[0])):
+        return f"{prefix[0]}_feedback.html", as_html(feedback)
+    return f"{student}.html", as_html(feedback)

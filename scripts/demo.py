@@ -1,0 +1,72 @@
+"""`make demo`: a generated class goes from a Canvas download to grades and a report. No student is real."""
+
+import json
+import shutil
+import subprocess
+import sys
+import webbrowser
+from pathlib import Path
+
+from rubastaff.bundles import zipped
+from rubastaff.lms.sheet import csv_text
+from rubastaff.proof.corpus import samples
+from rubastaff.samples import header, notebook_with, script_with
+
+MARK = "made-by-demo.txt"
+# Each generated student's wrong answers, by their names in the corpus.
+SLIPS = [
+    *[()] * 9,
+    *[("end-tested-first",)] * 3,
+    *[("appends-to-M", "allows-repeats")] * 2,
+    *[("takes-own-stash",), ("negative-card",), ("allows-repeats",), ("most-never-updated",), ("same-j", "no-try")],
+]
+
+
+def download() -> dict[str, str]:
+    wrong = {sample.name: sample for sample in samples() if sample.stage == "hw5"}
+    files = {}
+    for n, slips in enumerate(SLIPS, 1):
+        answers = {wrong[s].exercise.replace("helper", "getMove"): wrong[s].source for s in slips}
+        notebook = notebook_with("hw5", header=header(f"Sample {n:02}", f"sample{n:02}"), **answers)
+        files[f"{n:02}sample_{100 + n}_{9000 + n}_hw5.ipynb"] = json.dumps(notebook)
+    right = json.dumps(notebook_with("hw5"))
+    return files | {
+        "20sample_120_9020_hw5.py": script_with("hw5") + "\nplay()\n",
+        "21sample_121_9021_Untitled (1).ipynb": right,
+        "22sample_LATE_122_9022_hw5.ipynb": right,
+        "23sample_123_9023_hw5.ipynb": right[:5000],
+    }
+
+
+def gradebook() -> str:
+    students = [(f"{n:02}, Sample", 100 + n, f"sample{n:02}", "1", "") for n in range(1, 25)]
+    heading = ("Student", "ID", "SIS Login ID", "Section", "HW5 (500)")
+    return csv_text([heading, ("    Points Possible", "", "", "", "10.00"), *students])
+
+
+def run(command: str, folder: Path) -> None:
+    print(f"\n$ {command}", flush=True)
+    program, *arguments = command.split()
+    subprocess.run([Path(sys.executable).with_name(program), *arguments], cwd=folder, check=True)
+
+
+def main(folder: Path) -> None:
+    if folder.exists() and not (folder / MARK).exists():
+        sys.exit(f"{folder} exists, and the demo did not make it. Move it away first.")
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    (folder / MARK).write_text("Generated samples. The next demo replaces this folder.\n")
+    (folder / "submissions.zip").write_bytes(zipped(download()))
+    (folder / "gradebook.csv").write_text(gradebook(), encoding="utf-8", newline="")
+    run("ruba init .", folder)
+    run("ruba collect hw5 submissions.zip --roster gradebook.csv", folder)
+    run("nbgrader autograde hw5", folder)
+    run("ruba export hw5 --canvas gradebook.csv --out upload.csv", folder)
+    print((folder / "upload.csv").read_text(encoding="utf-8"))
+    run("ruba report hw5", folder)
+    if sys.stdout.isatty():
+        webbrowser.open((folder / "report-hw5.html").resolve().as_uri())
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

@@ -1,0 +1,201 @@
+"""The instructor's week, from a download to grades, feedback and a report."""
+
+import ast
+import io
+import json
+import zipfile
+
+import nbformat
+import pytest
+from generated_class import (
+    CLASS,
+    LATE,
+    MARKUP,
+    SETTINGS,
+    SLIP,
+    Student,
+    blackboard_name,
+    canvas_name,
+    download,
+    gradebook_csv,
+    moodle_name,
+    once,
+    work,
+)
+from lab import QUIET, chromium
+from nbgrader.api import Gradebook
+from playwright.sync_api import sync_playwright
+from support import ROOT, exported, read_csv, run
+
+STRAYS = {
+    "studenttest_999_1_hw4.ipynb": "{}",
+    "numberaq_116_text.html": "sorry",
+    "stranger_555_2_hw4.ipynb": "{}",
+    "../numberab_101_99999_hw4.ipynb": "{}",
+    "__MACOSX/._x": "",
+}
+
+
+def prepared(course, students=CLASS, settings=SETTINGS):
+    (course / "gradebook.csv").write_text(gradebook_csv(students), encoding="utf-8")
+    (course / "ruba.toml").write_text(settings)
+    return course
+
+
+def collect(course, archive, *options):
+    (course / "submissions.zip").write_bytes(archive)
+    return run("ruba", "collect", "hw4", "submissions.zip", "--roster", "gradebook.csv", *options, cwd=course).stdout
+
+
+def grade_and_export(course, *options):
+    run("nbgrader", "autograde", "hw4", cwd=course)
+    return export(course, *options)
+
+
+def export(course, *options):
+    log = run("ruba", "export", "hw4", "--canvas", "gradebook.csv", "--out", "upload.csv", *options, cwd=course).stdout
+    return {row["SIS Login ID"]: row["HW4 (77)"] for row in read_csv(course / "upload.csv")[1:]}, log
+
+
+def expected_cells():
+    cells = {s.login: "" if s.score is None else f"{s.score * 10 / 25:.2f}" for s in CLASS}
+    return cells | {"s_15": "EX", "s_16": "4.00", "4c96f8db": ""}
+
+
+@pytest.fixture(scope="module")
+def week(new_course):
+    course = prepared(new_course())
+    first = download(canvas_name, lambda student, k: k == 0 and student.n < 30)
+    collect(course, first)
+    collected = collect(course, download(canvas_name, lambda student, k: k == len(student.uploads) - 1, **STRAYS))
+    account = read_csv(course / "collected-hw4.csv")
+    assert "a later upload counts" in collect(course, first)  # an older download changes nothing
+    cells, log = grade_and_export(course, "--feedback", "feedback.zip", "--answers", "answers")
+    run("ruba", "report", "hw4", cwd=course)
+    return course, collected, account, cells, log
+
+
+def test_every_student_gets_their_result(week):
+    course, _, _, cells, log = week
+    assert cells == expected_cells()
+    rows = exported(course, "hw4")
+    assert {s: (row["status"], bool(row["flags"])) for s, row in rows.items()} == {
+        s.login: (s.status, s.flagged) for s in CLASS
+    }
+    assert "manual marks are still missing" in log and "late work scores 0 for 1: s_11" in log
+    lines = (course / "upload.csv").read_text(encoding="utf-8").splitlines()
+    assert lines[:2] == ["Student,ID,SIS User ID,SIS Login ID,Section,HW4 (77)", "    Points Possible,,,,,10.00"]
+    assert lines[4] == '"Müller, Jürgen",103,00000003,s_03,1,8.80' and lines[7].startswith("\"'=<img")
+    assert rows["s_06"]["last_name"].startswith("'=")
+
+
+def test_every_entry_is_accounted_for(week):
+    course, collected, account, _, _ = week
+    assert len(account) == 58 + len(STRAYS) and "63 entries: 57 placed, 1 superseded, 5 unmatched" in collected
+    assert {row["entry"] for row in account if row["result"] == "unmatched"} == STRAYS.keys()
+    assert "late, so the on-time upload stays" in collected and "2 students handed in nothing: s_16 (" in collected
+    assert [path.name for path in course.parent.iterdir()] == [course.name]
+
+
+def test_feedback_and_answers_are_ready_to_return(week):
+    course = week[0]
+    for student in (s for s in CLASS if s.score is not None):
+        page = (course / "feedback" / student.login / "hw4" / "hw4.html").read_text(encoding="utf-8")
+        assert f"Score: {student.score} of 25" in page and "check_hidden" not in page
+        assert ("Where should the offset go?" in page) == (student.score == 19 and student.n != 6)
+    returned = zipfile.ZipFile(course / "feedback.zip")
+    assert len(returned.namelist()) == 58
+    notebook = nbformat.reads(returned.read("müllerjürgen_103_9030_hw4.ipynb").decode(), 4)
+    nbformat.validate(notebook)
+    assert "Score: 22 of 25" in notebook.cells[0].source
+    assert ast.parse(returned.read("numberahsample_107_9070_my hw4.py")).body == []
+    answers = ast.parse((course / "answers" / "s_01.py").read_text(encoding="utf-8"))
+    assert [node.name for node in answers.body] == ["displayCard", "showTable", "deal", "getMove", "play"]
+
+
+def test_the_report_in_a_browser(week, browser_needed):
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=chromium(), args=QUIET).new_page()
+        page.goto((week[0] / "report-hw4.html").as_uri())
+        text = page.inner_text("body")
+        assert (
+            "Need a human (5)" in text and "getMove: offset-forgotten, 10 students" in text and "No hand-in (2)" in text
+        )
+        assert MARKUP in text and page.locator("img, script").count() == 0
+        page.get_by_role("link", name="s_06").first.click()
+        assert page.inner_text("body").count(MARKUP) >= 3 and page.locator("img, script").count() == 0
+
+
+def test_blackboard_reaches_the_same_grades(course):
+    receipts = {f"Home_work 4_{login}_attempt_2027-02-19-20-00-00.txt": "Receipt" for login in ("s_01", "s_17")}
+    assert "a receipt with no file" in collect(prepared(course), download(blackboard_name, **receipts))
+    assert grade_and_export(course)[0] == expected_cells()
+
+
+def test_moodle_reaches_the_same_grades(course):
+    """Its download has no times, so it is taken at the deadline, and the late upload is dated by hand."""
+    prepared(course, settings=f"{SETTINGS}[hw4.handed_in]\ns_11 = 2027-02-20 08:00:00")
+    collect(course, download(moodle_name, lambda student, k: k == 0))
+    collect(course, download(moodle_name, lambda student, k: k == (student.n == 13)))
+    assert grade_and_export(course)[0] == expected_cells()
+
+
+def test_a_pair_list_shares_one_upload_and_its_manual_marks(course):
+    students = [
+        Student(1, once(work(1)), 0),
+        Student(2, (), 0),
+        Student(3, once(work(3, **SLIP)), 0),
+        Student(4, once(work(4), time=LATE), 0),
+    ]
+    (prepared(course, students, 'seed = "tests"') / "pairs.csv").write_text(
+        "s_01,102\nJürgen Müller,s_04\n", encoding="utf-8"
+    )
+    assert "0 students handed in nothing" in collect(
+        course, download(canvas_name, students=students), "--pairs", "pairs.csv"
+    )
+    grade_and_export(course)
+    for mark in (3, 2):
+        with Gradebook(f"sqlite:///{course / 'gradebook.db'}") as book:
+            grade = book.find_grade("clarity", "hw4", "hw4", "s_02")
+            grade.manual_score, grade.needs_manual_grade = mark, False
+            book.db.commit()
+        cells, log = export(course)
+    assert list(cells.values())[:4] == ["9.60", "9.60", "7.60", "7.60"] and "for 2: s_03, s_04" in log
+
+
+def test_an_extension_or_a_new_policy_takes_effect(course):
+    students = [student for student in CLASS if student.n in (11, 14)]
+    collect(prepared(course, students, 'seed = "tests"'), download(canvas_name, students=students))
+    assert list(grade_and_export(course)[0].values())[:2] == ["0.00", "7.60"]
+
+    (course / "ruba.toml").write_text(SETTINGS.replace("s_12", "111"))
+    assert list(export(course)[0].values())[:2] == ["8.80", "7.60"]
+
+    per_day = SETTINGS.replace("extensions", "handed_in").replace("s_12", "s_11") + '[late]\npolicy = "per day"'
+    (course / "ruba.toml").write_text(per_day)
+    assert "changed since grading: s_14" in run("ruba", "export", "hw4", cwd=course, ok=False).stderr
+    assert list(grade_and_export(course)[0].values())[:2] == ["6.16", "8.80"]
+    assert "unknown time" in exported(course, "hw4")["s_14"]["flags"]
+
+
+def test_an_oversized_or_broken_archive_is_refused(course):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        archive.writestr("a_101_1_hw4.ipynb", "{}")
+        archive.filelist[0].file_size = 3 * 10**9
+    for content, words in ((buffer.getvalue(), "over the limit"), (buffer.getvalue()[:40], "cut off")):
+        (course / "in.zip").write_bytes(content)
+        assert words in run("ruba", "collect", "hw4", "in.zip", cwd=course, ok=False).stderr
+    assert not list((course / "submitted").iterdir())
+
+
+def test_the_demo_ends_on_a_report(tmp_path):
+    log = run("python", ROOT / "scripts" / "demo.py", tmp_path / "demo").stdout
+    assert log.rstrip().endswith("report-hw5.html")
+    assert "helper: base-case-order, 3 students" in (tmp_path / "demo" / "report-hw5.html").read_text(encoding="utf-8")
+    assert (
+        json.loads(run("ruba", "grade", "submitted/sample20/hw5/hw5.py", "--json", cwd=tmp_path / "demo").stdout)[
+            "score"
+        ]
+        == 22
+    )
