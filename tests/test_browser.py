@@ -18,7 +18,7 @@ expect.set_options(timeout=60_000)
 def assert_accessible(page, selector):
     for scheme in ("light", "dark"):
         page.emulate_media(color_scheme=scheme)
-        page.wait_for_selector(f'body[data-jp-theme-light="{str(scheme == "light").lower()}"]')
+        page.wait_for_selector(f'body[data-jp-theme-light="{str(scheme == "light").lower()}"]', state="attached")
         page.wait_for_selector("#jupyterlab-splash", state="detached")
         violations = Axe().run(page, context=selector).response["violations"]
         assert [(v["id"], v["nodes"][0]["html"]) for v in violations if v["impact"] in ("serious", "critical")] == []

@@ -33,6 +33,7 @@ def attempt(request, monkeypatch, tmp_path):
 
 def test_ordinary_things_work(attempt):
     assert attempt("import fractions, statistics", "open('notes.txt', 'w').write('x')") is None
+    assert attempt("import numpy") is None
     assert attempt("assert not os.path.exists('notes.txt')") is None
 
 

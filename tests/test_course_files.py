@@ -7,7 +7,8 @@ from rubastaff.export import Standing
 from rubastaff.lateness import lateness
 from rubastaff.lms.canvas import upload_text
 from rubastaff.lms.names import Unmatched, claim_for
-from rubastaff.lms.roster import read_pairs, read_roster
+from rubastaff.lms.pair_list import read_pairs
+from rubastaff.lms.roster import read_roster
 from rubastaff.people import People, Person
 from rubastaff.problems import Problem
 from rubastaff.settings import read_settings
@@ -89,6 +90,7 @@ def test_the_upload_keeps_the_exports_own_number_format(saved):
     [
         "jdoe,j.m",
         "jdoe j.m\n",
+        "student,partner,remark\njdoe,j.m,checked\n",
         "Pairs for HW4\n\nPair;Student 1;Student 2\n7;JDOE ; 123457\n",
         '"Doe, Jane",Jurgen Muller\nj.m,jdoe\n',
         "name,canvas_user_id,group_name\nJane Doe,101,Pair 1\nJürgen Müller,7,Pair 1\n",
@@ -100,7 +102,12 @@ def test_a_pair_list_reads_the_same(saved, content):
 
 @pytest.mark.parametrize(
     ("content", "words"),
-    [("jdoe,ghost", "'ghost' is not on"), ("x,y\njdoe,j.m", "'x' is not on"), ("jdoe,j.m\njdoe", "lines 1 and 2")],
+    [
+        ("jdoe,\nj.m,", "holds no pair"),
+        ("jdoe,ghost", "'ghost' is not on"),
+        ("x,y\njdoe,j.m", "'x' is not on"),
+        ("jdoe,j.m\njdoe", "lines 1 and 2"),
+    ],
 )
 def test_a_doubtful_pair_list_is_refused(saved, content, words):
     with pytest.raises(Problem, match=words):

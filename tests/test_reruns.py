@@ -61,9 +61,11 @@ def test_only_what_changed_is_regraded_and_manual_marks_survive(course):
             grade.manual_score, grade.needs_manual_grade = 2, False
             book.find_comment("getMove", "hw5", "hw5", student).manual_comment = "Neat."
         book.db.commit()
+    run("ruba", "export", "hw5", cwd=course)
     hand_in(course, "better", "hw5", model_notebook("hw5"))
     hand_in(course, "spoilt", "hw5", "{")
     assert "(1 unchanged)" in autograde(course)
+    assert [page.parts[-3] for page in course.glob("feedback/*/hw5/hw5.html")] == ["same"]
     rows = exported(course, "hw5")
     assert {s: (row["score"], row["status"], row["needs_manual_grade"]) for s, row in rows.items()} == {
         "better": ("24.0", "graded", "True"),  # the mark was given to the earlier work

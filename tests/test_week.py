@@ -174,7 +174,7 @@ def test_an_extension_or_a_new_policy_takes_effect(course):
     per_day = SETTINGS.replace("extensions", "handed_in").replace("s_12", "s_11") + '[late]\npolicy = "per day"'
     (course / "ruba.toml").write_text(per_day)
     assert "changed since grading: s_14" in run("ruba", "export", "hw4", cwd=course, ok=False).stderr
-    assert list(grade_and_export(course)[0].values())[:2] == ["6.16", "8.80"]
+    assert list(grade_and_export(course)[0].values())[:2] == ["5.28", "8.80"]
     assert "unknown time" in exported(course, "hw4")["s_14"]["flags"]
 
 

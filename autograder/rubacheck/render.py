@@ -7,7 +7,7 @@ from textwrap import indent
 
 from rubamazzetto.pictures import row_text, rows_html
 
-from .results import FAILED, NOT_STARTED, PASSED, Failure, PartResult
+from .results import FAILED, NOT_STARTED, PASSED, Failure, PartResult, worth_showing
 
 MARKS = {PASSED: "✓", FAILED: "✗", NOT_STARTED: "○"}
 COLOURS = {PASSED: "#2e9e4f", FAILED: "#e0453a", NOT_STARTED: "#8a8a8a"}
@@ -32,11 +32,12 @@ def failure_text(failure: Failure) -> str:
 
 
 def results_text(results: Sequence[PartResult]) -> str:
-    """Every part's verdict, and one failure in full."""
-    lines = [heading(result) for result in results]
-    if first := next((result for result in results if result.failure), None):
-        assert first.failure
-        lines.insert(results.index(first) + 1, indent(failure_text(first.failure), "  "))
+    """Every part's verdict, and the failures worth showing in full."""
+    lines, shown = [], worth_showing(results)
+    for result in results:
+        lines.append(heading(result))
+        if result.failure and result in shown:
+            lines.append(indent(failure_text(result.failure), "  "))
     return "\n".join(lines)
 
 
@@ -71,13 +72,10 @@ def panel(state: str, html: str) -> str:
 
 
 def results_html(results: Sequence[PartResult]) -> str:
-    first = next((result for result in results if result.failure), None)
+    shown = worth_showing(results)
+    details = (failure_html(result.failure) if result.failure and result in shown else "" for result in results)
     return "".join(
-        panel(
-            r.state,
-            f"<strong>{escape(heading(r))}</strong>" + (failure_html(r.failure) if r is first and r.failure else ""),
-        )
-        for r in results
+        panel(r.state, f"<strong>{escape(heading(r))}</strong>{more}") for r, more in zip(results, details, strict=True)
     )
 
 

@@ -42,3 +42,12 @@ class PartResult(NamedTuple):
     @property
     def score(self) -> float:
         return self.points if self.state == PASSED else 0
+
+
+def worth_showing(results: Sequence[PartResult]) -> list[PartResult]:
+    """One failure at a time, for each exercise; but a wrong def line does not hide a wrong result."""
+    firsts: dict[tuple[str, bool], PartResult] = {}
+    for result in results:
+        if result.failure:
+            firsts.setdefault((result.exercise, result.failure.kind == "signature"), result)
+    return list(firsts.values())

@@ -6,6 +6,7 @@ import re
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from datetime import UTC
 from fnmatch import fnmatchcase
 from functools import partial
@@ -23,7 +24,7 @@ from .classwork import Work, classwork, hand_in_folders
 from .course import enter_in_gradebook, folder_of, notebook_of, open_gradebook, scheme_of
 from .files import write_whole
 from .ledger import Entry, Ledger, Stamp, entries
-from .marking.folder import content_digest
+from .marking.folder import EXCHANGE_FILES, content_digest
 from .marking.marker import GRADER_FAULT, Marked, Scheme
 from .marking.notebook import nbgrader_of
 from .marking.pool import Markers, core_count
@@ -95,13 +96,19 @@ def with_progress(items: Iterable[Item], total: int, log: Logger) -> Iterator[It
             log.info("Graded %d of %d", done, total)
 
 
-def _write_notebook(course: CourseDirectory, stage: str, student: str, folder: Path, marked: Marked, mode: int) -> None:
+def _write_notebook(course: CourseDirectory, stage: str, student: str, work: Work, marked: Marked, mode: int) -> None:
     path = notebook_of(course, "autograded", stage, student)
     write_whole(path, marked.notebook, mode)
-    # nbgrader's feedback and exchange look for these beside the notebook.
-    for name in ("timestamp.txt", "submission_secret.txt"):
-        if (folder / name).is_file() and not (folder / name).is_symlink() and (folder / name).stat().st_size < 1000:
-            write_whole(path.with_name(name), (folder / name).read_bytes(), mode)
+    feedback = folder_of(course, "feedback", stage, student)
+    for name in EXCHANGE_FILES:
+        given = work.upload.folder / name
+        if work.time and given.is_file() and not given.is_symlink() and given.stat().st_size < 1000:
+            write_whole(path.with_name(name), given.read_bytes(), mode)
+    # generate_feedback skips a folder that exists, and the old page would then pass for a new one.
+    with suppress(OSError):
+        for name in (f"{stage}.html", *EXCHANGE_FILES):
+            (feedback / name).unlink(missing_ok=True)
+        feedback.rmdir()
     if course.groupshared:
         for parent in path.parents[:3]:
             if parent.stat().st_mode & 0o2770 != 0o2770:
@@ -164,7 +171,7 @@ def grade_class(
         marking = ready.items() if ready else with_progress(markers.mark_all(list(owners)), len(owners), log)
         for folder, marked in marking:
             for student in owners[folder]:
-                write = partial(_write_notebook, course, stage, student, folder, marked, options.file_mode)
+                write = partial(_write_notebook, course, stage, student, work[student], marked, options.file_mode)
                 time = work[student].time
                 ledger.record(student, marked, due[student], time and time.astimezone(UTC).replace(tzinfo=None), write)
         settle(gradebook, stage, everyone)

@@ -41,7 +41,7 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="The course 
 
     made = init_course(folder)
     print("\n".join(f"Added {name}" for name in made) or "Nothing was missing, so nothing was changed.")
-    print(f"Put hand-ins in {folder / 'submitted' / 'STUDENT' / 'hw5'}, and run `nbgrader autograde hw5` in {folder}.")
+    print("Put hand-ins in its submitted/STUDENT/hw5/, or use `ruba collect`. Then run `nbgrader autograde hw5` there.")
 
 
 @app.command()

@@ -9,6 +9,7 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from nbgrader import api
+from rubacheck.results import worth_showing
 from sqlalchemy import Column, Connection, MetaData, String, Table, Text, bindparam, insert, select, update
 
 from .marking.marker import Marked
@@ -70,10 +71,8 @@ def entries(gradebook: api.Gradebook, assignment: str) -> dict[str, Entry]:
 
 
 def details_of(marked: Marked) -> dict[str, Any]:
-    failures = {
-        name: next((result.failure._asdict() for result in results if result.failure), None)
-        for name, results in marked.report.by_exercise().items()
-    }
+    failures: dict[str, Any] = dict.fromkeys(marked.report.by_exercise())
+    failures |= {r.exercise: r.failure._asdict() for r in worth_showing(marked.report.results) if r.failure}
     remarks = {"notes": marked.report.notes, "flags": marked.report.flags}
     return {**remarks, "failures": failures, "header": marked.header, "work": marked.work}
 

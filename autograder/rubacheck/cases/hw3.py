@@ -51,7 +51,7 @@ def fairness(seed: int = 0) -> list[Call]:
 
 
 def entropy_call(deck: Sequence[Card]) -> Call:
-    return Call({"D": list(deck)}, steps=20_000 + 20 * len(deck) ** 2)
+    return Call({"D": list(deck)}, steps=20_000 + 100 * len(deck) ** 2)
 
 
 def mixed_decks(rng: Random, sizes: Sequence[int]) -> list[Call]:

@@ -14,7 +14,9 @@ from .document import Cell
 _MAGIC = re.compile(r"\s*([%!]|[\w, ]+=\s*[%!]|\?|[\w.]+\?+\s*$)")
 _CONTINUES = re.compile(r"[\s#)\]}]|$|(else|elif|except|finally)\b")
 _UNFINISHED = ("never closed", "triple-quoted", "unexpected EOF")
-_PASTED = str.maketrans({"\xa0": " ", "\u200b": None, "\ufeff": None})
+_PASTED = str.maketrans(
+    {"\xa0": " ", "\u200b": None, "\ufeff": None, "\0": None, "“": '"', "”": '"', "‘": "'", "’": "'"}
+)
 MOST_TRIES = 400  # extra parses for one cell, so that a file of junk is still read quickly
 
 
@@ -56,7 +58,7 @@ def _parse_mended(text: str, notes: list[str]) -> ast.Module | Exception:
     parsed = _parse(text)
     for _ in range(20):
         if not isinstance(parsed, SyntaxError):
-            return parsed
+            break
         lines, number = text.split("\n"), (parsed.lineno or 0) - 1
         if not (0 <= number < len(lines) and _MAGIC.match(lines[number])):
             break
@@ -66,8 +68,8 @@ def _parse_mended(text: str, notes: list[str]) -> ast.Module | Exception:
         notes.append("Magics and shell lines (% and !) were not run.")
     spaced = text.translate(_PASTED)
     for mended in dict.fromkeys((spaced, spaced.expandtabs(4), spaced.expandtabs(8))):
-        if isinstance(parsed, SyntaxError) and mended != text and isinstance(again := _parse(mended), ast.Module):
-            notes.append("Mixed tabs or unusual spaces were read as plain spaces.")
+        if isinstance(parsed, Exception) and mended != text and isinstance(again := _parse(mended), ast.Module):
+            notes.append("Mixed tabs, unusual spaces or curly quotes were read as plain ones.")
             return again
     return parsed
 

@@ -78,7 +78,7 @@ def upload_text(
                 excused.append(student)
             else:
                 row[-1], written = f"{score * possible / most:.2f}".replace(".", point), written + 1
-    others = f"The other {len(roster.people) - written} students are as they were."
+    others = f"Left as they were: {len(roster.people) - written}."
     remarks = [f"{written} scores out of {possible:g}, in {roster.heading[column]}. {others}"]
     remarks += [f"Excused, though they handed in: {', '.join(excused)}"] * bool(excused)
     if strangers := [student for student, own in standings.items() if own.score is not None and student not in used]:

@@ -22,7 +22,8 @@ from ..register import enrol, list_pairs, people_in
 from ..uploads import RECEIPT, VERSIONS, Receipt, Upload, kept_in, oldest_first, upload_in
 from .archive import UNREADABLE, Item, opened
 from .names import Claim, Unmatched, claim_for
-from .roster import read_pairs, read_roster
+from .pair_list import read_pairs
+from .roster import read_roster
 from .sheet import csv_text
 
 PLACED, SUPERSEDED, UNMATCHED = "placed", "superseded", "unmatched"

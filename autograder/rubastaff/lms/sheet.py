@@ -27,7 +27,11 @@ def heading_key(cell: str) -> str:
 
 def _rows(text: str, separator: str) -> list[tuple[int, list[str]]]:
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    return [(reader.line_num, [cell.strip() for cell in row]) for row in reader if any(map(str.strip, row))]
+    return [
+        (reader.line_num, [cell.replace("\0", "").strip() for cell in row])
+        for row in reader
+        if any(map(str.strip, row))
+    ]
 
 
 def read_sheet(path: Path) -> Sheet:
@@ -37,7 +41,7 @@ def read_sheet(path: Path) -> Sheet:
         raise Problem(f"{path} is larger than the limit of {MOST_BYTES // 10**6} MB. Is it the right file?")
     data = path.read_bytes()
     text = decoded(data)[0].replace("\xa0", " ").replace("\ufeff", "")
-    if data.startswith((b"PK\3\4", b"\xd0\xcf", b"%PDF", b"\x1f\x8b")) or "\0" in text:
+    if data.startswith((b"PK\3\4", b"\xd0\xcf", b"%PDF", b"\x1f\x8b")) or text.count("\0") > len(text) // 10:
         raise Problem(f"{path} is not a CSV file. Open it in a spreadsheet, and save it as CSV.")
     try:
         if declared := re.match(r'"?sep=(.)"?[,;]*\n', text):

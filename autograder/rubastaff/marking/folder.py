@@ -13,8 +13,9 @@ from rubamazzetto.calls.plain import plain_text
 
 MOST_FILES = 50
 MOST_FOLDERS = 200
+EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")
 # nbgrader's own files, what operating systems leave behind, and the rest of a handout.
-NOT_WORK = {"timestamp.txt", "submission_secret.txt", "Thumbs.db", "desktop.ini", "__MACOSX", "__pycache__"}
+NOT_WORK = {*EXCHANGE_FILES, "Thumbs.db", "desktop.ini", "__MACOSX", "__pycache__"}
 NOT_WORK |= {"rubacheck", "rubamazzetto", "README.md", "LICENSE", "environment.yml", "pyproject.toml"}
 RULE = (
     "the file with the most answers counts; then {stage}.ipynb, then {stage}.py, then notebooks, then the last by name"

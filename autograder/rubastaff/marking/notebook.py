@@ -10,7 +10,7 @@ from rubacheck.grading import Report
 from rubacheck.reader.answers import HandIn
 from rubacheck.reader.document import Cell
 from rubacheck.render import printable, results_html, results_text
-from rubacheck.results import PASSED, PartResult
+from rubacheck.results import PASSED, PartResult, worth_showing
 
 Json = dict[str, Any]
 
@@ -77,10 +77,9 @@ def _extras(template: Json, hand_in: HandIn | None, placed: Mapping[str, Cell]) 
     return extras
 
 
-def _outputs(results: Sequence[PartResult], shown: set[str]) -> list[Json]:
-    """One failure at a time: an exercise's later failures are named, and not spelt out again."""
-    brief = [r._replace(failure=None) if r.exercise in shown else r for r in results]
-    shown.update(result.exercise for result in results if result.failure)
+def _outputs(results: Sequence[PartResult], shown: Sequence[PartResult]) -> list[Json]:
+    """An exercise's later failures are named, and not spelt out again."""
+    brief = [result if result in shown else result._replace(failure=None) for result in results]
     data = {"text/plain": results_text(brief), "text/html": results_html(brief)}
     outputs: list[Json] = [{"output_type": "display_data", "data": data, "metadata": {}}]
     if any(result.state != PASSED for result in results):
@@ -101,7 +100,11 @@ def autograded_notebook(
     placed: Mapping[str, Cell],
     results: Mapping[str, Sequence[PartResult]],
 ) -> str:
-    cells, extras, shown = [_summary(report)], _extras(template, hand_in, placed), set[str]()
+    cells, extras, shown = (
+        [_summary(report)],
+        _extras(template, hand_in, placed),
+        worth_showing([r for own in results.values() for r in own]),
+    )
     for place, original in enumerate(template["cells"]):
         cell, name = dict(original), nbgrader_of(original).get("grade_id", original.get("id"))
         if name in placed:

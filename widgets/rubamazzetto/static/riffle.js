@@ -20,7 +20,7 @@ function render({ model, el: host }) {
     el("div", { class: "rm-strip" }, el("span", {}, r ? counted(r, "riffle") : "fresh"), order.map((n) => el("span", { style: tint(n) })));
 
   const say = el("strong", { role: "status" });
-  const scene = el("div", { class: "rm" });
+  const scene = el("div", { class: "rm-scene" });
   const steps = stepper(bits.length * (size + 1) - 1, 0, (step) => {
     const [round, fallen] = [Math.floor(step / (size + 1)), step % (size + 1)];
     const done = orders[round + 1].slice(0, fallen);

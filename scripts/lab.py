@@ -8,10 +8,13 @@ import subprocess
 import sys
 import time
 import urllib.request
+from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
 
 import nbformat
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Browser, Page, sync_playwright
 
 TOKEN = "local-test"
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
@@ -22,24 +25,25 @@ SETTINGS = {
 }
 
 
-def chromium():
+def chromium() -> str | None:
     names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
     return next(filter(None, map(shutil.which, names)), None)
 
 
 class Lab:
-    def __init__(self, root, url, browser):
+    def __init__(self, root: Path, url: str, browser: Browser) -> None:
         self.root, self.url, self.browser = root, url, browser
         self.count = 0
 
-    def page(self, path, width=1100, height=1300, **options):
+    def page(self, path: str, width: int = 1100, height: int = 1300, **options: Any) -> Page:
         page = self.browser.new_context(viewport={"width": width, "height": height}, **options).new_page()
         page.set_default_timeout(60_000)
         page.route(lambda url: not url.startswith(self.url), lambda route: route.abort())
-        page.goto(f"{self.url}/{path}{'&' if '?' in path else '?'}token={TOKEN}")
+        page.request.get(f"{self.url}/lab?token={TOKEN}")  # logs in, by setting a cookie
+        page.goto(f"{self.url}/{path}")
         return page
 
-    def open(self, name, **options):
+    def open(self, name: str, **options: Any) -> Page:
         self.count += 1
         page = self.page(f"lab/workspaces/w{self.count}/tree/{name}", **options)
         page.wait_for_function(
@@ -48,7 +52,7 @@ class Lab:
         page.evaluate("jupyterapp.shell.collapseLeft()")
         return page
 
-    def run(self, *cells, **options):
+    def run(self, *cells: str, **options: Any) -> Page:
         """Open a new notebook of these code cells, and run them all."""
         name = f"scratch{self.count}.ipynb"
         notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell) for cell in cells])
@@ -59,11 +63,11 @@ class Lab:
         return page
 
 
-def command(page, name):
+def command(page: Page, name: str) -> None:
     page.evaluate("name => jupyterapp.commands.execute(name).then(() => null, () => null)", name)
 
 
-def rewrite_cell(page, index, source):
+def rewrite_cell(page: Page, index: int, source: str) -> None:
     """Edit a cell and run it, as a student mending their function does."""
     page.evaluate(
         """([index, source]) => {
@@ -78,7 +82,7 @@ def rewrite_cell(page, index, source):
 
 
 @contextmanager
-def running_lab(root, home):
+def running_lab(root: Path, home: Path) -> Iterator[Lab]:
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
