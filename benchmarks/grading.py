@@ -90,9 +90,8 @@ def versus(root: Path) -> None:
     print(f"100 hand-ins, equal scores: kit {ours:.1f} s, stock {theirs:.1f} s, {theirs / ours:.1f} times faster")
     scaled = 6 * (theirs + timed(stock, "nbgrader generate_feedback hw5")[0])
     week = whole_week(root, 600)
-    print(
-        f"600 from zip to report: {week:.1f} s; stock autograde and feedback, scaled from 100: {scaled:.0f} s; ratio {week / scaled:.3f}"
-    )
+    print(f"600 from zip to report: {week:.1f} s; stock autograde and feedback, scaled from 100: {scaled:.0f} s")
+    print(f"ratio {week / scaled:.3f}")
 
 
 def loops(root: Path) -> None:
@@ -108,8 +107,9 @@ def scale(root: Path) -> None:
         for size in (200, 2000)
     ]
     print(
-        f"200: {runs[0][0]:.1f} s, {runs[0][1]:.0f} MB; 2000: {runs[1][0]:.1f} s, {runs[1][1]:.0f} MB; ratio {runs[1][0] / runs[0][0]:.1f}"
+        *(f"{size}: {seconds:.1f} s, {peak:.0f} MB;" for size, (seconds, peak) in zip((200, 2000), runs, strict=True))
     )
+    print(f"ratio {runs[1][0] / runs[0][0]:.1f}")
 
 
 if __name__ == "__main__":

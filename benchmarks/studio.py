@@ -66,9 +66,8 @@ def expert() -> None:
         halves = list(pool.map(expert_half, (1, 2)))
     rate, times = sum(rate for rate, _ in halves) / 2, [each for _, own in halves for each in own]
     low, high = wilson_interval(rate, 1000)
-    print(
-        f"expert wins {rate:.1%} ({low:.1%} to {high:.1%}) of 1000 games, at {1000 * sum(times) / len(times):.0f} ms a move"
-    )
+    print(f"expert wins {rate:.1%} ({low:.1%} to {high:.1%}) of 1000 games")
+    print(f"at {1000 * sum(times) / len(times):.0f} ms a move")
 
 
 if __name__ == "__main__":

@@ -147,7 +147,16 @@ def test_an_entry_is_never_guessed_at(name):
         claim_for(name, People([*EVERYONE, Person("a", "Jo", "Bloggs"), Person("b", "Jo", "Bloggs")]))
 
 
-SETTINGS = 'timezone = "Europe/Rome"\n[late]\npolicy = "per day"\ngrace_minutes = 15\n[hw5]\npairs = true\ndue = 2027-03-27 12:00:00\n[hw5.extensions]\n"j.m" = 2027-03-30\n'
+SETTINGS = """timezone = "Europe/Rome"
+[late]
+policy = "per day"
+grace_minutes = 15
+[hw5]
+pairs = true
+due = 2027-03-27 12:00:00
+[hw5.extensions]
+"j.m" = 2027-03-30
+"""
 
 
 def test_settings_read_as_people_type_them(saved):

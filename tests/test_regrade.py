@@ -13,7 +13,10 @@ from support import as_bytes, environment, exported, hand_in, run
 
 HOLLOW = notebook_with("hw4", displayCard=edited("hw4", "displayCard", "♥", "♡"))
 SLIP = notebook_with("hw5", getMove=edited("hw5", "getMove", "j != i and ", ""))
-NEW_TEST = "### BEGIN HIDDEN TESTS\nsecret = (1, 'hearts')\nassert displayCard(secret) == '1♥', 'Use a solid heart.'\n### END HIDDEN TESTS"
+NEW_TEST = """### BEGIN HIDDEN TESTS
+secret = (1, 'hearts')
+assert displayCard(secret) == '1♥', 'Use a solid heart.'
+### END HIDDEN TESTS"""
 
 
 def edit_source(course, change):

@@ -1,7 +1,8 @@
 """Grades a whole hand-in. Where its code runs, and with which cases, is up to the caller."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -92,19 +93,24 @@ def open_here(program: Program) -> Iterator[Answer]:
         )
 
 
-def _graded_exercise(
-    hand_in: HandIn, units: list[Unit], exercise: Exercise, opener: Opener, parts: Sequence[Part]
-) -> list[PartResult]:
-    definition = hand_in.answers.get(exercise.entry)
+def _opened(hand_in: HandIn, units: list[Unit], name: str, opener: Opener) -> AbstractContextManager[Answer]:
+    definition = hand_in.answers.get(name)
     unit = compiled(definition.statement) if definition else None
-    if definition is None or not isinstance(unit, Unit):
-        return examine(exercise, Answer(no_calls, fault=unit if isinstance(unit, Fault) else None), parts)
-    with opener(program_for(hand_in, units, exercise.entry, unit, given_functions(hand_in.stage))) as answer:
-        results = examine(exercise, answer._replace(definition=definition.node), parts)
-    # An answer that leans on the kit or on other files earns nothing, not even for its def line.
-    if cheat := next(filter(_is_borrowed, (result.failure for result in results)), None):
-        return [result._replace(state=FAILED, failure=cheat) for result in results]
-    return results
+    if not isinstance(unit, Unit):
+        return nullcontext(Answer(no_calls, fault=unit))
+    return opener(program_for(hand_in, units, name, unit, given_functions(hand_in.stage)))
+
+
+def _results(hand_in: HandIn, opener: Opener, parts_of: PartsOf) -> Iterator[PartResult]:
+    units = units_of(hand_in)
+    for name, exercises in groupby(STAGES[hand_in.stage].values(), key=lambda exercise: exercise.entry):
+        definition = hand_in.answers[name].node if name in hand_in.answers else None
+        with _opened(hand_in, units, name, opener) as answer:
+            for exercise in exercises:
+                results = examine(exercise, answer._replace(definition=definition), parts_of(exercise))
+                # An answer that leans on the kit or on other files earns nothing, not even for its def line.
+                cheat = next(filter(_is_borrowed, (result.failure for result in results)), None)
+                yield from (result._replace(state=FAILED, failure=cheat) if cheat else result for result in results)
 
 
 def _is_borrowed(failure: Failure | None) -> bool:
@@ -112,12 +118,7 @@ def _is_borrowed(failure: Failure | None) -> bool:
 
 
 def grade_hand_in(hand_in: HandIn, opener: Opener = open_here, parts_of: PartsOf = public_parts) -> Report:
-    units = units_of(hand_in)
-    results = [
-        result
-        for exercise in STAGES[hand_in.stage].values()
-        for result in _graded_exercise(hand_in, units, exercise, opener, parts_of(exercise))
-    ]
+    results = list(_results(hand_in, opener, parts_of))
     flags = flags_on(hand_in)
     for failure in (result.failure for result in results if result.failure):
         if _is_borrowed(failure) or failure.kind == "blocked":

@@ -4,11 +4,12 @@ They are adapters over the game, so a fault in one answer never costs the points
 """
 
 import random
+import sys
 from collections.abc import Callable, Sequence
 from types import CodeType, FunctionType
 from typing import Any
 
-from rubamazzetto.calls.guard import trusted
+from rubamazzetto.calls.guard import Guard, trusted
 from rubamazzetto.calls.plain import plain
 from rubamazzetto.calls.records import Call
 from rubamazzetto.calls.run import do_nothing
@@ -21,7 +22,8 @@ from rubamazzetto.riffling import interleaved
 from .judges.deck import backward_pairs
 from .judges.table import single_position
 
-MOST_EVENTS = 2000
+MOST_EVENTS = 500  # a whole game needs about 150
+MOST_DRAWS = 2000
 CARDS_BY_NAME = {card_name(card): card for card in fresh_deck()}
 
 # In each scene of HW4's play: what the human may do besides discarding, and whether computers steal.
@@ -94,15 +96,16 @@ class Cast:
 
     def _record(self, name: str, **arguments: Any) -> list[Any]:
         """Recorded before anything is done with them, so the judge sees even arguments that cause an error."""
-        event = [name, plain(arguments), None]
-        if len(self.events) < MOST_EVENTS:
-            self.events.append(event)
+        if len(self.events) >= MOST_EVENTS and Guard.active:
+            Guard.active.stop(sys._getframe(), "steps")
+        self.events.append([name, plain(arguments), None])
+        event: list[Any] = self.events[-1]
         return event
 
     @trusted
     def bits(self, n: int) -> list[int]:
         drawn = [random.randint(0, 1) for _ in range(min(n, 10_000))]
-        if len(self.events) < MOST_EVENTS:
+        if len(self.events) < MOST_DRAWS:
             self.events.append(list(drawn))
         return drawn
 

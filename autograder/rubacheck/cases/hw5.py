@@ -84,7 +84,8 @@ def choices() -> list[Call]:
         laid_out([6, 5], [], {0: (2, 2), 1: (4, 2), 2: (5, 3)}, players=4, turn=3),
         laid_out([5], [], {0: (5, 2), 1: (5, 6), 2: (5, 3)}, players=3),
     ]
-    return [search_call(position) for position in (SECOND_TURN, *small, *close_calls(Random(7), 8), CROWDED)]
+    busy = laid_out([13, 8, 6], [7, 3, 5, 1, 6], {0: (4, 3), 1: (1, 2), 2: (2, 4), 3: (9, 2)}, players=4)
+    return [search_call(position) for position in (SECOND_TURN, *small, *close_calls(Random(7), 8), busy)]
 
 
 def dialogue_call(position: Position, *replies: str) -> Call:

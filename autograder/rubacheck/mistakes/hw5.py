@@ -209,7 +209,7 @@ def get_move(finding: Finding, run: Runner) -> str | None:
         ("stashes-count-nothing", picks(lambda position, move: len(move.table))),
         ("stashes-count-nothing", picks(lambda position, move: gain(position, move._replace(table=())))),
     ]
-    return first_fit(guesses, cases.choices()[:-1], run)
+    return first_fit(guesses, cases.choices(), run)
 
 
 def _not_refused(exchange: Exchange) -> str | None:

@@ -14,9 +14,8 @@ from .document import Cell
 _MAGIC = re.compile(r"\s*([%!]|[\w, ]+=\s*[%!]|\?|[\w.]+\?+\s*$)")
 _CONTINUES = re.compile(r"[\s#)\]}]|$|(else|elif|except|finally)\b")
 _UNFINISHED = ("never closed", "triple-quoted", "unexpected EOF")
-_PASTED = str.maketrans(
-    {"\xa0": " ", "\u200b": None, "\ufeff": None, "\0": None, "“": '"', "”": '"', "‘": "'", "’": "'"}
-)
+# What a web page or a word processor makes of code. It is undone only where Python cannot read the original.
+_PASTED = str.maketrans("\xa0“”‘’–—−", " \"\"''---", "\u200b\ufeff\0")
 MOST_TRIES = 400  # extra parses for one cell, so that a file of junk is still read quickly
 
 
@@ -69,7 +68,7 @@ def _parse_mended(text: str, notes: list[str]) -> ast.Module | Exception:
     spaced = text.translate(_PASTED)
     for mended in dict.fromkeys((spaced, spaced.expandtabs(4), spaced.expandtabs(8))):
         if isinstance(parsed, Exception) and mended != text and isinstance(again := _parse(mended), ast.Module):
-            notes.append("Mixed tabs, unusual spaces or curly quotes were read as plain ones.")
+            notes.append("Mixed tabs, unusual spaces, dashes or curly quotes were read as plain ones.")
             return again
     return parsed
 

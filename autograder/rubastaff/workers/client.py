@@ -26,7 +26,7 @@ class Gone(Exception):
 
 
 class Workers:
-    """Runs one worker at a time. Each exercise gets a new one."""
+    """Runs one worker at a time. Each top-level function gets a new one."""
 
     def __init__(self) -> None:
         self._launcher = launcher()
@@ -101,7 +101,8 @@ class Workers:
         try:
             self._send(list(calls))
             for call in calls:
-                outcomes.append(self._receive(as_outcome, call.steps))
+                outcome: Outcome = self._receive(as_outcome, call.steps)
+                outcomes.append(outcome if outcome.args else outcome._replace(args=call.args))
                 if outcomes[-1].fault:
                     break
         except Gone:

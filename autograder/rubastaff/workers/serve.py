@@ -26,7 +26,7 @@ from .audit import refuse_by_audit
 from .wire import encode
 
 HIDDEN = Path(__file__).resolve().parent.parent
-MOST_CPU_SECONDS = 60  # for one exercise
+MOST_CPU_SECONDS = 60  # for one worker
 LARGEST_FILE = 10 * 2**20
 
 
@@ -68,7 +68,7 @@ def _work(requests: IO[bytes], replies: IO[bytes], confine: Callable[[], tuple[b
         for call in calls:
             _allow_cpu(call.steps)
             outcome = perform(program.stage, program.name, function, call, program.own)
-            send(outcome)
+            send(outcome._replace(args={}) if outcome.args is call.args else outcome)
             if outcome.fault:
                 break  # the grader asks for the rest if it wants them
 

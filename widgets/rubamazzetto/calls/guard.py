@@ -12,7 +12,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cache, wraps
 from inspect import CO_GENERATOR
 from opcode import opmap
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any, NoReturn, ParamSpec, TypeVar
 
 from .plain import MOST_TEXT, plain_text
@@ -109,6 +109,7 @@ class Guard:
         """Closures rather than methods, because they run once for every line."""
         watcher = self.watcher
         countdown, depth = CHECK_EVERY, 0
+        helper: CodeType | None = None
 
         def on_line(frame: FrameType, event: str, arg: object) -> Any:
             nonlocal countdown, depth
@@ -121,26 +122,30 @@ class Guard:
                 depth -= 1
 
         def on_helper_line(frame: FrameType, event: str, arg: object) -> Any:
-            nonlocal countdown
+            nonlocal countdown, depth
             assert watcher
             if event == "line" and countdown > 1 and not self.stopped:  # nearly every event, so kept short
                 countdown -= 1
                 watcher.raising = False
-                return
-            on_line(frame, event, arg)
-            if event != "return":
+            elif event != "return":
+                on_line(frame, event, arg)
                 watcher.raising = event == "exception"
             elif not self.stopped:
+                depth -= 1
                 if type(arg) is list and len(arg) > LONGEST_LIST:
                     self._stop_from_tracer(frame, "memory")
                 if watcher.leave(arg):
                     self._stop_from_tracer(frame, None)
 
         def on_call(frame: FrameType, event: str, arg: object) -> Any:
-            nonlocal depth
+            nonlocal depth, helper
             if self.in_kit:
                 return None
             code = frame.f_code
+            if code is helper and depth < MOST_DEPTH and watcher and not self.stopped:  # nearly every call
+                depth += 1
+                watcher.enter(frame)
+                return on_helper_line
             owner = _owner(code.co_filename, frame.f_globals.get("__name__"))
             if owner == "student":
                 depth += 1
@@ -149,6 +154,7 @@ class Guard:
                 if SILENT_LOOP and SILENT_LOOP in code.co_code:
                     frame.f_trace_opcodes = True
                 if watcher and code.co_name == HELPER and not self.stopped:
+                    helper = None if frame.f_trace_opcodes else code
                     watcher.enter(frame)
                     return on_helper_line
                 return on_line

@@ -120,6 +120,14 @@ def run_call(
     )
 
 
+def _afterwards(args: dict[str, Any], call: Call) -> Any:
+    """Unchanged arguments, the usual case, are the call's own, which spares copying and sending them."""
+    with suppress(Exception):
+        if args == call.args:
+            return call.args
+    return plain(args)
+
+
 def _repeat(guard: Guard, function: Callable[..., object], call: Call) -> Outcome:
     by_keyword = _takes_keywords(function, tuple(call.args))
     tally: dict[str, list[Any]] = {}
@@ -135,4 +143,4 @@ def _repeat(guard: Guard, function: Callable[..., object], call: Call) -> Outcom
     same_as = ""
     if isinstance(result, list | dict):
         same_as = next((name for name, value in [*args.items(), ("earlier", earlier)] if value is result), "")
-    return Outcome(plain(result), plain(args), same_as=same_as, tally=tuple(map(tuple, tally.values())))
+    return Outcome(plain(result), _afterwards(args, call), same_as=same_as, tally=tuple(map(tuple, tally.values())))

@@ -7,7 +7,7 @@ from .plain import plain
 from .records import HelperCall
 
 HELPER = "helper"
-MOST_OUTERMOST = 200
+MOST_OUTERMOST = 60
 
 
 class Watcher:
