@@ -82,12 +82,15 @@ def whole_week(root: Path, size: int) -> float:
 
 def versus(root: Path) -> None:
     notebooks = [hand_in(n) for n in range(100)]
-    kit, stock = course_with(root, notebooks), course_with(root, notebooks)
+    *kits, stock = (course_with(root, notebooks) for _ in range(4))
     config = stock / "nbgrader_config.py"
     config.write_text(config.read_text().replace("install(c)", "pass"))
-    ours, theirs = (timed(course, "nbgrader autograde hw5")[0] for course in (kit, stock))
-    assert scores(kit) == scores(stock) and len(scores(kit)) == 100
-    print(f"100 hand-ins, equal scores: kit {ours:.1f} s, stock {theirs:.1f} s, {theirs / ours:.1f} times faster")
+    # A short run feels a noisy machine far more than a long one, so the kit's is the median of three.
+    first, theirs, *rest = (timed(course, "nbgrader autograde hw5")[0] for course in (kits[0], stock, *kits[1:]))
+    times = sorted([first, *rest])
+    assert all(scores(kit) == scores(stock) for kit in kits) and len(scores(stock)) == 100
+    print("100 hand-ins, equal scores: kit", ", ".join(f"{t:.1f} s" for t in times), f"and stock {theirs:.1f} s")
+    print(f"{theirs / times[1]:.1f} times faster")
     scaled = 6 * (theirs + timed(stock, "nbgrader generate_feedback hw5")[0])
     week = whole_week(root, 600)
     print(f"600 from zip to report: {week:.1f} s; stock autograde and feedback, scaled from 100: {scaled:.0f} s")

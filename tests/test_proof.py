@@ -1,6 +1,7 @@
 """The checks against mutants and sample answers, and the quality of what they say."""
 
 import re
+import textwrap
 
 import pytest
 from rubacheck.exercises import STAGES
@@ -100,6 +101,16 @@ def test_helper_and_get_move_earn_their_points_apart():
     # A helper that finds nothing must not hide a step 4 that was never written.
     nothing = f"{model[:start]}        return L\n{model[end : model.index('    # Step 4')]}"
     assert lost(graded(script_with("hw5", getMove=nothing))) == {"helper", "getMove"}
+
+
+def test_steps_indented_into_helper_are_named():
+    start, rest = model_answers("hw5")["getMove"].split("    # Step 1")
+    report = graded(script_with("hw5", getMove=start + textwrap.indent("    # Step 1" + rest, "    ")))
+    assert [entry["mistake"] for entry in report.as_json()["exercises"].values()] == [
+        "wrong-indent",
+        "wrong-indent",
+        None,
+    ]
 
 
 def test_students_text_stays_text():

@@ -27,7 +27,7 @@ class Answer(NamedTuple):
 
 
 def examine(exercise: Exercise, answer: Answer, parts: Iterable[Part]) -> list[PartResult]:
-    obstacle = _obstacle(exercise, answer)
+    obstacle, explained = _obstacle(exercise, answer), False
     results = []
     for part in parts:
         if obstacle:
@@ -35,7 +35,11 @@ def examine(exercise: Exercise, answer: Answer, parts: Iterable[Part]) -> list[P
         elif part.name == SIGNATURE:
             failure = _wrong_signature(exercise, answer)
         else:
-            failure = _forbidden_method(exercise, answer) or _wrong_behaviour(exercise, answer.run, part.cases())
+            # Only the first failure is shown in full, so only that one is worth shrinking and naming.
+            failure = _forbidden_method(exercise, answer) or _wrong_behaviour(
+                exercise, answer.run, part.cases(), not explained
+            )
+            explained = explained or failure is not None
         state = PASSED if failure is None else NOT_STARTED if failure.kind == NOT_STARTED else FAILED
         results.append(PartResult(exercise.name, part.name, part.title, part.points, state, failure))
     return results
@@ -98,7 +102,7 @@ def verdict(exercise: Exercise, run: Runner, judge: Judge, call: Call, outcome: 
     return Finding(call, outcome, failure) if failure else None
 
 
-def _wrong_behaviour(exercise: Exercise, run: Runner, calls: Sequence[Call]) -> Failure | None:
+def _wrong_behaviour(exercise: Exercise, run: Runner, calls: Sequence[Call], explain: bool) -> Failure | None:
     """None if every case passes under some one reading of the exercise."""
     readings, findings = list(exercise.judges), []
     seen: list[tuple[Call, Outcome]] = []
@@ -109,10 +113,14 @@ def _wrong_behaviour(exercise: Exercise, run: Runner, calls: Sequence[Call]) -> 
             return None
         findings.append(finding)
     # Best to show a case that is wrong under every reading.
-    for finding in findings:
-        if found := _wrong_for_all(exercise, run, readings, finding.call, finding.outcome):
-            return _explained(exercise, run, _shrunk(exercise, run, readings, found))
-    return _explained(exercise, run, _shrunk(exercise, run, readings[:1], findings[0]))
+    agreed = next(filter(None, (_wrong_for_all(exercise, run, readings, f.call, f.outcome) for f in findings)), None)
+    finding = agreed or findings[0]
+    failure = finding.failure
+    if explain:
+        finding = _shrunk(exercise, run, readings if agreed else readings[:1], finding)
+        failure = named(finding.failure, mistake_in(exercise.stage, exercise.name, finding, run))
+    cards = failure.cards or tuple(exercise.picture(finding.call))
+    return failure._replace(cards=cards, paste=exercise.paste(finding.call))
 
 
 def _replayed(seen: list[tuple[Call, Outcome]], rest: Iterable[tuple[Call, Outcome]]) -> Iterable[tuple[Call, Outcome]]:
@@ -145,9 +153,3 @@ def _shrunk(exercise: Exercise, run: Runner, judges: Sequence[Judge], finding: F
         else:
             break
     return finding
-
-
-def _explained(exercise: Exercise, run: Runner, finding: Finding) -> Failure:
-    call = finding.call
-    failure = named(finding.failure, mistake_in(exercise.stage, exercise.name, finding, run))
-    return failure._replace(cards=failure.cards or tuple(exercise.picture(call)), paste=exercise.paste(call))

@@ -4,6 +4,7 @@ nbgrader's configurable preprocessors never see a .py, renamed or unreadable fil
 is replaced, by rebinding its name where the command and Formgrader look it up.
 """
 
+import gc
 from fnmatch import fnmatchcase
 
 import nbgrader.apps.api
@@ -30,6 +31,7 @@ class Autograde(converters.Autograde):  # type: ignore[misc]
         if not stages:
             super().start()  # one of the course's other assignments
             return
+        gc.freeze()  # or every full collection, and the exit, would walk all that nbgrader imported
         try:
             with only_writer(self.coursedir, self.log):
                 for stage in stages:

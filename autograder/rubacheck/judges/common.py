@@ -8,8 +8,10 @@ from rubamazzetto.cards import are_cards, card_names
 
 from ..results import Fact, Failure
 
-# Hollow red suits pass, and so does the invisible mark that an emoji picker adds to a symbol.
-SAME_SYMBOLS = str.maketrans({"♡": "♥", "♢": "♦", "\ufe0f": None, "\ufe0e": None})
+
+def plain_symbols(text: str) -> str:
+    """Hollow red suits pass, and so does the invisible mark that an emoji picker adds to a symbol."""
+    return text.replace("♡", "♥").replace("♢", "♦").replace("\ufe0f", "").replace("\ufe0e", "")
 
 
 def shown(value: Any, most: int = 2000) -> str:

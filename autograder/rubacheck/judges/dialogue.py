@@ -1,7 +1,7 @@
 """The judge for HW5's pickMove."""
 
 import re
-from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from rubamazzetto.calls.records import Call, Outcome
@@ -10,7 +10,7 @@ from rubamazzetto.game import SUMS, Position
 from rubamazzetto.homework import is_sum_move, position_of, read_move
 
 from ..results import Failure
-from .common import SAME_SYMBOLS, changed_arguments, fault_failure, got_and_expected, shown
+from .common import changed_arguments, fault_failure, got_and_expected, plain_symbols, shown
 
 
 class Exchange(NamedTuple):
@@ -24,7 +24,8 @@ def _numbers(reply: str) -> list[int] | None:
     return [int(word) for word in words] if all(re.fullmatch(r"-?[0-9]+", word) for word in words) else None
 
 
-def conversation(position: Position, replies: Sequence[str]) -> tuple[list[Exchange], tuple[int, list[int]] | None]:
+@lru_cache(maxsize=256)  # worked out once for a whole class
+def conversation(position: Position, replies: tuple[str, ...]) -> tuple[list[Exchange], tuple[int, list[int]] | None]:
     """How the replies should be taken, and the move they end in, if they reach one."""
     exchanges: list[Exchange] = []
     card: int | None = None
@@ -48,7 +49,7 @@ def conversation(position: Position, replies: Sequence[str]) -> tuple[list[Excha
 
 
 def _hand_is_shown(position: Position, printed: str) -> bool:
-    text = printed.translate(SAME_SYMBOLS)
+    text = plain_symbols(printed)
     return all(card_name(card) in text or card[1] in text for card in position.hand)
 
 

@@ -10,19 +10,19 @@ from rubamazzetto.game import HAND_SIZE, SINGLES, Position, captures, dealt
 from rubamazzetto.homework import position_of, read_move, table_lines, written_move
 
 from ..results import Failure
-from .common import SAME_SYMBOLS, changed_arguments, first_difference, got_and_expected, shown, shown_cards
+from .common import changed_arguments, first_difference, got_and_expected, plain_symbols, shown, shown_cards
 
 
 def judge_display_card(call: Call, outcome: Outcome) -> Failure | None:
     expected = card_name(call.args["c"])
-    if isinstance(outcome.result, str) and outcome.result.translate(SAME_SYMBOLS) == expected:
+    if isinstance(outcome.result, str) and plain_symbols(outcome.result) == expected:
         return None
     facts = got_and_expected(shown(outcome.result), repr(expected))
     return Failure("wrong", "displayCard did not return the right text.", facts)
 
 
 def printed_lines(text: str) -> list[str]:
-    return [re.sub(r" +,", ",", line).rstrip() for line in text.translate(SAME_SYMBOLS).rstrip().splitlines()]
+    return [re.sub(r" +,", ",", line).rstrip() for line in plain_symbols(text).rstrip().splitlines()]
 
 
 def table_position(args: dict[str, Any]) -> Position:

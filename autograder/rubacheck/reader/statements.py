@@ -5,6 +5,7 @@ import re
 import textwrap
 import warnings
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from rubamazzetto.calls.records import Fault
@@ -52,6 +53,10 @@ def _parse(text: str) -> ast.Module | Exception:
         return error
 
 
+# The given cells are the same in every hand-in. Nothing changes these trees.
+_parse_cell = lru_cache(maxsize=256)(_parse)
+
+
 def _parse_mended(text: str, notes: list[str]) -> ast.Module | Exception:
     """Parse, allowing for magics, shell lines, tabs and what copying from a web page leaves behind."""
     parsed = _parse(text)
@@ -92,7 +97,7 @@ def _flattened(cell: Cell, nodes: list[ast.stmt]) -> Iterator[Statement]:
 def statements(cell: Cell, notes: list[str]) -> list[Statement]:
     """The cell's statements. What had to be mended is added to `notes`."""
     text = textwrap.dedent(cell.source) if cell.source.lstrip("\n")[:1].isspace() else cell.source
-    whole = _parse(text)
+    whole = _parse_cell(text) if len(text) < 5000 else _parse(text)
     if isinstance(whole, ast.Module):
         return list(_flattened(cell, whole.body))
     lines = text.split("\n")

@@ -1,5 +1,6 @@
 """Marks one student's folder. A marker process does this for one folder after another."""
 
+import gc
 import hashlib
 import pickle
 import sys
@@ -92,6 +93,7 @@ def serve() -> None:
     with Workers() as workers, suppress(EOFError, BrokenPipeError):
         send(workers.protections())
         scheme: Scheme = pickle.load(requests)
+        gc.set_threshold(50_000)  # parsing makes many objects and few cycles
         while True:
             folder: Path = pickle.load(requests)
             try:

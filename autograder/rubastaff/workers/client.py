@@ -60,14 +60,17 @@ class Workers:
         fatal: list[Fault] = []
 
         def run(calls: Sequence[Call]) -> Iterator[Outcome]:
-            done = 0
+            done, size = 0, len(calls)
             while done < len(calls):
                 if not fatal and self._process is None and (fault := self._load(program)[1]):
                     fatal.append(fault)
-                outcomes = [Outcome(fault=fatal[0])] if fatal else self._batch(calls[done:])
-                # Running out of real time is dear, so it ends the whole exercise.
-                if (fault := outcomes[-1].fault) and fault.kind in ("time", "blocked"):
-                    fatal.append(fault)
+                outcomes = [Outcome(fault=fatal[0])] if fatal else self._batch(calls[done : done + size])
+                fault = outcomes[-1].fault
+                if fault and not fatal and size > len(outcomes) and self._process is None and fault.kind != "memory":
+                    # Its last replies died with it, so the rest go one by one, to find which call is to blame.
+                    size, outcomes = 1, outcomes[:-1]
+                elif fault and fault.kind in ("time", "blocked"):
+                    fatal.append(fault)  # running out of real time is dear, so nothing more is tried
                 done += len(outcomes)
                 yield from outcomes
 
@@ -100,8 +103,9 @@ class Workers:
         outcomes: list[Outcome] = []
         try:
             self._send(list(calls))
+            most = max(call.steps for call in calls)
             for call in calls:
-                outcome: Outcome = self._receive(as_outcome, call.steps)
+                outcome: Outcome = self._receive(as_outcome, most)
                 outcomes.append(outcome if outcome.args else outcome._replace(args=call.args))
                 if outcomes[-1].fault:
                     break

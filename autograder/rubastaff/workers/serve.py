@@ -4,11 +4,13 @@ Neither imports the hidden cases, holds an expected answer, or has seen another 
 """
 
 import gc
+import marshal
 import os
 import pickle
 import shutil
 import signal
 import sys
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -17,7 +19,7 @@ from typing import IO, Any
 
 from rubacheck.loading import SET_UP_STEPS, load
 from rubacheck.perform import perform, signature_of
-from rubacheck.reader.program import Program
+from rubacheck.reader.program import Program, Step
 from rubamazzetto.calls.guard import seconds_for
 from rubamazzetto.calls.records import Call, Fault
 from rubamazzetto.calls.run import MOST_MEMORY
@@ -50,9 +52,10 @@ def _allow_cpu(steps: int) -> None:
 
 
 def _work(requests: IO[bytes], replies: IO[bytes], confine: Callable[[], tuple[bool, bool]]) -> None:
-    def send(value: Any) -> None:
+    def send(value: Any, flush: bool = True) -> None:
         replies.write(encode(value))
-        replies.flush()
+        if flush:
+            replies.flush()
 
     _limit_resources()
     send(confine())
@@ -65,12 +68,18 @@ def _work(requests: IO[bytes], replies: IO[bytes], confine: Callable[[], tuple[b
     send((signature_of(function), None))
     while True:
         calls: list[Call] = pickle.load(requests)
+        # System calls cost more than most cases do, so quick calls share one timer and one write.
+        renew, allowed = 0.0, 0
         for call in calls:
-            _allow_cpu(call.steps)
+            if time.monotonic() > renew or call.steps > allowed:
+                replies.flush()
+                _allow_cpu(allowed := call.steps)
+                renew = time.monotonic() + 0.05
             outcome = perform(program.stage, program.name, function, call, program.own)
-            send(outcome._replace(args={}) if outcome.args is call.args else outcome)
+            send(outcome._replace(args={}) if outcome.args is call.args else outcome, flush=False)
             if outcome.fault:
                 break  # the grader asks for the rest if it wants them
+        replies.flush()
 
 
 def _silence() -> None:
@@ -110,6 +119,22 @@ def _empty(folder: Path) -> None:
             entry.unlink()
 
 
+def _warm_up() -> None:
+    """What Python does on first use is then done once, and not in every worker."""
+    source = "def getMove(i):\n    def helper(c):\n        return [(c, [random.random()])]\n    print(helper(i))"
+    function = load(
+        Program("hw5", "getMove", (Step(marshal.dumps(compile(source, "warm-up", "exec")), True),), {}, frozenset())
+    )
+    assert callable(function)
+    for _ in range(50):
+        encode(
+            (
+                signature_of(function),
+                perform("hw5", "getMove", function, pickle.loads(pickle.dumps(Call({"i": 1}, watch=0)))),
+            )
+        )
+
+
 def fork_server(scratch: str, readable: list[str]) -> None:
     """Forks a worker for each socket sent on standard input, and kills it at the next message or at the end."""
     import socket
@@ -119,6 +144,8 @@ def fork_server(scratch: str, readable: list[str]) -> None:
     paths, folder = [*map(Path, readable)], Path(scratch)
     confine = partial(_confine_forked, paths, folder, linux.file_rules(paths, HIDDEN, folder), linux.call_filter())
     control = socket.socket(fileno=os.dup(0))
+    _warm_up()
+    gc.set_threshold(50_000)
     gc.freeze()  # or the collector would copy every page in every worker
     with suppress(OSError):
         while channels := socket.recv_fds(control, 1, 1)[1]:
@@ -127,7 +154,7 @@ def fork_server(scratch: str, readable: list[str]) -> None:
                     control.close()
                     os.setsid()
                     _silence()
-                    _work(os.fdopen(channels[0], "rb"), os.fdopen(os.dup(channels[0]), "wb"), confine)
+                    _work(os.fdopen(channels[0], "rb"), os.fdopen(os.dup(channels[0]), "wb", 2**16), confine)
                 finally:
                     os._exit(0)
             os.close(channels[0])
