@@ -2,12 +2,17 @@
 
 import re
 import textwrap
+from itertools import product
 
 import pytest
-from rubacheck.exercises import STAGES
+from rubacheck.exercises import EXERCISES, STAGES
+from rubacheck.grading import grade_hand_in
 from rubacheck.judges.common import shown, shown_cards
 from rubacheck.mistakes.catalogue import MISTAKES
+from rubacheck.reader.answers import find_answers
+from rubacheck.reader.document import parse_document
 from rubacheck.render import failure_html
+from rubastaff.hidden import hidden_part
 from rubastaff.proof.corpus import samples
 from rubastaff.samples import edited, model_answers, script_with
 from support import FULL, graded, lost, run
@@ -111,6 +116,55 @@ def test_steps_indented_into_helper_are_named():
         "wrong-indent",
         None,
     ]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("0, [], L)\n", "0, [], L)\n        if L:\n            break\n"),
+        ("if v == 0:", "P.setdefault(i, [(1, 'clubs')])\n        if v == 0:"),
+    ],
+    ids=["searches one card only", "helper changes P"],
+)
+def test_a_fault_between_helper_and_get_move_still_costs_once(old, new):
+    assert lost(graded(script_with("hw5", getMove=edited("hw5", "getMove", old, new)))) == {"getMove"}
+
+
+JUNK = [
+    "True",
+    "1.5",
+    "'x'",
+    "[[]]",
+    "[None]",
+    "(0, [[1]])",
+    "(9, [9])",
+    "[(0, 'x')]",
+    "[(7, [-5])]",
+    "{(1,): {}}",
+    "print",
+    "10**5000",
+    "'\\ud800'",
+]
+
+
+@pytest.mark.parametrize("exercise", EXERCISES, ids=lambda exercise: f"{exercise.stage} {exercise.name}")
+def test_junk_is_explained_and_earns_only_the_def_line(exercise):
+    spoil = "[x.append(junk) for x in list(locals().values()) if type(x) is list and x is not junk]"
+    for junk, more in product(JUNK, ("pass", spoil, "print(junk is 1)")):
+        body = f"junk = {junk}; {more}; return junk"
+        source = f"def {exercise.name}{exercise.signature}: {body}"
+        if exercise.inside:
+            source = f"def getMove(i, N, H, T, P):\n {source}\n return helper(0, H[i][0][0], 0, [], [])"
+        report = graded(source, exercise.stage)
+        assert report.as_json()["exercises"][exercise.name]["score"] == 1, source
+        assert failure_html(next(r.failure for r in report.by_exercise()[exercise.name] if r.failure)).encode()
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_model_answers_pass_under_any_seed(seed):
+    for stage in ("hw4", "hw5"):
+        hand_in = find_answers(parse_document("work.py", script_with(stage).encode()))
+        assert not lost(grade_hand_in(hand_in, parts_of=lambda exercise: [hidden_part(exercise, str(seed))]))
 
 
 def test_students_text_stays_text():

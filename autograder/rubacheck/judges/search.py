@@ -1,7 +1,7 @@
 """Judges for HW5's helper and getMove."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any
 
 from rubamazzetto.calls.records import Call, HelperCall, Outcome
@@ -23,6 +23,12 @@ def outermost(outcome: Outcome) -> list[HelperCall]:
 
 def found_moves(outcome: Outcome) -> set[Written]:
     return {move for call in outermost(outcome) for move in moves_in(call.result) or ()}
+
+
+def _searched(position: Position, outcome: Outcome) -> Collection[int]:
+    """The cards of the hand that helper was asked about."""
+    hand, cards = range(len(position.hand)), [argument(call, "c") for call in outermost(outcome)]
+    return cards if all(type(c) is int and c in hand for c in cards) else hand
 
 
 def _listed(position: Position, moves: Iterable[Written]) -> str:
@@ -52,10 +58,7 @@ def judge_helper(call: Call, outcome: Outcome) -> Failure | None:
             )
         repeated |= {move for move, times in Counter(moves).items() if times > 1}
         dropped |= set(moves_in(argument(made, "L")) or ()) - set(moves)
-    cards = [argument(made, "c") for made in calls]
-    searched = (
-        cards if all(type(c) is int and 0 <= c < len(position.hand) for c in cards) else range(len(position.hand))
-    )
+    searched = _searched(position, outcome)
     legal = legal_moves(position)
     wanted, found = {move for move in legal if move[0] in searched}, found_moves(outcome)
     faults = {"Missing": (wanted - found) | (dropped & wanted), "Illegal": found - legal.keys(), "Repeated": repeated}
@@ -91,8 +94,8 @@ def _judge_move(call: Call, outcome: Outcome, result: Any, size: Size) -> Failur
     legal = legal_moves(position)
     best = _best(position, legal, size)
     # A capture that this student's helper missed is helper's fault, and costs its points only.
-    found = found_moves(outcome)
-    own_best = _best(position, {written: move for written, move in legal.items() if written in found}, size)
+    found, searched = found_moves(outcome), _searched(position, outcome)
+    own_best = _best(position, {w: move for w, move in legal.items() if w in found or w[0] not in searched}, size)
     move = read_move(SUMS, position, result)
     if isinstance(move, Move) and ((moves_in([result]) or [])[0] in best + own_best or not legal):
         return None
@@ -131,5 +134,4 @@ def with_correct_helper(call: Call, outcome: Outcome) -> Call | None:
     """Where `helper` itself was at fault, getMove gets a second try with a correct one standing in."""
     if not outcome.helper_calls or (outcome.fault and outcome.fault.runaway and outcome.fault.in_helper):
         return None
-    changed_by_helper = outcome.args != call.args
-    return call._replace(scene="correct helper") if changed_by_helper or judge_helper(call, outcome) else None
+    return call._replace(scene="correct helper") if judge_helper(call, outcome) else None

@@ -29,7 +29,10 @@ def mistake_in(stage: str, name: str, finding: Finding, run: Runner) -> str | No
     if fault and fault.runaway and finding.failure.kind == fault.kind:
         return general.runaway(fault)  # further calls would only run away too
     diagnose = DIAGNOSES.get((stage, name))
-    return (diagnose and diagnose(finding, run)) or general.any_exercise(name, finding)
+    try:
+        return (diagnose and diagnose(finding, run)) or general.any_exercise(name, finding)
+    except (TypeError, ValueError, LookupError, AttributeError):
+        return None  # results too strange for any guess; the failure itself still stands
 
 
 def named(failure: Failure, mistake: str | None) -> Failure:

@@ -84,15 +84,8 @@ def _missing_moves(traced: Outcome, missing: set[Written], run: Runner) -> str |
 
     def search(hand: int, *table: int, top: int | None = None, bottom: bool = False) -> Outcome:
         position = laid_out([hand], table, {0: (top, 2)} if top else {})
-        return next(
-            run(
-                [
-                    cases.search_call(_upside_down(position) if bottom else position, "helper only")._replace(
-                        watch=TRACED_CALLS
-                    )
-                ]
-            )
-        )
+        call = cases.search_call(_upside_down(position) if bottom else position, "helper only")
+        return next(run([call._replace(watch=TRACED_CALLS)]))
 
     def finds(*values: int, **stash: Any) -> int:
         return len(found_moves(search(*values, **stash)))

@@ -123,10 +123,8 @@ class Session:
 
     def hint(self) -> None:
         if self.humans_turn:
-            self.notice, self.suggestion = (
-                "",
-                PLAYERS["expert"](self.setup.rules, self.position, Random(self.setup.seed)),
-            )
+            self.notice = ""
+            self.suggestion = PLAYERS["expert"](self.setup.rules, self.position, Random(self.setup.seed))
 
     def undo(self) -> None:
         if self.undo_point:
