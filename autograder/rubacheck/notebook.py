@@ -23,7 +23,7 @@ from .reader.document import Cell, read_document
 from .reader.header import header_of
 from .reader.statements import statements
 from .render import MARKS, heading, overall, overview_html, panel, printable, results_html, results_text, safe
-from .results import FAILED, NOT_STARTED, PASSED, PartResult
+from .results import FAILED, NOT_STARTED
 
 
 class CheckFailed(AssertionError):
@@ -72,13 +72,14 @@ def _answer_in(namespace: dict[str, Any], exercise: Exercise) -> Answer:
 def check_parts(exercise: Exercise, parts: Sequence[Part], namespace: dict[str, Any]) -> None:
     with memory_limit():
         results = examine(exercise, _answer_in(namespace, exercise), parts)
-    _show(results_text(results), results_html(results))
-    if overall(results) != PASSED:
-        raise CheckFailed(verdict_line(results))
-
-
-def verdict_line(results: Sequence[PartResult]) -> str:
-    return "Not started." if overall(results) == NOT_STARTED else "Not yet. Mend it, run its cell, and check again."
+    failure = next((result.failure for result in results if result.failure), None)
+    untouched = overall(results) == NOT_STARTED
+    shown = [result._replace(failure=None) for result in results] if untouched else results
+    _show(results_text(shown), results_html(shown))
+    if failure:
+        raise CheckFailed(
+            f"{failure.summary} {failure.hint}" if untouched else "Not yet. Mend it, run its cell, and check again."
+        )
 
 
 def check_in(stage: str, what: str | Callable[..., object], part: str | None, namespace: dict[str, Any]) -> None:
