@@ -207,6 +207,6 @@ MISHAPS = {
         says="different answers",
         flagged=True,
     ),
-    "Müller, Jürgen": bad_pick("10♣", "return 1"),
+    "Müller, Jürgen": bad_pick("10♠", "return 1"),
     "=cmd [1]": one(notebook_with("hw5", header="student_id = '<script>alert(1)</script>'")),
 }

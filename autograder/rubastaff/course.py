@@ -3,10 +3,10 @@
 import json
 import os
 import secrets
-import sys
-import sysconfig
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import metadata
 from logging import Logger
 from pathlib import Path
 
@@ -33,9 +33,10 @@ CONFIG_FILE = "nbgrader_config.py"
 
 def open_gradebook(course: CourseDirectory, needing: str | None = None) -> Gradebook:
     # To make a gradebook nbgrader runs `alembic`, which is not on PATH unless the environment is activated.
-    scripts = [sysconfig.get_path("scripts"), os.path.dirname(sys.executable)]
-    if scripts[0] not in os.environ.get("PATH", "").split(os.pathsep):
-        os.environ["PATH"] = os.pathsep.join([os.environ.get("PATH", ""), *scripts])
+    if not shutil.which("alembic"):
+        scripts = [file for file in metadata.files("alembic") or () if file.name in ("alembic", "alembic.exe")]
+        folders = [str(Path(str(script.locate())).resolve().parent) for script in scripts]
+        os.environ["PATH"] = os.pathsep.join([os.environ.get("PATH", ""), *folders])
     gradebook = Gradebook(course.db_url, course.course_id)
     if needing and not any(each.name == needing and each.notebooks for each in gradebook.assignments):
         gradebook.close()
