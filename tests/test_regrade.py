@@ -41,6 +41,7 @@ def test_a_new_test_cell_is_previewed_backed_up_and_applied(course):
         book.db.commit()
     edit_source(course, add_and_remove)
     assert "ruba regrade hw4" in run("nbgrader", "autograde", "hw4", cwd=course, ok=False).text
+    assert "run `ruba regrade hw4` for 2" in run("ruba", "export", "hw4", cwd=course).stdout
 
     before = (course / "gradebook.db").read_bytes()
     preview = run("ruba", "regrade", "hw4", cwd=course).stdout

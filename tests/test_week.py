@@ -82,6 +82,7 @@ def test_every_student_gets_their_result(week):
     assert {s: (row["status"], bool(row["flags"])) for s, row in rows.items()} == {
         s.login: (s.status, s.flagged) for s in CLASS
     }
+    assert "have changed since grading" not in log
     assert "manual marks are still missing" in log and "late work scores 0 for 1: s_11" in log
     lines = (course / "upload.csv").read_text(encoding="utf-8").splitlines()
     assert lines[:2] == ["Student,ID,SIS User ID,SIS Login ID,Section,HW4 (77)", "    Points Possible,,,,,10.00"]
@@ -176,6 +177,20 @@ def test_an_extension_or_a_new_policy_takes_effect(course):
     assert "changed since grading: s_14" in run("ruba", "export", "hw4", cwd=course, ok=False).stderr
     assert list(grade_and_export(course)[0].values())[:2] == ["5.28", "8.80"]
     assert "unknown time" in exported(course, "hw4")["s_14"]["flags"]
+
+
+def test_a_repaired_upload_stays_late_and_keeps_its_name(course):
+    students = [Student(1, once("{", time=LATE), 0), Student(2, once(work(1, 2)), 0)]
+    collect(prepared(course, students, 'seed = "tests"'), download(canvas_name, students=students))
+    assert exported(course, "hw4")["s_01"]["status"] == "not graded"
+    (course / "mended" / "s_01").mkdir(parents=True)
+    (course / "mended" / "s_01" / "hw4.ipynb").write_text(json.dumps(work(1, 2)))
+    assert "1 entry: 1 placed" in run("ruba", "collect", "hw4", "mended", cwd=course).stdout
+    collect(course, download(canvas_name, students=students))
+    assert list(grade_and_export(course, "--feedback", "out.zip")[0].values())[:2] == ["0.00", "8.80"]
+    row = exported(course, "hw4")["s_01"]
+    assert (row["raw_score"], row["status"]) == ("22.0", "late") and "came sooner" in row["flags"]
+    assert "numberabsample_LATE_101_9010_hw4.ipynb" in zipfile.ZipFile(course / "out.zip").namelist()
 
 
 def test_an_oversized_or_broken_archive_is_refused(course):

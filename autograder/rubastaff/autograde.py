@@ -130,16 +130,17 @@ def _summarise(stage: str, results: dict[str, Entry], graded: int, log: Logger) 
     log.warning("%d to look at:\n%s", len(flagged), "\n".join(shown))
 
 
+def stamp_of(work: Work, checks: str) -> Stamp:
+    return Stamp(content_digest(work.upload.folder), hashlib.sha256(f"{checks} {work.time}".encode()).hexdigest())
+
+
 def _due(
     course: CourseDirectory, stage: str, work: dict[str, Work], ledger: Ledger, checks: str, force: bool
 ) -> dict[str, Stamp]:
     """The students who need grading, each with the stamp that their result will get."""
     due = {}
     for student, own in work.items():
-        stamp, entry = (
-            Stamp(content_digest(own.upload.folder), hashlib.sha256(f"{checks} {own.time}".encode()).hexdigest()),
-            ledger.entries.get(student),
-        )
+        stamp, entry = stamp_of(own, checks), ledger.entries.get(student)
         current = entry and entry.stamp == stamp and entry.status != GRADER_FAULT
         if force or not (current and notebook_of(course, "autograded", stage, student).is_file()):
             due[student] = stamp

@@ -11,7 +11,7 @@ from nbgrader.plugins import ExportPlugin
 from rubacheck.exercises import STAGES
 from sqlalchemy import func, select
 
-from .classwork import classwork
+from .classwork import Classwork, classwork
 from .course import only_writer
 from .files import write_whole
 from .ledger import GRADES, NOTEBOOKS, SUBMISSIONS, Entry, entries
@@ -20,7 +20,7 @@ from .marking.marker import GRADER_FAULT
 from .problems import Problem
 from .settle import settle
 
-NO_HAND_IN = "no hand-in"
+NO_HAND_IN, NOT_GRADED = "no hand-in", "not graded"
 COLUMNS = (
     "assignment", "duedate", "timestamp", "student_id", "last_name", "first_name", "email",
     "raw_score", "late_submission_penalty", "score", "max_score", "status", "needs_manual_grade", "flags", "notes",
@@ -79,36 +79,36 @@ class StatusExport(ExportPlugin):  # type: ignore[misc]
         try:
             course = CourseDirectory(config=self.config)
             with only_writer(course, self.log):
-                for stage in STAGES.keys() & {each.name for each in gradebook.assignments if each.num_submissions}:
-                    settle(gradebook, stage, classwork(course, gradebook, stage))
-            write_whole(path, csv_text([COLUMNS, *self._rows(gradebook)]))
+                stages = STAGES.keys() & {each.name for each in gradebook.assignments if each.notebooks}
+                work = {stage: classwork(course, gradebook, stage) for stage in stages}
+                for stage, own in work.items():
+                    settle(gradebook, stage, own)
+            write_whole(path, csv_text([COLUMNS, *self._rows(gradebook, work)]))
         except Problem as problem:
             raise SystemExit(str(problem)) from None
         except OSError as error:
             raise SystemExit(f"{path} cannot be written: {error.strerror}. Choose another place with --to.") from None
         self.log.info("Exported grades to %s", path)
 
-    def _rows(self, gradebook: api.Gradebook) -> Iterator[Sequence[object]]:
+    def _rows(self, gradebook: api.Gradebook, work: dict[str, Classwork]) -> Iterator[Sequence[object]]:
         students = [s for s in gradebook.students if not self.student or s.id in map(str, self.student)]
         for assignment in gradebook.assignments:
             if self.assignment and assignment.name not in map(str, self.assignment):
                 continue
             known, most = standings(gradebook, assignment.name), assignment.max_score
+            handed_in = work[assignment.name].work if assignment.name in work else {}
             for student in students:
-                who = (student.id, student.last_name, student.first_name, student.email)
-                if (own := known.get(student.id)) is None:
-                    yield (assignment.name, assignment.duedate, "", *who, "", "", "", most, NO_HAND_IN, "", "", "")
-                    continue
-                scores = ("", "", "") if own.score is None else (own.raw_score, own.penalty, own.score)
-                remarks = map(" ".join, (own.entry.flags, own.entry.notes) if own.entry else ((), ()))
-                yield (
-                    assignment.name,
-                    assignment.duedate,
-                    own.timestamp,
-                    *who,
-                    *scores,
-                    most,
-                    own.status,
-                    own.unmarked,
-                    *remarks,
-                )
+                row: dict[str, object] = {
+                    "assignment": assignment.name,
+                    "duedate": assignment.duedate,
+                    "max_score": most,
+                }
+                row |= {"student_id": student.id, "last_name": student.last_name, "first_name": student.first_name}
+                row |= {"email": student.email, "status": NOT_GRADED if student.id in handed_in else NO_HAND_IN}
+                if own := known.get(student.id):
+                    row |= {"timestamp": own.timestamp, "status": own.status, "needs_manual_grade": own.unmarked}
+                    if own.score is not None:
+                        row |= {"raw_score": own.raw_score, "late_submission_penalty": own.penalty, "score": own.score}
+                    if own.entry:
+                        row |= {"flags": " ".join(own.entry.flags), "notes": " ".join(own.entry.notes)}
+                yield [row.get(column) for column in COLUMNS]

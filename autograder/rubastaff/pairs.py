@@ -40,6 +40,10 @@ def pair_up(work: Classwork, entries: Mapping[str, Entry]) -> tuple[dict[str, st
         if student in entries and other in entries:
             if entries[student].details.get("work") == entries[other].details.get("work"):
                 same[student] = other
+                if work.work[student].late.share > work.work[other].late.share:
+                    flags[student] = (
+                        f"This upload is penalised as late, but partner {other}'s identical one came sooner."
+                    )
             else:
                 flags[student] = f"This upload differs from that of partner {other}. Each was graded on its own."
     return same, flags

@@ -11,15 +11,18 @@ from nbgrader.coursedir import CourseDirectory
 from rubacheck.loading import given_functions
 from rubacheck.reader.document import Unreadable
 
+from .autograde import checks_digest, stamp_of
 from .bundles import zipped
 from .classwork import Classwork, classwork
-from .course import notebook_of, on_disk, open_gradebook
+from .course import notebook_of, on_disk, open_gradebook, scheme_of
 from .export import Standing, standings
 from .files import write_whole
-from .marking.folder import content_digest, pick_hand_in
+from .ledger import Ledger
+from .marking.folder import pick_hand_in
 from .pages.feedback import Feedback, Marks, feedback_for, for_return, marks_by_student, write_page
 from .pages.report import report_page
 from .problems import Problem
+from .release import read_source
 from .settle import settle
 
 MOST_NAMED = 10
@@ -32,6 +35,7 @@ class Results(NamedTuple):
     standings: dict[str, Standing]
     marks: dict[str, Marks]
     most: float
+    outdated: list[str]  # students who were graded with other checks or settings
 
 
 def read_results(course: CourseDirectory, stage: str) -> Results:
@@ -39,12 +43,12 @@ def read_results(course: CourseDirectory, stage: str) -> Results:
         work = classwork(course, gradebook, stage)
         settle(gradebook, stage, work)
         known = dict(sorted(standings(gradebook, stage).items()))
-        stale = [
-            student
-            for student, own in work.work.items()
-            if student not in known
-            or ((e := known[student].entry) and e.stamp.content != content_digest(own.upload.folder))
-        ]
+        scheme = scheme_of(course, stage, read_source(notebook_of(course, "source", stage)))
+        checks = checks_digest(scheme, Ledger(gradebook, stage).points)
+        stamps = {student: stamp_of(own, checks) for student, own in work.work.items()}
+        graded = {student: own.entry.stamp for student, own in known.items() if own.entry and student in stamps}
+        stale = [s for s in stamps if s not in known or (s in graded and graded[s].content != stamps[s].content)]
+        outdated = [student for student, stamp in graded.items() if stamp.checks != stamps[student].checks]
         if stale or not known:
             cause = (
                 f"These hand-ins are new or have changed since grading: {_some(stale)}"
@@ -53,7 +57,13 @@ def read_results(course: CourseDirectory, stage: str) -> Results:
             )
             raise Problem(f"{cause}. Run `nbgrader autograde {stage}` first.")
         return Results(
-            course, stage, work, known, marks_by_student(gradebook, stage), gradebook.find_assignment(stage).max_score
+            course,
+            stage,
+            work,
+            known,
+            marks_by_student(gradebook, stage),
+            gradebook.find_assignment(stage).max_score,
+            outdated,
         )
 
 
@@ -64,6 +74,7 @@ def _some(students: list[str]) -> str:
 def warnings_on(results: Results) -> list[str]:
     everyone = results.standings.items()
     groups = {
+        f"the checks or dates have changed since grading, so run `ruba regrade {results.stage}` for": results.outdated,
         "manual marks are still missing, and count as 0, for": [
             s for s, own in everyone if own.unmarked and own.status != "late"
         ],

@@ -120,7 +120,10 @@ def _chosen(stage: str, candidates: Sequence[Definition], notes: list[str]) -> D
             f"{chosen.name} has {len(versions)} differing definitions. The one at {chosen.statement.place} counts."
         )
     elif len(candidates) > 1:
-        notes.append(f"{chosen.name} is defined {len(candidates)} times. The one at {chosen.statement.place} counts.")
+        others = "the same each time or still the stub"
+        notes.append(
+            f"{chosen.name} is defined {len(candidates)} times, {others}. The one at {chosen.statement.place} counts."
+        )
     if chosen.statement.cell.kind != "code":
         notes.append(f"{chosen.name} stands in a text cell ({chosen.statement.cell.label}), which was read as code.")
     return chosen

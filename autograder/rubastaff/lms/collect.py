@@ -156,17 +156,20 @@ def _collect_student(
     if not uploads:
         return lines
     _keep_what_is_there(folder)
-    new = [_keep(folder, files, receipt) for files, receipt in uploads]
+    # A file from a plain folder is a repair of the LMS's upload, so it keeps that one's lateness and name.
+    original = upload_in(folder).receipt
+    repair = original if original.lms not in ("", "folder") else None
+    new = [(_keep(folder, files, repair if repair and r.lms == "folder" else r), r.entries) for files, r in uploads]
     versions = oldest_first(kept_in(folder))
     work = deadlines.counting(students, versions)
     _place(folder, work.upload)
-    for upload in new:
+    for upload, entries in new:
         if upload == work.upload:
             result, reason = PLACED, work.late.note
         else:
             later = versions.index(upload) > versions.index(work.upload)
             result, reason = SUPERSEDED, "late, so the on-time upload stays" if later else "a later upload counts"
-        lines += [Line(entry, result, students[0], reason) for entry in upload.receipt.entries]
+        lines += [Line(entry, result, students[0], reason) for entry in entries]
     return lines
 
 
@@ -201,7 +204,7 @@ def collect(course: CourseDirectory, stage: str, download: Path, roster: Path | 
     tally = Counter(line.result for line in lines)
     totals = ", ".join(f"{tally[result]} {result}" for result in (PLACED, SUPERSEDED, UNMATCHED))
     return [
-        f"{len(lines)} entries: {totals}. {account.name} lists each.",
+        f"{len(lines)} {'entry' if len(lines) == 1 else 'entries'}: {totals}. {account.name} lists each.",
         *(
             f"  {line.result}: {line.entry}: {line.reason}"
             for line in sorted(lines)
