@@ -6,6 +6,7 @@ import json
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from pathlib import Path
+from typing import Any
 
 from rubamazzetto.calls.watch import HELPER
 
@@ -43,14 +44,15 @@ def fingerprint(definition: ast.FunctionDef) -> str:
 
 
 @cache
-def _stubs() -> dict[str, dict[str, str]]:
-    stubs: dict[str, dict[str, str]] = json.loads(STUBS_FILE.read_text(encoding="utf-8"))
+def _stubs() -> dict[str, Any]:
+    """For each homework, its stubs' fingerprints and the variables that its examples leave behind."""
+    stubs: dict[str, Any] = json.loads(STUBS_FILE.read_text(encoding="utf-8"))
     return stubs
 
 
 def is_stub(stage: str, definition: ast.FunctionDef) -> bool:
     empty = all(map(_is_filler, definition.body))
-    return empty or fingerprint(definition) == _stubs()[stage].get(definition.name)
+    return empty or fingerprint(definition) == _stubs()[stage]["stubs"].get(definition.name)
 
 
 def nested(definition: ast.FunctionDef, name: str) -> ast.FunctionDef | None:
@@ -67,10 +69,25 @@ def _statements_in(node: ast.AST) -> Iterator[ast.AST]:
             yield from _statements_in(statement)
 
 
+def version(definition: ast.FunctionDef) -> str:
+    """A fingerprint of the function together with any `helper` inside it."""
+    helper = nested(definition, HELPER)
+    return fingerprint(definition) + (fingerprint(helper) if helper else "")
+
+
 def is_untouched(stage: str, definition: ast.FunctionDef) -> bool:
     """Is it the stub, and so is any `helper` inside it?"""
     helper = nested(definition, HELPER)
     return is_stub(stage, definition) and (helper is None or is_stub(stage, helper))
+
+
+def example_variables_in(stage: str, definition: ast.FunctionDef) -> list[str]:
+    """Variables of the notebook's examples that the function uses without having its own."""
+    nodes = list(ast.walk(definition))
+    names = [(node.id, isinstance(node.ctx, ast.Load)) for node in nodes if isinstance(node, ast.Name)]
+    own = {name for name, loaded in names if not loaded} | {node.arg for node in nodes if isinstance(node, ast.arg)}
+    own |= {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
+    return sorted({name for name, _ in names} & set(_stubs()[stage]["examples"]) - own)
 
 
 def written_signature(definition: ast.FunctionDef) -> str:
@@ -83,13 +100,13 @@ def written_signature(definition: ast.FunctionDef) -> str:
 
 
 def borrowed_shuffle(definition: ast.FunctionDef) -> str:
-    """Ways round Fisher-Yates that run in C, where the guard cannot see them."""
+    """Ways round Fisher-Yates that the guard cannot see, mostly because they run in C."""
     for node in ast.walk(definition):
         if isinstance(node, ast.Call):
             called = ast.unparse(node.func)
             keys = [ast.unparse(keyword.value) for keyword in node.keywords if keyword.arg == "key"]
             if called.endswith(("sort", "sorted")) and any("rand" in key for key in keys):
                 return "a sort by random keys"
-            if called.endswith((".permutation", ".shuffle")):
+            if called.endswith((".permutation", ".shuffle")) or called == "riffle":
                 return called
     return ""

@@ -1,20 +1,22 @@
-"""Examines one answer: runs a part's cases, and makes the first failure as small and as clear as it can."""
+"""Examines one answer, part by part, and explains each failure."""
 
 import ast
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from rubamazzetto.calls.explain import meaning
 from rubamazzetto.calls.records import Call, Fault, Outcome
+from rubamazzetto.cards import counted
 
-from .definitions import borrowed_shuffle, is_stub, nested, written_signature
-from .exercises import SIGNATURE, Exercise, Part
+from .definitions import borrowed_shuffle, example_variables_in, is_stub, nested, written_signature
+from .exercises import HIDDEN, SIGNATURE, Exercise, Part
 from .judges.common import fault_failure, first_difference
 from .mistakes import mistake_in, named
-from .results import FAILED, NOT_STARTED, PASSED, Failure, Finding, Judge, PartResult, Runner
+from .results import FAILED, NOT_STARTED, PASSED, Failure, Finding, PartResult, Runner
+from .standins import OWN
+from .trial import Examiner, Trial
 
-# Counts, not clocks, so that the same answer always gets the same feedback.
-MOST_SHRINK_STEPS = 600_000
-COST_OF_A_TRY = 1000
+MOST_PRINTED_LINES = 8
 
 
 class Answer(NamedTuple):
@@ -24,25 +26,24 @@ class Answer(NamedTuple):
     signature: str = ""  # empty if there is no such function
     definition: ast.FunctionDef | None = None
     fault: Fault | None = None  # why it could not be read or loaded
+    absence: str = ""  # why there is no such function, if that is known
 
 
-def examine(exercise: Exercise, answer: Answer, parts: Iterable[Part]) -> list[PartResult]:
-    obstacle, explained = _obstacle(exercise, answer), False
-    results = []
-    for part in parts:
-        if obstacle:
-            failure: Failure | None = obstacle
-        elif part.name == SIGNATURE:
-            failure = _wrong_signature(exercise, answer)
-        else:
-            # Only the first failure is shown in full, so only that one is worth shrinking and naming.
-            failure = _forbidden_method(exercise, answer) or _wrong_behaviour(
-                exercise, answer.run, part.cases(), not explained
-            )
-            explained = explained or failure is not None
-        state = PASSED if failure is None else NOT_STARTED if failure.kind == NOT_STARTED else FAILED
-        results.append(PartResult(exercise.name, part.name, part.title, part.points, state, failure))
-    return results
+def examine(exercise: Exercise, answer: Answer, parts: Sequence[Part]) -> list[PartResult]:
+    """A part's cases depend on which earlier parts passed, so those are tried too, whether asked for or not."""
+    if obstacle := _obstacle(exercise, answer):
+        return [_result(exercise, part, obstacle) for part in parts]
+    wanted, public = {part.name for part in parts}, exercise.parts
+    last = max((n for n, part in enumerate(public) if part.name in wanted or HIDDEN in wanted), default=-1)
+    to_try = [*public[: last + 1], *(part for part in parts if part not in exercise.public_parts)]
+    results = {result.part: result for result in _behaviour(exercise, answer, to_try)}
+    results[SIGNATURE] = _result(exercise, exercise.public_parts[0], _wrong_signature(exercise, answer))
+    return [results[part.name] for part in parts]
+
+
+def _result(exercise: Exercise, part: Part, failure: Failure | None, remarks: Sequence[str] = ()) -> PartResult:
+    state = PASSED if failure is None else NOT_STARTED if failure.kind == NOT_STARTED else FAILED
+    return PartResult(exercise.name, part.name, part.title, part.points, state, failure, tuple(remarks))
 
 
 def _obstacle(exercise: Exercise, answer: Answer) -> Failure | None:
@@ -50,13 +51,16 @@ def _obstacle(exercise: Exercise, answer: Answer) -> Failure | None:
     name, definition = exercise.name, answer.definition
     if answer.fault:
         failure = fault_failure(exercise.entry, answer.fault)
-        both = " That costs both helper and getMove." if exercise.stage == "hw5" and exercise.entry == "getMove" else ""
+        shared = exercise.stage == "hw5" and exercise.entry == "getMove"
         detail = (
             f"{answer.fault.name}: {answer.fault.message.rstrip('.')}."
             if answer.fault.kind == "error"
             else failure.summary
         )
-        return failure._replace(kind="unreadable", summary=f"Python cannot load {exercise.entry}.{both} {detail}")
+        summary = f"Python cannot load {exercise.entry}.{' That costs both helper and getMove.' * shared} {detail}"
+        return failure._replace(kind="unreadable", summary=summary, hint=meaning(answer.fault), shared=shared)
+    if answer.absence:
+        return Failure("out of reach", answer.absence, hint="Move its def line to the left margin, with its body.")
     if not answer.signature:
         hint = "Check the spelling of its name, and in a notebook run the cell that defines it."
         return Failure(NOT_STARTED, f"There is no function called {exercise.entry} yet.", hint=hint)
@@ -64,7 +68,7 @@ def _obstacle(exercise: Exercise, answer: Answer) -> Failure | None:
         definition = nested(definition, name)
         if definition is None:
             summary = f"There is no function called {name} inside {exercise.inside}."
-            return named(Failure("not nested", summary), "helper-not-nested")
+            return named(Failure("not nested", summary, paste=exercise.paste(exercise.first_case)), "helper-not-nested")
     if definition and is_stub(exercise.stage, definition):
         hint = "Replace YOUR CODE HERE and the raise line under it. In a notebook, then run that cell."
         return Failure(NOT_STARTED, f"{name} is not started.", hint=hint)
@@ -72,84 +76,98 @@ def _obstacle(exercise: Exercise, answer: Answer) -> Failure | None:
 
 
 def _wrong_signature(exercise: Exercise, answer: Answer) -> Failure | None:
-    signature = answer.signature
+    """The def line as it was written passes, and so do other spellings of the same defaults."""
+    definition = answer.definition
     if exercise.inside:
-        inner = answer.definition and nested(answer.definition, exercise.name)
-        signature = written_signature(inner) if inner else "(?)"
-    if signature == exercise.signature:
+        definition = definition and nested(definition, exercise.name)
+    written = written_signature(definition) if definition else "(?)" if exercise.inside else answer.signature
+    if exercise.signature in (written, written if exercise.inside else answer.signature):
         return None
-    lines = first_difference(f"def {exercise.name}{signature}:", f"def {exercise.name}{exercise.signature}:")
+    lines = first_difference(f"def {exercise.name}{written}:", f"def {exercise.name}{exercise.signature}:")
     summary = "The def line must be exactly as given: the same names, order and defaults."
     return Failure(SIGNATURE, summary, (("First difference", lines),))
 
 
 def _forbidden_method(exercise: Exercise, answer: Answer) -> Failure | None:
     if exercise.name == "shuffle" and answer.definition and (method := borrowed_shuffle(answer.definition)):
-        return named(Failure("borrowed", f"shuffle uses {method}."), "library-shuffle")
+        failure = Failure("borrowed", f"shuffle uses {method}.", paste=exercise.paste(exercise.first_case))
+        return named(failure, "library-shuffle")
     return None
 
 
-def verdict(exercise: Exercise, run: Runner, judge: Judge, call: Call, outcome: Outcome) -> Finding | None:
-    def judged(call: Call, outcome: Outcome) -> Failure | None:
-        if outcome.fault and not exercise.judges_faults:
-            return fault_failure(exercise.name, outcome.fault)
-        return judge(call, outcome)
-
-    failure = judged(call, outcome)
-    if failure and (again := exercise.second_try(call, outcome)):
-        outcome = next(run([again]))
-        failure = judged(again, outcome)
-    return Finding(call, outcome, failure) if failure else None
-
-
-def _wrong_behaviour(exercise: Exercise, run: Runner, calls: Sequence[Call], explain: bool) -> Failure | None:
-    """None if every case passes under some one reading of the exercise."""
-    readings, findings = list(exercise.judges), []
-    seen: list[tuple[Call, Outcome]] = []
-    outcomes = zip(calls, run(calls), strict=True)
-    for judge in readings:
-        finding = next(filter(None, (verdict(exercise, run, judge, *pair) for pair in _replayed(seen, outcomes))), None)
-        if finding is None:
-            return None
-        findings.append(finding)
-    # Best to show a case that is wrong under every reading.
-    agreed = next(filter(None, (_wrong_for_all(exercise, run, readings, f.call, f.outcome) for f in findings)), None)
-    finding = agreed or findings[0]
-    failure = finding.failure
-    if explain:
-        finding = _shrunk(exercise, run, readings if agreed else readings[:1], finding)
-        failure = named(finding.failure, mistake_in(exercise.stage, exercise.name, finding, run))
-    cards = failure.cards or tuple(exercise.picture(finding.call))
-    return failure._replace(cards=cards, paste=exercise.paste(finding.call))
-
-
-def _replayed(seen: list[tuple[Call, Outcome]], rest: Iterable[tuple[Call, Outcome]]) -> Iterable[tuple[Call, Outcome]]:
-    yield from list(seen)
-    for pair in rest:
-        seen.append(pair)
-        yield pair
-
-
-def _wrong_for_all(
-    exercise: Exercise, run: Runner, judges: Sequence[Judge], call: Call, outcome: Outcome
-) -> Finding | None:
-    findings = [verdict(exercise, run, judge, call, outcome) for judge in judges]
-    return findings[0] if all(findings) else None
-
-
-def _shrunk(exercise: Exercise, run: Runner, judges: Sequence[Judge], finding: Finding) -> Finding:
-    """Take away one thing after another for as long as the answer still fails."""
-    budget = MOST_SHRINK_STEPS
-    while finding.failure.kind not in ("time", "blocked", "died", "memory"):
-        for call in exercise.smaller(finding.call):
-            if budget <= 0:
-                return finding
-            outcome = next(run([call]))
-            # Runaways use their whole budget, so few of them can be afforded.
-            budget -= 5 * call.steps if outcome.fault and outcome.fault.kind == "steps" else COST_OF_A_TRY
-            if smaller := _wrong_for_all(exercise, run, judges, call, outcome):
-                finding = smaller
-                break
+def _behaviour(exercise: Exercise, answer: Answer, parts: Sequence[Part]) -> Iterator[PartResult]:
+    forbidden = _forbidden_method(exercise, answer)
+    passed: frozenset[str] = frozenset()
+    failures: list[Failure] = []
+    for part in parts:
+        # The hidden points are for an answer that is right throughout, whatever the course's seed.
+        if settled := forbidden or next((f for f in failures if f.throughout or part.name == HIDDEN), None):
+            yield _result(exercise, part, settled)
+            continue
+        paid = {failure.kind for failure in failures if failure.aside}
+        examiner, trial = _best_trial(Examiner(exercise, answer.run, paid), part.cases(passed), part.exact)
+        if trial.finding:
+            # A later part's cases steer clear of an earlier fault, and shrinking might run into it again.
+            small = trial.finding if failures or part.exact else examiner.shrunk(trial.readings, trial.finding)
+            small = small._replace(call=small.call._replace(way=trial.finding.call.way))
+            failures.append(_explained(exercise, answer, examiner.run, small))
+            yield _result(exercise, part, failures[-1])
         else:
+            passed |= {part.name}
+            remarks = trial.readings[0].remark, _on_prints(exercise, trial)
+            yield _result(exercise, part, None, [remark for remark in remarks if remark])
+
+
+def _in_way(run: Runner, way: str) -> Runner:
+    return lambda calls: run([call._replace(way=way) for call in calls])
+
+
+def _best_trial(examiner: Examiner, calls: Sequence[Call], exact: bool) -> tuple[Examiner, Trial]:
+    """What fails among the course's given functions may yet work among the student's own versions of them."""
+    readings = examiner.exercise.readings
+    if exact:
+        examiner = examiner._replace(run=_in_way(examiner.run, calls[0].way))
+        return examiner, examiner.trial(readings[:1], calls)
+    best = examiner, examiner.trial(readings, calls)
+    met_own = any(outcome.met_own for outcome in best[1].outcomes)
+    for way in (*([OWN] if met_own else []), *examiner.exercise.more_ways):
+        if best[1].finding is None:
             break
-    return finding
+        other = examiner._replace(run=_in_way(examiner.run, way))
+        trial = other.trial(readings, [call._replace(way=way) for call in calls])
+        if trial.finding is None or _progress(trial) > _progress(best[1]):
+            best = other, trial
+    return best
+
+
+def _progress(trial: Trial) -> tuple[int, bool]:
+    """Of two failed trials, the one that got further shows the real fault."""
+    return len(trial.outcomes), not trial.outcomes[-1].fault
+
+
+def _printed_lines(outcome: Outcome) -> list[str]:
+    return [line[:200] for line in outcome.printed.splitlines()]
+
+
+def _on_prints(exercise: Exercise, trial: Trial) -> str:
+    if exercise.prints or not any(outcome.printed for outcome in trial.outcomes):
+        return ""
+    return f"{exercise.entry} prints while it works, and the checks hide that. Take the print out before you hand in."
+
+
+def _explained(exercise: Exercise, answer: Answer, run: Runner, finding: Finding) -> Failure:
+    failure = named(finding.failure, mistake_in(exercise.stage, exercise.name, finding, run))
+    facts = list(failure.facts)
+    if not exercise.prints and (lines := _printed_lines(finding.outcome)):
+        more = [f"... and {counted(len(lines) - MOST_PRINTED_LINES, 'more line')}"] * (len(lines) > MOST_PRINTED_LINES)
+        facts.append(("It printed", "\n".join([*lines[:MOST_PRINTED_LINES], *more])))
+    if strays := answer.definition and example_variables_in(exercise.stage, answer.definition):
+        names = " and ".join(strays)
+        told = f"{exercise.entry} has no parameter or variable of its own called {names}. "
+        facts.append(("Not its own", f"{told}Python looks outside the function, where an example has that name."))
+        failure = failure if failure.mistake and not failure.fault else named(failure, "not-its-own")
+    cards = failure.cards or tuple(exercise.picture(finding.call))
+    if any(card[0] > 10 for _, row in cards for card, _ in row):
+        facts.insert(0, ("The deck", "This one has more than 10 values in a suit."))
+    ran_out = bool(finding.outcome.fault and finding.outcome.fault.kind == "steps")
+    return failure._replace(facts=tuple(facts), cards=cards, paste=exercise.paste(finding.call, ran_out))

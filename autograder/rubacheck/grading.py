@@ -1,20 +1,24 @@
 """Grades a whole hand-in. Where its code runs, and with which cases, is up to the caller."""
 
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from rubamazzetto.calls.explain import where
+from rubamazzetto.calls.guard import KIT
 from rubamazzetto.calls.records import Call, Fault, Outcome
 from rubamazzetto.calls.run import memory_limit
+from rubamazzetto.calls.surroundings import replaced
 
 from .examine import Answer, examine
 from .exercises import STAGES, Exercise, Part
-from .loading import given_functions, load
+from .loading import load
 from .perform import perform, signature_of
 from .reader.answers import HandIn, find_answers
-from .reader.document import Unreadable, read_document
+from .reader.document import Document, Unreadable, read_document
 from .reader.program import Program, Unit, compiled, program_for, units_of
 from .reader.remarks import flags_on, notes_on
 from .render import results_text
@@ -81,10 +85,16 @@ def no_calls(calls: Sequence[Call]) -> Iterator[Outcome]:
     raise AssertionError("an answer that did not load cannot be called")
 
 
+def _files_beside(program: Program) -> list[str]:
+    """Modules of the student's own, which the grader will not have."""
+    names = program.uses - sys.stdlib_module_names - set(KIT)
+    return [name for name in names for folder in {".", sys.path[0]} if Path(folder, f"{name}.py").is_file()]
+
+
 @contextmanager
 def open_here(program: Program) -> Iterator[Answer]:
     """Load an answer into this very process: for students checking their own work."""
-    with memory_limit():
+    with memory_limit(), replaced(sys.modules, dict.fromkeys(_files_beside(program))):
         function = load(program)
         yield (
             Answer(no_calls, fault=function)
@@ -97,8 +107,8 @@ def _opened(hand_in: HandIn, units: list[Unit], name: str, opener: Opener) -> Ab
     definition = hand_in.answers.get(name)
     unit = compiled(definition.statement) if definition else None
     if not isinstance(unit, Unit):
-        return nullcontext(Answer(no_calls, fault=unit))
-    return opener(program_for(hand_in, units, name, unit, given_functions(hand_in.stage)))
+        return nullcontext(Answer(no_calls, fault=unit, absence=hand_in.out_of_reach.get(name, "")))
+    return opener(program_for(hand_in, units, name, unit))
 
 
 def _results(hand_in: HandIn, opener: Opener, parts_of: PartsOf) -> Iterator[PartResult]:
@@ -114,7 +124,20 @@ def _results(hand_in: HandIn, opener: Opener, parts_of: PartsOf) -> Iterator[Par
 
 
 def _is_borrowed(failure: Failure | None) -> bool:
-    return failure is not None and (failure.kind == "kit" or "PermissionError" in failure.summary)
+    fault = failure and failure.fault
+    return fault is not None and (fault.kind == "kit" or fault.name == "PermissionError")
+
+
+def _grader_lacks(fault: Fault | None, document: Document) -> str:
+    """Why code that fails here may well have worked on the student's computer."""
+    python = "Python {}.{}".format(*sys.version_info)
+    if fault and fault.missing and fault.name != "NameError":
+        return f"The code at {where(fault)} needs what the grader's {python} lacks: {fault.message}."
+    if fault and fault.name == "SyntaxError" and document.python > sys.version_info[:2]:
+        return "The grader's {} cannot read {}, and the notebook was run on Python {}.{}.".format(
+            python, where(fault), *document.python
+        )
+    return ""
 
 
 def grade_hand_in(hand_in: HandIn, opener: Opener = open_here, parts_of: PartsOf = public_parts) -> Report:
@@ -123,7 +146,9 @@ def grade_hand_in(hand_in: HandIn, opener: Opener = open_here, parts_of: PartsOf
     for failure in (result.failure for result in results if result.failure):
         if _is_borrowed(failure) or failure.kind == "blocked":
             flags.append(failure.summary)
-    if not hand_in.answers:
+        flags += filter(None, [_grader_lacks(failure.fault, hand_in.document)])
+    flags += hand_in.out_of_reach.values()
+    if not (hand_in.answers or hand_in.out_of_reach):
         flags.append(
             f"{hand_in.document.name} defines none of {hand_in.stage.upper()}'s functions. Is it the right file?"
         )

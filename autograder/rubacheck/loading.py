@@ -4,26 +4,45 @@ import builtins
 import linecache
 import marshal
 import random
+import sys
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from types import ModuleType, SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
+from rubamazzetto import drawCards, drawPosition
+from rubamazzetto.calls.doubles import double, is_double
 from rubamazzetto.calls.guard import trusted
 from rubamazzetto.calls.records import Call, Fault
-from rubamazzetto.calls.run import do_nothing, exit_call, run_call
+from rubamazzetto.calls.run import run_call
+from rubamazzetto.calls.surroundings import display, do_nothing, exit_call
 
-from .standins import Cast
+from .perform import CASTS, NOT_LOADED
 
 if TYPE_CHECKING:
     from .reader.program import Program
 
 SET_UP_STEPS = 100_000
 _SHELL = SimpleNamespace(system=do_nothing, run_line_magic=do_nothing, run_cell_magic=do_nothing)
+# What a notebook has without asking, and what its set-up cell imports.
+AT_HAND = {"random": random, "drawCards": drawCards, "drawPosition": drawPosition, "display": display}
+AT_HAND |= {"exit": exit_call, "quit": exit_call, "get_ipython": trusted(lambda: _SHELL)}
 
 
-def given_functions(stage: str) -> dict[str, Any]:
-    return Cast(Call({})).for_stage(stage) | {"drawCards": do_nothing, "drawPosition": do_nothing}
+@cache
+def stood_in_for(stage: str) -> frozenset[str]:
+    """The given functions, and the answers that other answers call."""
+    return frozenset(CASTS[stage](Call({}, scene="everything")).roles())
+
+
+def supply_display_module() -> None:
+    """For a worker, which has no screen and may have no IPython, what beginners import from IPython.display."""
+    package, module = ModuleType("IPython"), ModuleType("IPython.display")
+    text = trusted(lambda data="", *args, **options: SimpleNamespace(data=data))
+    vars(module).update(dict.fromkeys(("HTML", "Markdown", "Latex", "Pretty", "Image", "SVG"), text))
+    vars(module).update(display=display, clear_output=do_nothing)
+    vars(package).update(display=module, get_ipython=do_nothing, __path__=[], version_info=(0, 0))
+    sys.modules.update({"IPython": package, "IPython.display": module})
 
 
 def _is_tool(value: object) -> bool:
@@ -34,24 +53,35 @@ def load(program: "Program") -> Callable[..., object] | Fault:
     """Run the program's statements. One that fails or hangs is skipped, unless it is the answer itself."""
     for filename, source in program.sources.items():
         linecache.cache[filename] = (len(source), None, [line + "\n" for line in source.split("\n")], filename)
-    given = {name: value for name, value in given_functions(program.stage).items() if name not in program.own}
-    # What a notebook has without asking, and what its set-up cell imports.
-    namespace: dict[str, Any] = {"__name__": "__main__", "random": random, "exit": exit_call, "quit": exit_call}
-    namespace |= {"display": do_nothing, "get_ipython": trusted(lambda: _SHELL)}
+    doubled = stood_in_for(program.stage) - program.own - {program.name}
+    roles = {name: role for name, role in CASTS[program.stage](Call({})).roles().items() if name not in program.own}
+    doubles = {name: double(name, None) for name in doubled}
+    not_loaded: dict[str, Fault] = {}
+    namespace: dict[str, Any] = {"__name__": "__main__", NOT_LOADED: not_loaded, **AT_HAND, **doubles}
+
+    def run(code: bytes) -> Fault | None:
+        return run_call(partial(exec, marshal.loads(code), namespace), Call({}, steps=SET_UP_STEPS), roles).fault
+
     answer = Fault("error", "NameError", f"{program.name} is not a function")
     result: Callable[..., object] | Fault = answer
     postponed = []
     for step in program.steps:
-        namespace.update(given)
         tools = {name: namespace.get(name, getattr(builtins, name, None)) for name in program.called}
-        statement = partial(exec, marshal.loads(step.code), namespace)
-        fault = run_call(statement, Call({}, steps=SET_UP_STEPS)).fault
+        fault = run(step.code)
         if step.is_answer:
             result = fault or namespace.get(program.name, answer)
-            postponed = [statement] if fault else []
+            postponed = [step.code] if fault else []
+        elif fault:
+            not_loaded |= dict.fromkeys(step.binds, fault)
         # A scratch variable such as `sum = 0` must not break a function that calls sum().
         namespace |= {n: tool for n, tool in tools.items() if _is_tool(tool) and not _is_tool(namespace.get(n, tool))}
-    for statement in postponed:  # its defaults may name something defined further down
-        result = run_call(statement, Call({}, steps=SET_UP_STEPS)).fault or namespace[program.name]
-    namespace.update(given)
-    return result if isinstance(result, Fault) or callable(result) else answer
+        for name in doubled.intersection(step.binds):
+            if callable(own := namespace.get(name)) and not is_double(own):
+                doubles[name] = double(name, own)
+        namespace |= doubles
+    for code in postponed:  # its defaults may name something defined further down
+        result = run(code) or namespace[program.name]
+    if isinstance(result, Fault):
+        return not_loaded.get(result.missing, result)
+    namespace[program.name] = result
+    return result if callable(result) else answer

@@ -7,7 +7,7 @@ from textwrap import indent
 
 from rubamazzetto.pictures import row_text, rows_html
 
-from .results import FAILED, NOT_STARTED, PASSED, Failure, PartResult, worth_showing
+from .results import FAILED, NOT_STARTED, PASSED, Failure, PartResult, told_once
 
 MARKS = {PASSED: "✓", FAILED: "✗", NOT_STARTED: "○"}
 COLOURS = {PASSED: "#2e9e4f", FAILED: "#e0453a", NOT_STARTED: "#8a8a8a"}
@@ -33,11 +33,11 @@ def failure_text(failure: Failure) -> str:
 
 def results_text(results: Sequence[PartResult]) -> str:
     """Every part's verdict, and the failures worth showing in full."""
-    lines, shown = [], worth_showing(results)
-    for result in results:
+    lines = []
+    for result in told_once(results):
         lines.append(heading(result))
-        if result.failure and result in shown:
-            lines.append(indent(failure_text(result.failure), "  "))
+        lines += [indent(failure_text(result.failure), "  ")] if result.failure else []
+        lines += [f"  Note: {printable(remark)}" for remark in result.remarks]
     return "\n".join(lines)
 
 
@@ -72,11 +72,12 @@ def panel(state: str, html: str) -> str:
 
 
 def results_html(results: Sequence[PartResult]) -> str:
-    shown = worth_showing(results)
-    details = (failure_html(result.failure) if result.failure and result in shown else "" for result in results)
-    return "".join(
-        panel(r.state, f"<strong>{escape(heading(r))}</strong>{more}") for r, more in zip(results, details, strict=True)
-    )
+    def one(result: PartResult) -> str:
+        details = failure_html(result.failure) if result.failure else ""
+        remarks = "".join(f"<div>Note: {safe(remark)}</div>" for remark in result.remarks)
+        return panel(result.state, f"<strong>{escape(heading(result))}</strong>{details}{remarks}")
+
+    return "".join(map(one, told_once(results)))
 
 
 def overall(results: Sequence[PartResult]) -> str:

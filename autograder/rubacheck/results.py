@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from rubamazzetto.calls.records import Call, Outcome
+from rubamazzetto.calls.records import Call, Fault, Outcome
 from rubamazzetto.pictures import Row
 
 PASSED, FAILED, NOT_STARTED = "passed", "failed", "not started"
@@ -20,6 +20,17 @@ class Failure(NamedTuple):
     paste: str = ""  # Python that repeats the failing call
     hint: str = ""
     mistake: str = ""  # a stable id, when the behaviour shows which mistake was made
+    fault: Fault | None = None  # if the call gave no result
+    aside: bool = False  # is the result right, and only a rule on the side broken? Then one part pays for it.
+    throughout: bool = False  # is the method itself not the one asked for? Then no part can pass.
+    shared: bool = False  # does it, by the rules, cost another exercise too?
+
+    @property
+    def cause(self) -> object:
+        """Equal for two failures that need only one explanation."""
+        if self.fault and self.fault.line:
+            return self.fault.kind, self.fault.name, self.fault.file, self.fault.line
+        return self.mistake or (self.summary, self.paste)
 
 
 Judge = Callable[[Call, Outcome], Failure | None]
@@ -38,16 +49,20 @@ class PartResult(NamedTuple):
     points: float
     state: str
     failure: Failure | None = None
+    remarks: tuple[str, ...] = ()  # advice, which costs nothing
 
     @property
     def score(self) -> float:
         return self.points if self.state == PASSED else 0
 
 
-def worth_showing(results: Sequence[PartResult]) -> list[PartResult]:
-    """One failure at a time, for each exercise; but a wrong def line does not hide a wrong result."""
-    firsts: dict[tuple[str, bool], PartResult] = {}
+def told_once(results: Sequence[PartResult]) -> list[PartResult]:
+    """The same results, with each exercise's causes and remarks only where they first come up."""
+    told: set[object] = set()
+    brief = []
     for result in results:
-        if result.failure:
-            firsts.setdefault((result.exercise, result.failure.kind == "signature"), result)
-    return list(firsts.values())
+        cause = result.exercise, result.failure and result.failure.cause
+        remarks = tuple(remark for remark in result.remarks if (result.exercise, remark) not in told)
+        brief.append(result._replace(failure=None if cause in told else result.failure, remarks=remarks))
+        told |= {cause, *((result.exercise, remark) for remark in remarks)}
+    return brief

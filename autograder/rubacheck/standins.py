@@ -1,187 +1,185 @@
-"""Correct collaborators, which replace the given code and the student's other answers during a check.
+"""Correct collaborators, which take the place of the given code and the student's other answers during a check.
 
-They are adapters over the game, so a fault in one answer never costs the points of another.
+They are adapters over the game, so a fault in one answer never costs the points of another. Where the student
+has changed a given function and relies on the change, their own version runs instead.
 """
 
-import random
 import sys
 from collections.abc import Callable, Sequence
-from types import CodeType, FunctionType
+from functools import cached_property, partial
+from random import Random
+from types import CodeType, FunctionType, MethodType
 from typing import Any
 
-from rubamazzetto.calls.guard import Guard, trusted
+from rubamazzetto.calls.doubles import Role
+from rubamazzetto.calls.guard import call_back, current_guard
 from rubamazzetto.calls.plain import plain
 from rubamazzetto.calls.records import Call
-from rubamazzetto.calls.run import do_nothing
+from rubamazzetto.calls.signatures import Function, bound, signature
 from rubamazzetto.calls.watch import HELPER
 from rubamazzetto.cards import SUITS, Card, card_name, fresh_deck
-from rubamazzetto.game import SINGLES, SUMS, Move, Position, captures, dealt, discards, why_illegal
-from rubamazzetto.homework import numbered, position_of, shown_indexes, table_lines, written_move
-from rubamazzetto.riffling import interleaved
+from rubamazzetto.game import SUMS, captures, dealt
+from rubamazzetto.homework import numbered, position_of, table_lines, written_move
+from rubamazzetto.riffling import interleaved, noted_bits
 
 from .judges.deck import backward_pairs
-from .judges.table import single_position
 
+OWN = "own"  # the way of calling in which the student's versions of the given functions run
 MOST_EVENTS = 500  # a whole game needs about 150
-MOST_DRAWS = 2000
-CARDS_BY_NAME = {card_name(card): card for card in fresh_deck()}
-
-# In each scene of HW4's play: what the human may do besides discarding, and whether computers steal.
-SCENES = {
-    "discards": ((), False),
-    "captures": (("table",), False),
-    "steals": (("stashes",), False),
-    "everything": (("table", "stashes"), True),
-}
 
 
-@trusted
 def createDeck(N: int = 10, S: Sequence[str] = SUITS) -> list[Card]:
     return list(fresh_deck(N, S))
 
 
-@trusted
-def shuffle(D: list[Card]) -> list[Card]:
-    random.shuffle(D)
-    return D
-
-
-@trusted
-def riffle(D: list[Card], r: int = 5) -> list[Card]:
-    for _ in range(r):
-        D, _ = interleaved(D, random.choices((0, 1), k=len(D)), len(D) // 2) or (D, 0)
-    return list(D)
-
-
-@trusted
 def entropy(D: list[Card]) -> int:
     return len(backward_pairs(D))
 
 
-@trusted
 def displayCard(c: Card) -> str:
     return card_name(c)
 
 
-@trusted
 def showHand(H: list[Card]) -> None:
     print("Hand:", ", ".join(numbered(H)))
 
 
+def showTable(N: Any, T: Any, P: Any) -> None:
+    print(*table_lines(position_of(0, N, [[]] * N, T, P)), sep="\n")
+
+
+def deal(N: Any, D: Any, T: Any, H: Any) -> None:
+    position = dealt(position_of(0, N, H, T, {})._replace(pile=tuple(D)))
+    D[:], T[:] = position.pile, position.table
+    for hand, cards in zip(H, position.hands, strict=True):
+        hand.extend(cards)
+
+
+def not_run(own: Function | None, args: tuple[Any, ...], kwargs: dict[str, Any]) -> None:
+    """For a left-over game."""
+
+
+def _as_given(stand_in: Function, args: tuple[Any, ...], kwargs: dict[str, Any]) -> dict[str, Any] | None:
+    if not isinstance(stand_in, MethodType):
+        return bound(stand_in, args, kwargs)
+    values = bound(stand_in.__func__, (None, *args), kwargs)
+    return values and {name: value for name, value in values.items() if name != "self"}
+
+
+def _parameters(stand_in: Function) -> list[str]:
+    known = signature(stand_in)
+    return list(known.parameters) if known else []
+
+
+def _misfit(stand_in: Function) -> TypeError:
+    return TypeError(f"{stand_in.__name__}() takes the arguments ({', '.join(_parameters(stand_in))})")
+
+
 class Cast:
-    """The stand-ins that record what they are handed during one call."""
+    """The stand-ins of one call, and what they were handed."""
 
     def __init__(self, call: Call) -> None:
         self.call = call
         self.events: list[Any] = []
-        self._rng: random.Random | None = None
-        self._view: tuple[Any, Any, Any] | None = None  # N, T and P as last shown
-        self._picked: Card | None = None
-        self._slips = 0
+        self.met_own = False
 
-    @property
-    def rng(self) -> random.Random:
-        self._rng = self._rng or random.Random(self.call.seed)
-        return self._rng
+    @cached_property
+    def rng(self) -> Random:
+        return Random(self.call.seed)
 
-    def for_stage(self, stage: str) -> dict[str, Any]:
-        deck = {"createDeck": createDeck, "shuffle": shuffle}
-        if stage == "hw3":
-            return {**deck, "bits": self.bits, "riffle": riffle, "entropy": entropy}
-        table = {**deck, "displayCard": displayCard, "showHand": showHand, "play": do_nothing}
-        table |= {"showTable": self.showTable, "deal": self.deal}
-        if stage == "hw4":
-            return {**table, "pickCard": self.pickCard, "pickMove": self.pickMatch, "getMove": self.getMove}
-        return {**table, "pickMove": self.pickSum, "getMove": do_nothing}
+    def roles(self) -> dict[str, Role]:
+        raise NotImplementedError
 
-    def _record(self, name: str, **arguments: Any) -> list[Any]:
+    def typist(self) -> str | None:
+        """What to type now, if not the call's next reply."""
+        return None
+
+    def supplied(self, *stand_ins: Function, given: bool = True) -> dict[str, Role]:
+        """The student's own version runs if only it can take the call or, for a given one, if the call's way is so."""
+
+        def role(stand_in: Function, own: Function | None, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+            self.met_own |= given and own is not None
+            fits = _as_given(stand_in, args, kwargs) is not None
+            if own and (not fits or (given and self.call.way)):
+                return call_back(own, *args, **kwargs)
+            if not fits:
+                raise _misfit(stand_in)
+            return stand_in(*args, **kwargs)
+
+        return {stand_in.__name__: partial(role, stand_in) for stand_in in stand_ins}
+
+    def watched(self, *stand_ins: Function) -> dict[str, Role]:
+        """The stand-in always runs, since the answer is judged by what it is handed."""
+
+        def role(stand_in: Function, own: Function | None, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+            return stand_in(**self.arguments(stand_in, own, args, kwargs))
+
+        return {stand_in.__name__: partial(role, stand_in) for stand_in in stand_ins}
+
+    def arguments(
+        self, stand_in: Function, own: Function | None, args: tuple[Any, ...], kwargs: dict[str, Any]
+    ) -> dict[str, Any]:
+        """By the homework's names, although the student's version may have more, fewer or other parameters."""
+        self.met_own |= own is not None
+        usual = _as_given(stand_in, args, kwargs)
+        theirs = bound(own, args, kwargs) if own and (usual is None or self.call.way) else None
+        if theirs is None:
+            if usual is None:
+                raise _misfit(stand_in)
+            return usual
+        names = _parameters(stand_in)
+        renamed = [value for name, value in theirs.items() if name not in names]
+        if usual is not None and len(renamed) == len(names):
+            return usual
+        spare, unsaid = iter(renamed), {"prompt": "", "i": 0, "N": self.call.args.get("N")}
+        if len(theirs) < len(names):
+            theirs = unsaid | theirs
+        return {name: theirs[name] if name in theirs else next(spare, unsaid.get(name)) for name in names}
+
+    def record(self, name: str, **arguments: Any) -> list[Any]:
         """Recorded before anything is done with them, so the judge sees even arguments that cause an error."""
-        if len(self.events) >= MOST_EVENTS and Guard.active:
-            Guard.active.stop(sys._getframe(), "steps")
-        self.events.append([name, plain(arguments), None])
-        event: list[Any] = self.events[-1]
+        if len(self.events) >= MOST_EVENTS and (guard := current_guard()):
+            guard.stop(sys._getframe(), "steps")
+        event = [name, plain(arguments), None]
+        self.events.append(event)
         return event
 
-    @trusted
+    def shuffle(self, D: list[Card]) -> list[Card]:
+        self.rng.shuffle(D)
+        return D
+
+
+class DeckCast(Cast):
+    """HW3. Its events are the lists of bits that were drawn."""
+
+    def roles(self) -> dict[str, Role]:
+        draw = self.supplied(self.bits)["bits"]
+        others = self.supplied(createDeck, self.shuffle, self.riffle, entropy, given=False)
+        return others | {"bits": lambda *call: noted_bits(draw(*call), self.events)}
+
     def bits(self, n: int) -> list[int]:
-        drawn = [random.randint(0, 1) for _ in range(min(n, 10_000))]
-        if len(self.events) < MOST_DRAWS:
-            self.events.append(list(drawn))
-        return drawn
+        return [self.rng.getrandbits(1) for _ in range(min(n, 10_000))]
 
-    @trusted
-    def showTable(self, N: Any, T: Any, P: Any) -> None:
-        if self.call.scene in SCENES:
-            self._record("showTable", N=N, T=T, P=P)
-        self._view = N, T, P
-        print(*table_lines(position_of(0, N, [[]] * N, T, P)), sep="\n")
+    def riffle(self, D: list[Card], r: int = 5) -> list[Card]:
+        for _ in range(r):
+            D, _ = interleaved(D, self.bits(len(D)), len(D) // 2) or (D, 0)
+        return list(D)
 
-    @trusted
-    def deal(self, N: Any, D: Any, T: Any, H: Any) -> None:
-        self._record("deal", N=N, D=D, T=T, H=H)
-        position = dealt(position_of(0, N, H, T, {})._replace(pile=tuple(D)))
-        D[:], T[:] = position.pile, position.table
-        for hand, cards in zip(H, position.hands, strict=True):
-            hand.extend(cards)
 
-    def _options(self, position: Position) -> list[Move]:
-        kinds = SCENES.get(self.call.scene, SCENES["everything"])[0]
-        moves = [move for move in captures(SINGLES, position) if any(getattr(move, kind) for kind in kinds)]
-        return [move for move in moves if move.stashes] or moves
+class SumCast(Cast):
+    """HW5."""
 
-    @trusted
-    def pickCard(self, prompt: Any, L: Any) -> int:
-        hand: list[Any] = [CARDS_BY_NAME.get(card, card) if isinstance(card, str) else card for card in L]
-        event = self._record("pickCard", L=hand)
-        N, T, P = self._view or (1, [], {})
-        position = position_of(0, N, [hand], T, P)
-        index = event[2] = self.rng.choice(self._options(position) or discards(position)).card
-        self._picked = hand[index]
-        print(f"{prompt}{index}")
-        return index
+    def roles(self) -> dict[str, Role]:
+        given = self.supplied(createDeck, self.shuffle, displayCard, showHand, showTable, deal)
+        return given | self.watched(self.pickMove) | {"play": not_run, "getMove": not_run}
 
-    @trusted
-    def pickMatch(self, prompt: Any, i: Any, N: Any, T: Any, P: Any) -> int | None:
-        event = self._record("pickMove", i=i, N=N, T=T, P=P)
-        move = Move(0)
-        if self._picked:
-            position = position_of(0, N, [[self._picked], *[[]] * (N - 1)], T, P)
-            move = self._slip(position) or self.rng.choice(self._options(position) or [move])
-            event[2] = next(iter(shown_indexes(position, move)), None)
-        self._picked = None
-        print(f"{prompt}{'' if event[2] is None else event[2]}")
-        reply: int | None = event[2]
-        return reply
-
-    def _slip(self, position: Position) -> Move | None:
-        """Now and then the human picks a match of the wrong value, sometimes twice running."""
-        kinds = SCENES.get(self.call.scene, SCENES["everything"])[0]
-        tries = [Move(0, table=(t,)) for t in range(len(position.table)) if "table" in kinds]
-        tries += [Move(0, stashes=(p,)) for p, s in enumerate(position.stashes) if p and s and "stashes" in kinds]
-        wrong = [move for move in tries if why_illegal(SINGLES, position, move)]
-        self._slips = self._slips + 1 if wrong and self._slips < 2 and self.rng.random() < 0.35 else 0
-        return self.rng.choice(wrong) if self._slips else None
-
-    @trusted
-    def getMove(self, H: Any, T: Any, P: Any) -> Any:
-        event = self._record("getMove", H=H, T=T, P=P)
-        position = single_position({"H": H, "T": T, "P": P})
-        may_steal = SCENES.get(self.call.scene, SCENES["everything"])[1]
-        moves = captures(SINGLES, position)
-        steals = [move for move in moves if move.stashes and may_steal]
-        move = self.rng.choice(steals or [move for move in moves if move.table] or discards(position))
-        event[2] = written_move(SINGLES, position, move)
-        return event[2]
-
-    @trusted
-    def pickSum(self, i: Any, N: Any, H: Any, T: Any, P: Any) -> Any:
+    def pickMove(self, i: Any, N: Any, H: Any, T: Any, P: Any) -> Any:
         """The human discards their last card, which no computer player would do with a capture on offer."""
-        event = self._record("pickMove", i=i, N=N, H=H, T=T, P=P)
+        event = self.record("pickMove", i=i, N=N, H=H, T=T, P=P)
         event[2] = len(H[i]) - 1, []
         return len(H[i]) - 1, []
 
-    @trusted
-    def helper(self, *args: Any, **kwargs: Any) -> Any:
+    def helper(self, own: Function | None, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         given = dict(zip("cvjML", args, strict=False)) | kwargs
         position = position_of(**self.call.args)
         moves = [written_move(SUMS, position, m) for m in captures(SUMS, position) if m.card == given["c"]]

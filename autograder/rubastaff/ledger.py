@@ -9,7 +9,7 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from nbgrader import api
-from rubacheck.results import worth_showing
+from rubacheck.exercises import SIGNATURE
 from sqlalchemy import Column, Connection, MetaData, String, Table, Text, bindparam, insert, select, update
 
 from .marking.marker import Marked
@@ -72,7 +72,10 @@ def entries(gradebook: api.Gradebook, assignment: str) -> dict[str, Entry]:
 
 def details_of(marked: Marked) -> dict[str, Any]:
     failures: dict[str, Any] = dict.fromkeys(marked.report.by_exercise())
-    failures |= {r.exercise: r.failure._asdict() for r in worth_showing(marked.report.results) if r.failure}
+    # Each exercise's first failure; a wrong def line only if there is no other.
+    for result in sorted(marked.report.results, key=lambda result: result.part == SIGNATURE):
+        if result.failure and not failures[result.exercise]:
+            failures[result.exercise] = result.failure._asdict()
     remarks = {"notes": marked.report.notes, "flags": marked.report.flags}
     return {**remarks, "failures": failures, "header": marked.header, "work": marked.work}
 

@@ -12,6 +12,7 @@ from nbgrader import preprocessors as steps
 from nbgrader.nbgraderformat import ValidationError
 from rubacheck.definitions import STUBS_FILE, fingerprint
 from rubacheck.exercises import STAGES
+from rubacheck.reader.written import HEADING
 from traitlets.config import Config
 
 from .files import write_whole
@@ -54,7 +55,7 @@ def as_script(stage: str, notebook: NotebookNode) -> str:
         if cell.cell_type == "code" and (cell.get("id") == "header" or (own and not own["grade"])):
             blocks.append(cell.source)
         elif own.get("solution"):
-            blocks.append("# Written answer (the question is in the notebook):\n# " + cell.source)
+            blocks.append(f"{HEADING}\n# {cell.source}")
     blocks.append('if __name__ == "__main__":\n    checkFile(__file__)')
     return "\n\n\n".join(blocks) + "\n"
 
@@ -73,6 +74,18 @@ def _stub_fingerprints(notebook: NotebookNode) -> dict[str, str]:
     return {node.name: fingerprint(node) for node in nodes if isinstance(node, ast.FunctionDef)}
 
 
+def _is_for_use(statement: ast.stmt) -> bool:
+    """An answer may fairly use an example's functions, and its fresh deck."""
+    return isinstance(statement, ast.FunctionDef) or ast.unparse(statement).endswith(" = createDeck()")
+
+
+def _example_variables(notebook: NotebookNode) -> list[str]:
+    examples = [c.source for c in notebook.cells if c.cell_type == "code" and not nbgrader_of(c) and c.id != "header"]
+    statements = [s for source in examples for s in ast.parse(source).body if not _is_for_use(s)]
+    names = (node for statement in statements for node in ast.walk(statement) if isinstance(node, ast.Name))
+    return sorted({name.id for name in names if isinstance(name.ctx, ast.Store)})
+
+
 def generated_files() -> dict[Path, str]:
     """What each generated file of the checkout should hold."""
     files: dict[Path, str] = {}
@@ -82,7 +95,7 @@ def generated_files() -> dict[Path, str]:
         notebook = released(source)
         files[kit_source(stage)] = notebook_text(steps.ClearOutput().preprocess(source, {})[0])
         files[CHECKOUT / "assignments" / stage / f"{stage}.ipynb"] = notebook_text(notebook)
-        stubs[stage] = _stub_fingerprints(notebook)
+        stubs[stage] = {"stubs": _stub_fingerprints(notebook), "examples": _example_variables(notebook)}
     return files | {STUBS_FILE: json.dumps(stubs, indent=2) + "\n"}
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from nbgrader.coursedir import CourseDirectory
-from rubacheck.loading import given_functions
+from rubacheck.loading import stood_in_for
 from rubacheck.reader.document import Unreadable
 
 from .autograde import checks_digest, stamp_of
@@ -121,7 +121,7 @@ def write_answers(results: Results, folder: Path) -> int:
             continue
         answers = [definition.statement for definition in hand_in.answers.values()]
         used = {node.id for s in answers if s.node for node in ast.walk(s.node) if isinstance(node, ast.Name)}
-        own = used - given_functions(results.stage).keys()
+        own = used - stood_in_for(results.stage)
         extras = [s for s in hand_in.statements if isinstance(s.node, ast.FunctionDef) and s.node.name in own]
         if not work.borrowed and results.standings[student].status != "not started":
             write_whole(folder / on_disk(f"{student}.py"), "\n\n\n".join(s.text for s in (*extras, *answers)) + "\n")

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from .game import Move, Rules, after, dealt, shuffled_game, winners
 from .players import PLAYERS
+from .screen import shell, stoppable
 from .seats import Seat, Trouble, ask, check_seats, name_of, rules_for
 from .standings import Forfeit, Game, Standings
 
@@ -41,8 +42,7 @@ def _names(players: Sequence[Seat]) -> list[str]:
 
 def _progress_line() -> Callable[[str], None]:
     """Rewrites one line, in a notebook or a terminal. Elsewhere it stays quiet."""
-    ipython = sys.modules.get("IPython")
-    if ipython and ipython.get_ipython():
+    if shell():
         from IPython.display import display
 
         handle = display({"text/plain": ""}, raw=True, display_id=True)
@@ -50,6 +50,7 @@ def _progress_line() -> Callable[[str], None]:
     return lambda text: print(f"\r{text:40}\r", end="", file=sys.stderr) if sys.stderr.isatty() else None
 
 
+@stoppable("the tournament")
 def tournament(
     players: Sequence[Seat], games: int = 1000, seed: int = 1, *, rules: str | None = None, K: int = 10
 ) -> Standings:

@@ -9,6 +9,8 @@ from .cards import Card, Cards, card_name, fresh_deck
 
 HAND_SIZE = 3
 TABLE_SIZE = 4
+MOST_PLAYERS = 6
+MOST_VALUES = 20
 
 
 class Rules(NamedTuple):

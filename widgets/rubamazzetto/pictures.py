@@ -6,9 +6,11 @@ Styles are inline, because JupyterLab strips style sheets from a reopened notebo
 from collections.abc import Sequence
 from html import escape
 
+from .calls.guard import trusted
 from .cards import SYMBOLS, Card, are_cards, card_name, counted, is_card
 from .game import Position
 from .homework import Stashes, position_of
+from .screen import show
 
 # A row is a label and its cards, each with a caption.
 Row = tuple[str, Sequence[tuple[Card, str]]]
@@ -65,16 +67,10 @@ def row_text(row: Row) -> str:
 
 
 def _display(rows: Sequence[Row]) -> None:
-    from IPython.core.getipython import get_ipython
-    from IPython.display import display
-
-    text = "\n".join(f"{row[0]}: {row_text(row)}".removeprefix(": ") for row in rows)
-    if get_ipython() is None:
-        print(text)
-    else:
-        display({"text/plain": text, "text/html": rows_html(rows)}, raw=True)
+    show("\n".join(f"{row[0]}: {row_text(row)}".removeprefix(": ") for row in rows), rows_html(rows))
 
 
+@trusted
 def drawCards(cards: Sequence[Card], label: str = "") -> None:
     """Draw a list of cards, each with its index."""
     if is_card(cards):
@@ -85,6 +81,7 @@ def drawCards(cards: Sequence[Card], label: str = "") -> None:
         print(f"drawCards needs a list of cards like [(7, 'spades')], but it was given {cards!r:.200}")
 
 
+@trusted
 def drawPosition(i: int, N: int, H: Sequence[Sequence[Card]], T: Sequence[Card], P: Stashes) -> None:
     """Draw what player i sees, with the indexes that a move uses."""
     _display(position_rows(position_of(i, N, H, T, P)))

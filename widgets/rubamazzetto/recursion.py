@@ -1,23 +1,36 @@
 """RecursionTree: the calls of a student's own `helper`, drawn."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Collection, Sequence
+from functools import reduce
+from operator import or_
 from typing import Any
 
 import anywidget
 import traitlets
 
 from .calls.records import Call, HelperCall, Outcome
+from .calls.signatures import Function
 from .calls.watch import argument
 from .cards import Card, card_name
 from .frontend import joined
 from .game import SUMS, Position
-from .homework import Stashes, described, legal_moves, moves_in, read_position, turn_arguments
+from .homework import Stashes, Written, described, legal_moves, moves_in, read_position, turn_arguments
 from .pictures import position_rows
-from .seats import MOST_STEPS, Function, guarded, trouble_with
+from .seats import MOST_STEPS, guarded, trouble_with
 from .table.view import Json, card_view
 
 MOST_CALLS = 1000
 MOST_ENDLESS_CALLS = 40  # the first calls of a recursion that never ends show all there is to see
+MARKS = {
+    "found": "✓ found ",
+    "again": "✗ added again ",
+    "illegal": "✗ illegal ",
+    "part": "hands back ",
+    "dead": "✗ dead end",
+    "unrecorded": "v is 0, but no move (c, M) is added here",
+    "cut": "… never seen to return",
+}
 EXAMPLE: tuple[Any, ...] = (1, 2, [[], [(5, "hearts")]], [(2, "clubs"), (3, "diamonds"), (5, "spades")], {})
 
 
@@ -35,16 +48,40 @@ def _candidate(position: Position, index: object) -> str:
     return f"index {_short(index, 20)}"
 
 
-def _taken(position: Position, parent: HelperCall, call: HelperCall) -> str:
-    """What a call took that its parent had not. It is read from M and v, since j means what the student likes."""
-    before, after = argument(parent, "M"), argument(call, "M")
-    if argument(parent, "v") == argument(call, "v"):
-        return ""
-    added = [m for m in after if m not in before] if isinstance(before, list) and isinstance(after, list) else []
-    return _candidate(position, added[-1]) if added else "a card"
+def _edge(position: Position, parent: HelperCall, call: HelperCall) -> str:
+    """How a call differs from its parent; empty for a skip. Only M and v are read: j means what the student likes."""
+    (M_before, M), (v_before, v) = ([argument(each, name) for each in (parent, call)] for name in "Mv")
+    listed = isinstance(M_before, list | tuple) and isinstance(M, list | tuple) and len(M) > len(M_before)
+    added = " and ".join(_candidate(position, m) for m in M[len(M_before) :][:3]) if listed else ""
+    if added:
+        return f"take {added}" + (", with v unchanged" if v == v_before else "")
+    return "" if v == v_before else f"v becomes {_short(v, 20)}"
 
 
-def tree_nodes(position: Position, calls: Sequence[HelperCall], complete: bool) -> list[Json]:
+def _moves(value: object) -> Counter[Written]:
+    return Counter(moves_in(value) or ())
+
+
+def _gained(call: HelperCall) -> Counter[Written]:
+    """The moves that a call hands back, or puts in the list it was given, beyond those that it started with."""
+    return (_moves(call.result) | _moves(call.L_after)) - _moves(argument(call, "L"))
+
+
+def _mark(call: HelperCall, below: Sequence[HelperCall], legal: Collection[Written], kept: Collection[Written]) -> Json:
+    """What this call itself came to. `kept` holds the moves that got back to getMove."""
+    from_below = sum(map(_gained, below), Counter[Written]())
+    own = _gained(call) - from_below
+    if not own:
+        return {"mark": "" if below else "unrecorded" if argument(call, "v") == 0 else "dead", "found": ""}
+    again = any(count > 1 or move in from_below or move in _moves(argument(call, "L")) for move, count in own.items())
+    wrong = [move for move in own if move not in legal]
+    # A part of a move, which the callers finish on the way back, is no fault.
+    mark = "illegal" if any(move in kept for move in wrong) else "part" if wrong else "again" if again else "found"
+    return {"mark": mark, "found": ", ".join(f"({c}, {list(M)})" for c, M in sorted(own)[:3])}
+
+
+def tree_nodes(position: Position, outcome: Outcome, most: int) -> list[Json]:
+    calls = outcome.helper_calls[:most]
     parents: list[int | None] = []
     children: list[list[int]] = [[] for _ in calls]
     path: list[int] = []
@@ -53,35 +90,17 @@ def tree_nodes(position: Position, calls: Sequence[HelperCall], complete: bool) 
         parents.append(path[-2] if len(path) > 1 else None)
         if len(path) > 1:
             children[path[-2]].append(n)
-    taken = [
-        "" if parent is None else _taken(position, calls[parent], call)
-        for parent, call in zip(parents, calls, strict=True)
-    ]
-    legal = set(legal_moves(position))
-    nodes = []
+    edges = ["" if p is None else _edge(position, calls[p], call) for p, call in zip(parents, calls, strict=True)]
+    legal, kept, nodes = legal_moves(position), _returned(outcome), []
     for n, (parent, call) in enumerate(zip(parents, calls, strict=True)):
         c = argument(call, "c")
         if parent is None:
             edge = f"play {card_name(position.hand[c])}" if c in range(len(position.hand)) else "start"
         else:
-            skipped = [taken[other] for other in children[parent] if taken[other]]
-            edge = f"take {taken[n]}" if taken[n] else f"skip {skipped[0]}" if len(skipped) == 1 else "skip"
-        given = set(moves_in(argument(call, "L")) or ())
-        below = {move for child in children[n] for move in moves_in(calls[child].result) or ()}
+            takes = [edges[other] for other in children[parent] if edges[other].startswith("take ")]
+            edge = edges[n] or (takes[0].partition(",")[0].replace("take", "skip") if len(takes) == 1 else "skip")
         # Where the record stops, calls still open have children that were never seen.
-        cut = not complete and n in path
-        found = set() if cut else set(moves_in(call.result) or ()) - given - below
-        mark = (
-            "cut"
-            if cut or not call.returned
-            else "illegal"
-            if found - legal
-            else "found"
-            if found
-            else ""
-            if children[n]
-            else "dead"
-        )
+        cut = not call.returned or (len(calls) == most and n in path)
         nodes.append(
             {
                 "parent": parent,
@@ -90,41 +109,52 @@ def tree_nodes(position: Position, calls: Sequence[HelperCall], complete: bool) 
                 "values": "  ".join(f"{name}={_short(argument(call, name), 44)}" for name in "vjML"),
                 "call": f"helper({', '.join(_short(value, 400) for value in call.args.values())})",
                 "result": _short(call.result, 400) if call.returned else None,
-                "mark": mark,
-                "found": ", ".join(f"({c}, {list(M)})" for c, M in sorted(found)[:3]),
+                **({"mark": "cut", "found": ""} if cut else _mark(call, [calls[m] for m in children[n]], legal, kept)),
             }
         )
     return nodes
 
 
-def _findings(position: Position, outcome: Outcome) -> list[str]:
+def _returned(outcome: Outcome) -> Counter[Written]:
+    """What the outermost calls gave getMove, each move as often as one list held it."""
+    return reduce(or_, (_moves(call.result) for call in outcome.helper_calls if not call.depth), Counter())
+
+
+def _findings(position: Position, outcome: Outcome, complete: bool) -> list[str]:
     legal, calls = set(legal_moves(position)), outcome.helper_calls
-    returned = {move for call in calls if call.depth == 0 for move in moves_in(call.result) or ()}
-    reached = {move for call in calls for move in moves_in(call.result) or ()}
     if not calls:
         return ["getMove made no call to a function named helper."]
-    lines = [f"Never reached: {described(position, move)}" for move in sorted(legal - reached)]
-    lines += [
-        f"Found, but lost on the way back: {described(position, move)}" for move in sorted(legal & reached - returned)
-    ]
-    lines += [f"Not a legal capture: {described(position, move)}" for move in sorted(returned - legal)]
-    return lines[:12] or [f"helper found every legal capture: {len(legal)} of {len(legal)}."]
+    if not all(call.returned for call in calls if not call.depth):
+        return ["The search did not finish."]
+    returned, reached = _returned(outcome), {move for call in calls for move in _gained(call)}
+    lost = {move for call in calls if not call.depth for move in _moves(argument(call, "L")) - _moves(call.result)}
+    groups = {
+        "Never reached" if complete else "Missing": legal - reached - returned.keys(),
+        "Found, but lost on the way back": legal & (reached - returned.keys() | lost),
+        "Returned more than once": {move for move, count in returned.items() if count > 1},
+        "Not a legal capture": returned.keys() - legal,
+    }
+    odd = [call.result for call in calls if not call.depth and moves_in(call.result) is None]
+    lines = [f"helper returned {_short(result)} to getMove, and not a list of moves (c, M)." for result in odd[:1]]
+    lines += [f"{what}: {described(position, move)}" for what, moves in groups.items() for move in sorted(moves)[:6]]
+    return lines or [f"helper found every legal capture: {len(legal)} of {len(legal)}."]
 
 
 def tree_state(getMove: Function, position: Position) -> Json:
-    call = Call(turn_arguments(SUMS, position), steps=MOST_STEPS // 3, watch=MOST_CALLS)
+    call = Call(turn_arguments(SUMS, position), steps=MOST_STEPS, watch=MOST_CALLS)
     outcome = guarded(getMove, call, searches=len(position.hand))
     endless = bool(outcome.fault and outcome.fault.kind == "recursion")
-    calls = outcome.helper_calls[: MOST_ENDLESS_CALLS if endless else MOST_CALLS]
-    complete = len(calls) < MOST_CALLS and not endless
+    most = MOST_ENDLESS_CALLS if endless else MOST_CALLS
+    complete = len(outcome.helper_calls) < most
     trouble = trouble_with(getMove, call, outcome)
     return {
         "rows": [
             [label, [[card_view(card), caption] for card, caption in cards]] for label, cards in position_rows(position)
         ],
-        "nodes": tree_nodes(position, calls, complete),
-        "findings": _findings(position, outcome)
-        + ([] if complete else [f"Only the first {len(calls)} calls are drawn."]),
+        "nodes": tree_nodes(position, outcome, most),
+        "findings": _findings(position, outcome, complete)
+        + ([] if complete else [f"Only the first {most} calls are drawn."]),
+        "marks": MARKS,
         "trouble": trouble and trouble._replace(paste="")._asdict(),
     }
 
@@ -156,9 +186,8 @@ class RecursionTree(anywidget.AnyWidget):
         super().__init__(_state=tree_state(getMove, position))
 
     def __repr__(self) -> str:
-        marks = {"found": "  found ", "illegal": "  illegal ", "dead": "  dead end"}
         lines = [
-            f"{'  ' * n['depth']}{n['edge']}: {n['values']}{marks.get(n['mark'], '')}{n['found']}"
+            f"{'  ' * n['depth']}{n['edge']}: {n['values']}  {MARKS.get(n['mark'], '')}{n['found']}".rstrip()
             for n in self._state["nodes"]
         ]
         trouble = self._state["trouble"]

@@ -1,59 +1,69 @@
 """RiffleSteps: a riffle shown card by card, with each card coloured by where it began."""
 
+import random
 from collections.abc import Sequence
-from random import Random
 from typing import Any
 
 import anywidget
 import traitlets
 
-from .calls.guard import trusted
+from .calls.guard import call_back
 from .calls.records import Call
+from .calls.signatures import Function
 from .cards import Card, are_cards, fresh_deck
 from .frontend import joined
-from .riffling import interleaved
-from .seats import Function, Trouble, guarded, trouble_with
+from .riffling import Round, noted_bits, ways_to_riffle
+from .seats import MOST_STEPS, Trouble, guarded, trouble_with
 from .table.view import Json, card_view
 
 MOST_ROUNDS = 12
+Draws = list[list[int]]
 
 
-def _one_round(riffle: Function | None, deck: list[Card], rng: Random) -> tuple[Sequence[Card], list[int]] | Trouble:
-    """The deck after a round, and the bits that were drawn for it."""
-    drawn: list[int] = []
+def _riffled(riffle: Function, deck: Sequence[Card], rounds: int, seed: int) -> tuple[list[Card], Draws] | Trouble:
+    """What the student's riffle returns, and the bits that it drew."""
+    draws: Draws = []
 
-    @trusted
-    def bits(n: int) -> list[int]:
-        fresh = rng.choices((0, 1), k=min(n, 1000))
-        drawn.extend(fresh)
-        return fresh
+    def given(n: int) -> list[int]:
+        return [random.randint(0, 1) for _ in range(min(n, 10_000))]
 
-    if riffle is None:
-        return (interleaved(deck, bits(len(deck)), len(deck) // 2) or (deck, 0))[0], drawn
-    call = Call({"D": deck, "r": 1}, steps=100_000)
-    outcome = guarded(riffle, call, stand_ins={"bits": bits})
+    def bits(own: Function | None, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        return noted_bits(call_back(own, *args, **kwargs) if own else given(*args, **kwargs), draws)
+
+    call = Call({"D": list(deck), "r": rounds}, seed=seed, steps=MOST_STEPS)
+    outcome = guarded(riffle, call, {"bits": bits})
     right = are_cards(outcome.result) and sorted(outcome.result) == sorted(deck)
     problem = "" if right else f"returned {outcome.result!r:.300}. It must return the same cards, each of them once."
-    return trouble_with(riffle, call, outcome, problem) or (outcome.result, drawn)
+    return trouble_with(riffle, call, outcome, problem) or (list(outcome.result), draws)
 
 
-def riffle_state(riffle: Function | None, cards: int, rounds: int, seed: int | None) -> Json:
-    first, rng = fresh_deck()[:cards], Random(seed)
-    state: dict[str, Any] = {
-        "cards": list(map(card_view, first)),
-        "orders": [list(range(cards))],
-        "bits": [],
-        "trouble": None,
-    }
-    deck: Sequence[Card] = first
-    for _ in range(rounds):
-        result = _one_round(riffle, list(deck), rng)
-        if isinstance(result, Trouble):
-            return state | {"trouble": result._asdict()}
-        deck = result[0]
-        state["orders"].append([first.index(card) for card in deck])
-        state["bits"].append(result[1][:100])
-    return state
+def _followed(deck: Sequence[Card], rounds: int, result: list[Card], draws: Draws) -> tuple[int, list[Round]] | None:
+    """The cut and the rounds that lead from these bits to this result, if any do."""
+    cuts = sorted(range(1, len(deck)), key=lambda cut: abs(cut - len(deck) // 2))[:5]
+    ways = ((cut, made) for cut in cuts for made in ways_to_riffle(deck, rounds, draws, cut))
+    return next(((cut, made) for cut, made in ways if made[-1].deck == result), None)
+
+
+def riffle_state(riffle: Function | None, cards: int, rounds: int, seed: int) -> Json:
+    deck, rng = fresh_deck()[:cards], random.Random(seed)
+
+    def state(decks: Sequence[Sequence[Card]] = (), **more: object) -> Json:
+        orders = [[deck.index(card) for card in each] for each in (deck, *decks)]
+        return {"cards": list(map(card_view, deck)), "orders": orders, "bits": [], "trouble": None, **more}
+
+    if riffle is None:
+        draws = [[rng.randint(0, 1) for _ in deck] for _ in range(rounds)]
+        cut, made = cards // 2, next(ways_to_riffle(deck, rounds, draws, cards // 2))
+    elif isinstance(whole := _riffled(riffle, deck, rounds, seed), Trouble):
+        return state(trouble=whole._asdict())
+    elif followed := _followed(deck, rounds, *whole):
+        cut, made = followed
+    else:
+        # All that can truly be drawn is what it returns for each number of rounds.
+        fewer = [_riffled(riffle, deck, count, seed) for count in range(1, rounds)]
+        troubles = [each._asdict() for each in fewer if isinstance(each, Trouble)]
+        return state(trouble=troubles[0]) if troubles else state([each[0] for each in (*fewer, whole)])  # type: ignore[misc]
+    return state([each.deck for each in made], bits=[list(each.bits) for each in made], cut=cut)
 
 
 class RiffleSteps(anywidget.AnyWidget):
@@ -70,7 +80,7 @@ class RiffleSteps(anywidget.AnyWidget):
             raise ValueError("Give the function itself, without brackets: RiffleSteps(riffle).")
         if cards not in range(2, 41) or rounds not in range(1, MOST_ROUNDS + 1):
             raise ValueError(f"cards must be from 2 to 40, and rounds from 1 to {MOST_ROUNDS}.")
-        super().__init__(_state=riffle_state(riffle, cards, rounds, seed))
+        super().__init__(_state=riffle_state(riffle, cards, rounds, random.randrange(10**6) if seed is None else seed))
 
     def __repr__(self) -> str:
         return "RiffleSteps (run this cell in JupyterLab to see it)"

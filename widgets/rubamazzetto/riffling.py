@@ -1,8 +1,13 @@
 """A riffle, as places in the deck."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, islice
+from typing import Any, NamedTuple
 
 from .cards import Card
+
+MOST_DRAWS = 2000
+BITS = (0, 1, "0", "1")
 
 
 def interleaved(deck: Sequence[Card], bits: Sequence[int], cut: int) -> tuple[list[Card], int] | None:
@@ -17,3 +22,47 @@ def interleaved(deck: Sequence[Card], bits: Sequence[int], cut: int) -> tuple[li
         places[half] += 1
     used = len(order)
     return [deck[n] for n in (*order, *range(places[0], ends[0]), *range(places[1], ends[1]))], used
+
+
+class Round(NamedTuple):
+    bits: Sequence[int]  # those that it used, in that order
+    deck: list[Card]  # afterwards
+
+
+def ways_to_riffle(
+    deck: Sequence[Card], rounds: int, draws: Sequence[Sequence[int]], cut: int
+) -> Iterator[list[Round]]:
+    """The rounds under each sound way of spending the drawn bits: from either end, spare ones dropped or not."""
+    starts = [0, *accumulate(map(len, draws))]
+    stride = starts[-1] // max(rounds, 1)
+    for step in (1, -1):
+        bits = [bit for draw in draws for bit in draw[::step]]
+        for way in ("next draw", "equal shares", "no gap", "one spare"):
+            made, start = list[Round](), 0
+            while len(made) < rounds and (done := interleaved(made[-1].deck if made else deck, bits[start:], cut)):
+                end = start + done[1]
+                made.append(Round(bits[start:end], done[0]))
+                next_draw = next((s for s in starts if s >= end), end)
+                start = {"next draw": next_draw, "equal shares": start + stride, "no gap": end}.get(way, end + 1)
+            if len(made) == rounds:
+                yield made
+    if len(draws) > rounds and all(len(draw) > 1 for draw in draws):  # a draw for each card, and one bit of it used
+        for end in (0, -1):
+            yield from ways_to_riffle(deck, rounds, [[draw[end]] for draw in draws], cut)
+
+
+def noted_bits(drawn: Any, draws: list[list[int]]) -> Any:
+    """Add what a `bits` returned to `draws`, in whatever form a student's own version gives it, and pass it on."""
+    noted: list[int] = []
+
+    def one_by_one() -> Iterator[Any]:
+        for bit in drawn:
+            noted.append(1 if bit in (1, "1") else 0)
+            yield bit
+
+    if len(draws) < MOST_DRAWS:
+        draws.append(noted)
+    if isinstance(drawn, Iterator):
+        return one_by_one()
+    noted += [int(bit) for bit in islice(drawn if isinstance(drawn, Iterable) else [drawn], 10_000) if bit in BITS]
+    return drawn

@@ -1,21 +1,23 @@
 """Who sits at a game: a built-in player, or a student's function behind the guard."""
 
-import inspect
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from .calls.explain import meaning, pasteable, what_happened, where
+from .calls.doubles import Role
+from .calls.explain import assignments, meaning, what_happened, where
 from .calls.records import Call, Outcome
 from .calls.run import memory_limit, run_call
+from .calls.signatures import Function, signature
 from .calls.watch import Watcher
-from .game import SINGLES, SUMS, Move, Position, Rules
+from .game import MOST_PLAYERS, MOST_VALUES, SINGLES, SUMS, Move, Position, Rules
 from .homework import RULES, read_move, turn_arguments
 from .players import PLAYERS
 
-Function = Callable[..., object]
 Seat = str | Function
-MOST_PLAYERS = 6
-MOST_VALUES = 20
+RENUMBERED = (
+    "(The function in seat 0 is called as player 1, since an i of 0 means the human. "
+    "So in its calls every player's number is one higher, and the last is 0.)"
+)
 MOST_STEPS = 3_000_000  # for one move: about a second
 
 
@@ -47,17 +49,27 @@ def rules_for(name: str | None, seats: Iterable[Seat], K: int, default: Rules = 
     if type(K) is not int or not 2 <= K <= MOST_VALUES:
         raise ValueError(f"K is the number of values in a suit, from 2 to {MOST_VALUES}.")
     if name is None:
-        takes_three = any(callable(seat) and len(inspect.signature(seat).parameters) == 3 for seat in seats)
+        takes_three = any(len(known.parameters) == 3 for seat in seats if callable(seat) and (known := signature(seat)))
         return (SINGLES if takes_three else default)._replace(values=K)
     if str(name).lower() not in RULES:
         raise ValueError(f"rules must be 'hw4' or 'hw5', not {name!r}.")
     return RULES[name.lower()]._replace(values=K)
 
 
+def _pasteable(name: str, call: Call) -> str:
+    """Python that repeats a call in a new cell."""
+    lines = assignments(call)
+    if call.replies:
+        lines.append(f"# Type: {', then '.join(map(repr, call.replies))}")
+    elif "P" in call.args:
+        lines.append(f"import random; random.seed({call.seed})")
+    return "\n".join([*lines, f"{name}({', '.join(call.args)})"])
+
+
 def trouble_with(function: Function, call: Call, outcome: Outcome, problem: str = "") -> Trouble | None:
     """What went wrong with a call, if anything did. `problem` is what the caller found wrong with its result."""
     name, fault = name_of(function), outcome.fault
-    paste = pasteable(name, call, seeded="P" in call.args and not call.replies)
+    paste = _pasteable(name, call)
     if fault:
         return Trouble(what_happened(name, fault), paste, where(fault), fault.source, meaning(fault))
     return Trouble(f"{name} {problem}", paste) if problem else None
@@ -76,12 +88,12 @@ def move_from(function: Function, rules: Rules, position: Position, call: Call, 
 
 
 def guarded(
-    function: Function, call: Call, stand_ins: Mapping[str, object] | None = None, searches: int | None = None
+    function: Function, call: Call, roles: Mapping[str, Role] | None = None, searches: int | None = None
 ) -> Outcome:
     """With `searches`, the call ends once `helper` has searched for that many cards."""
     watcher = None if searches is None else Watcher(call.watch or 0, searches)
     with memory_limit():
-        return run_call(function, call, stand_ins, watcher)
+        return run_call(function, call, roles, watcher)
 
 
 def ask(function: Function, rules: Rules, position: Position, seed: int, hide: bool) -> tuple[Move | Trouble, str]:
@@ -100,4 +112,6 @@ def ask(function: Function, rules: Rules, position: Position, seed: int, hide: b
     move = move_from(function, rules, seen, call, outcome)
     if isinstance(move, Move):
         move = move._replace(stashes=tuple(sorted((p - shift) % len(hands) for p in move.stashes)))
+    elif shift:
+        move = move._replace(summary=f"{move.summary} {RENUMBERED}")
     return move, outcome.printed

@@ -58,9 +58,9 @@ class Standings:
 
     def plot(self) -> "Figure":
         """The win rates as a matplotlib figure, to change or save."""
-        from matplotlib.figure import Figure
+        from .figure import ShownFigure
 
-        figure = Figure((6, 1 + 0.5 * len(self.win_rate)), layout="tight")
+        figure = ShownFigure((6, 1 + 0.5 * len(self.win_rate)), layout="tight")
         axes, rates = figure.subplots(), self.win_rate
         errors = [[abs(self.interval[name][end] - rate) for name, rate in rates.items()] for end in (0, 1)]
         axes.barh(list(rates), list(rates.values()), xerr=errors, capsize=4, color="#2e9e4f")
@@ -88,10 +88,10 @@ class Standings:
         def span(left: float, right: float, style: str) -> str:
             return f'<div style="position:absolute;left:{left:.1%};width:{right - left:.1%};{style}"></div>'
 
-        even = 1 / len(self.win_rate)
+        even, label = 1 / len(self.win_rate), 3 + max(map(len, self.win_rate))
         rows = (
             '<div style="display:flex;flex-wrap:wrap;align-items:center;margin:6px 0">'
-            f'<strong style="width:110px;overflow:hidden">{escape(name)}</strong>'
+            f'<strong style="width:{label}ch;max-width:100%;overflow-wrap:anywhere">{escape(name)}</strong>'
             '<div style="position:relative;width:340px;max-width:100%;height:24px;'
             'margin-right:10px;background-color:#8883">'
             + span(0, rate, "height:24px;background-color:#2e9e4f")

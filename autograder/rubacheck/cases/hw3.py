@@ -1,67 +1,135 @@
 """Cases for HW3."""
 
 from collections.abc import Iterator, Sequence
-from itertools import permutations
+from itertools import pairwise, permutations
 from random import Random
 
 from rubamazzetto.calls.records import Call
 from rubamazzetto.cards import SUITS, Card, fresh_deck
 
+from ..judges.deck import ROUND_BY_ROUND
+from . import Passed
+
+SEEDS = 10**6
+LARGEST_DECK = 80
+
+
+def _first(size: int) -> Sequence[Card]:
+    return fresh_deck(max(10, -(-size // len(SUITS))))[:size]
+
 
 def deck_call(N: int, S: Sequence[str]) -> Call:
-    return Call({"N": N, "S": tuple(S)}, repeat=2)
+    return Call({"N": N, "S": tuple(S)}, repeat=2, steps=50_000)
 
 
-def decks() -> list[Call]:
-    small = [deck_call(N, S) for S in (SUITS[:1], SUITS[:2], ("diamonds", "hearts", "spades")) for N in (1, 2, 3)]
-    return [*small, deck_call(10, SUITS), deck_call(13, SUITS[::-1]), deck_call(0, SUITS), deck_call(2, ())]
+def decks(passed: Passed) -> list[Call]:
+    return [deck_call(2, ("hearts", "clubs")), deck_call(3, SUITS[:2]), deck_call(5, SUITS), deck_call(10, SUITS)]
 
 
-def riffle_call(deck: Sequence[Card], r: int, seed: int) -> Call:
-    return Call({"D": list(deck), "r": r}, seed=seed, steps=20_000 + 300 * len(deck) * r)
+def odd_decks(passed: Passed) -> list[Call]:
+    suits = [SUITS[:1], ("diamonds", "hearts", "spades"), SUITS[::-1]]
+    usual = [deck_call(N, S) for S in suits for N in (1, 2, 4, 11)]
+    italian = deck_call(3, ("coins", "cups", "swords", "clubs", "stars"))
+    return [*usual, *(deck_call(N, SUITS) for N in (0, 1, 9, 13, 20, 40)), deck_call(2, ()), italian]
 
 
-def single_riffles() -> list[Call]:
-    small = [riffle_call(fresh_deck()[:size], 1, seed) for size in (2, 3, 4, 5, 6, 7) for seed in range(5)]
-    return [*small, *(riffle_call(fresh_deck(13)[:size], 1, size) for size in (1, 0, 40, 52))]
+def any_deck(rng: Random) -> Call:
+    return deck_call(rng.randint(0, 20), rng.sample(SUITS, rng.randint(0, 4)))
 
 
-def repeated_riffles() -> list[Call]:
-    small = [riffle_call(fresh_deck()[:size], r, seed) for size in (4, 5, 8) for r in (2, 3) for seed in range(3)]
-    edges = [riffle_call(fresh_deck()[:size], r, 1) for size, r in ((2, 0), (1, 2), (0, 2), (40, 5), (39, 0))]
-    return [*small, *edges, riffle_call(fresh_deck(13), 7, 2)]
-
-
-def shuffle_call(size: int, seed: int, repeat: int = 1) -> Call:
+def riffle_call(deck: Sequence[Card], r: int, seed: int, scene: str = "") -> Call:
+    """The budget allows a search through the deck for each card of each round."""
     return Call(
-        {"D": list(fresh_deck(13 if size > 40 else 10)[:size])},
-        seed=seed,
-        repeat=repeat,
-        steps=20_000 + repeat * (100 + 40 * size),
+        {"D": list(deck), "r": r}, seed=seed, steps=20_000 + (300 + 10 * len(deck)) * len(deck) * r, scene=scene
     )
 
 
-def shuffles() -> list[Call]:
-    return [shuffle_call(size, seed) for size in (2, 3, 5, 1, 0, 40, 52) for seed in range(3)]
+def _riffles(shapes: Sequence[tuple[int, int]], passed: Passed, seeds: int = 1) -> list[Call]:
+    """If one round is wrong, several are held against as many calls of the student's own one round."""
+    scene = "" if "once" in passed else ROUND_BY_ROUND
+    return [riffle_call(_first(size), r, size + seed, scene) for size, r in shapes for seed in range(seeds)]
 
 
-def fairness(seed: int = 0) -> list[Call]:
+def single_riffles(passed: Passed) -> list[Call]:
+    return [riffle_call(_first(size), 1, seed) for size in (4, 5, 6, 7, 8, 10, 40) for seed in range(4)]
+
+
+def repeated_riffles(passed: Passed) -> list[Call]:
+    small = [(4, 2), (6, 2), (6, 3)] if "once" in passed else []
+    return _riffles([*small, (16, 2), (16, 3), (40, 5)], passed, seeds=2)
+
+
+def odd_riffles(passed: Passed) -> list[Call]:
+    rounds = (1, 0, 2) if "rounds" in passed else (1,)
+    calls = [riffle_call(_first(size), r, 0) for r in rounds for size in (1, 0)]
+    calls += [riffle_call(_first(size), 0, 0) for size in (2, 5, 40) if "rounds" in passed]
+    if "once" in passed:
+        calls += [riffle_call(_first(size), 1, seed) for size in (2, 3) for seed in range(6)]
+        calls += [riffle_call(_first(size)[::-1], 1, size) for size in (9, 11, 39, 41, 52, LARGEST_DECK)]
+    if "rounds" in passed or "once" not in passed:
+        small = [(2, 2), (2, 5), (3, 3), (5, 2), (7, 4), (9, 6), (8, 25)] if "once" in passed else []
+        calls += _riffles([*small, (39, 7), (40, 12), (LARGEST_DECK, 3)], passed)
+    return calls
+
+
+def any_riffle(rng: Random) -> Call:
+    size = rng.choice((rng.randint(0, 12), rng.randint(0, LARGEST_DECK)))
+    return riffle_call(
+        rng.sample(_first(LARGEST_DECK if size > 40 else 40), size), rng.randint(0, 7), rng.randrange(SEEDS)
+    )
+
+
+def shuffle_call(size: int, seed: int, repeat: int = 1) -> Call:
+    steps = 20_000 + repeat * (200 + 10 * size**2)
+    return Call({"D": list(_first(size))}, seed=seed, repeat=repeat, steps=steps)
+
+
+def shuffles(passed: Passed) -> list[Call]:
+    return [shuffle_call(size, seed) for size in (4, 6, 10, 40) for seed in range(3)]
+
+
+def fairness(passed: Passed) -> list[Call]:
     """Enough repeats to tell the subtlest usual mistake, swapping with any index, from a fair shuffle."""
-    return [shuffle_call(size, seed, repeat) for size, repeat in ((2, 200), (3, 600), (40, 200), (4, 8000))]
+    return [shuffle_call(size, 0, repeat) for size, repeat in ((3, 600), (40, 200), (4, 8000))]
+
+
+def odd_shuffles(passed: Passed) -> list[Call]:
+    calls = [shuffle_call(size, seed) for size in (2, 1, 0, 3, 5, 39, 41, 52, LARGEST_DECK) for seed in range(2)]
+    return calls + ([shuffle_call(2, 0, 200), shuffle_call(LARGEST_DECK, 0, 150)] if "fair" in passed else [])
+
+
+def any_shuffle(rng: Random) -> Call:
+    return shuffle_call(rng.randint(0, LARGEST_DECK), rng.randrange(SEEDS))
 
 
 def entropy_call(deck: Sequence[Card]) -> Call:
-    return Call({"D": list(deck)}, steps=20_000 + 100 * len(deck) ** 2)
+    return Call({"D": list(deck)}, steps=50_000 + 20 * len(deck) ** 3)
 
 
 def mixed_decks(rng: Random, sizes: Sequence[int]) -> list[Call]:
     return [entropy_call(rng.sample(fresh_deck(values), 4 * values)) for values in sizes]
 
 
-def entropies() -> list[Call]:
+def entropies(passed: Passed) -> list[Call]:
+    """A 10 beside a card of its own suit is an edge, for code that compares values as text."""
+    decks = mixed_decks(Random(3), [10] * 60)
+    return [d for d in decks if not any(a[1] == b[1] and 10 in (a[0], b[0]) for a, b in pairwise(d.args["D"]))][:5]
+
+
+def _swapped(deck: Sequence[Card], place: int) -> list[Card]:
+    return [*deck[:place], deck[place + 1], deck[place], *deck[place + 2 :]]
+
+
+def odd_entropies(passed: Passed) -> list[Call]:
     aces = [entropy_call(order) for order in permutations(fresh_deck(1))]
-    ends = [entropy_call(fresh_deck(values)[::step]) for values in (2, 10) for step in (1, -1)]
-    return [*aces, *ends, *mixed_decks(Random(3), [2] * 6 + [3] * 3 + [10] * 4)]
+    ends = [entropy_call(fresh_deck(values)[::step]) for values in (2, 9, 10) for step in (1, -1)]
+    # One backward pair alone: at each end, inside a suit, and where two suits meet.
+    nearly = [entropy_call(_swapped(fresh_deck(), place)) for place in (0, 8, 9, 19, 29, 38)]
+    return [*aces, *mixed_decks(Random(4), [2, 2, 2, 3, 3, 4, 5, 6, 7, 8, 9, 10, 10]), *ends, *nearly]
+
+
+def any_entropy(rng: Random) -> Call:
+    return mixed_decks(rng, [rng.choice((10, rng.randint(1, 10)))])[0]
 
 
 def smaller_deck(call: Call) -> Iterator[Call]:

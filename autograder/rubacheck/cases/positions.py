@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from random import Random
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from rubamazzetto.cards import Card, Cards, fresh_deck
-from rubamazzetto.game import Position
+from rubamazzetto.game import MOST_PLAYERS, MOST_VALUES, Position
 
 Item = TypeVar("Item")
 
@@ -18,12 +18,13 @@ def laid_out(
     turn: int = 1,
 ) -> Position:
     """A position from card values alone. A stash is (its top value, its size)."""
-    unused = list(fresh_deck(13))
+    unused = list(fresh_deck()) + [card for card in fresh_deck(MOST_VALUES) if card[0] > 10]
 
     def take(value: int | None) -> Card:
         # Cards that do not matter are high, so that they are not mistaken for those that do.
         wanted = [card for card in unused if card[0] == value] if value else [c for c in unused if 6 < c[0] < 11]
-        card = (wanted or unused)[len(unused) % len(wanted or unused)]
+        wanted = wanted or [card for card in unused if card[0] <= 10 and not value]
+        card = wanted[len(unused) % len(wanted)]
         unused.remove(card)
         return card
 
@@ -34,9 +35,11 @@ def laid_out(
     return Position(hands, face_up, tuple(piles.get(player, ()) for player in range(players)), turn)
 
 
-def random_position(rng: Random, most_table: int = 5, stashes: bool = True, values: int = 10) -> Position:
+def random_position(
+    rng: Random, most_table: int = 5, stashes: bool = True, values: int = 10, most_players: int = MOST_PLAYERS
+) -> Position:
     """A computer player's turn. Low cards tend to lie face up, so that there are sums to find."""
-    players = rng.choice((2, 3, 3, 4))
+    players = rng.randint(2, most_players)
     deck = sorted(fresh_deck(values), key=lambda card: card[0] + rng.uniform(0, 1.5 * values))
     table = [deck.pop(0) for _ in range(rng.randint(0, most_table))]
     tops = [deck.pop(0) if stashes and rng.random() < 0.7 else None for _ in range(players)]
@@ -44,10 +47,20 @@ def random_position(rng: Random, most_table: int = 5, stashes: bool = True, valu
     rng.shuffle(deck)
 
     def some(least: int, most: int) -> Cards:
-        return tuple(deck.pop() for _ in range(rng.randint(least, most)))
+        return tuple(deck.pop() for _ in range(min(len(deck), rng.randint(least, most))))
 
-    piles = tuple((*some(1, 3), top) if top else () for top in tops)
-    return Position(tuple(some(1, 3) for _ in range(players)), tuple(table), piles, rng.randrange(1, players))
+    hands = tuple(some(1, 3) for _ in range(players))
+    piles = tuple((*some(1, rng.choice((3, 3, 12))), top) if top else () for top in tops)
+    return Position(hands, tuple(table), piles, rng.randrange(1, players))
+
+
+def keyed(args: dict[str, Any], backwards: bool) -> dict[str, Any]:
+    """In a real game the keys of P stand in the order of capture, which need not be the players'."""
+    return args | {"P": dict(sorted(args["P"].items(), reverse=backwards))}
+
+
+def is_backwards(args: dict[str, Any]) -> bool:
+    return list(args["P"]) != sorted(args["P"])
 
 
 def without(items: tuple[Item, ...], place: int) -> tuple[Item, ...]:

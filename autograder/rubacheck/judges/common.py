@@ -29,14 +29,15 @@ def got_and_expected(got: str, expected: str) -> tuple[Fact, ...]:
 
 def fault_failure(name: str, fault: Fault) -> Failure:
     facts = [("Where", f"{where(fault)}\n{fault.source}".strip())] if fault.line else []
-    return Failure(fault.kind, what_happened(name, fault), tuple(facts), hint=meaning(fault))
+    return Failure(fault.kind, what_happened(name, fault), tuple(facts), hint=meaning(fault), fault=fault)
 
 
 def changed_arguments(name: str, call: Call, outcome: Outcome) -> Failure | None:
     for key, before in call.args.items():
         if outcome.args.get(key) != before:
             facts = ((f"{key} before", shown_cards(before)), (f"{key} after", shown_cards(outcome.args.get(key))))
-            return Failure("changed", f"{name} changed its argument {key}. It must leave it as it was.", facts)
+            summary = f"{name} changed its argument {key}. It must leave it as it was."
+            return Failure("changed", summary, facts, aside=True)
     return None
 
 

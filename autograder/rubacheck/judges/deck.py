@@ -1,14 +1,17 @@
 """Judges for HW3's createDeck, riffle and entropy."""
 
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 from rubamazzetto.calls.records import Call, Outcome
-from rubamazzetto.cards import SUITS, Card, card_name, card_names, counted, fresh_deck
-from rubamazzetto.riffling import interleaved
+from rubamazzetto.cards import SUITS, Card, are_cards, card_name, card_names, counted, fresh_deck
+from rubamazzetto.riffling import ways_to_riffle
 
 from ..results import Failure
 from .common import changed_arguments, got_and_expected, same_cards, shown, shown_cards
+
+ROUND_BY_ROUND = "round by round"  # the scene in which riffle is held against its own single round
+MOST_ALIKE = 30  # bits
 
 
 def judge_create_deck(call: Call, outcome: Outcome) -> Failure | None:
@@ -21,37 +24,51 @@ def judge_create_deck(call: Call, outcome: Outcome) -> Failure | None:
         facts = got_and_expected(shown(outcome.result), shown(expected))
         return Failure("shared", "createDeck was right the first time, but not when it was called again.", facts)
     if outcome.same_as:
-        return Failure("shared", "Two calls of createDeck returned the very same list. Each needs a new one.")
+        return Failure(
+            "shared", "Two calls of createDeck returned the very same list. Each needs a new one.", aside=True
+        )
     return None
 
 
 def riffles(
     deck: Sequence[Card], rounds: int, draws: Sequence[Sequence[int]], cut: int | None = None
 ) -> Iterator[list[Card]]:
-    """The result under each sound way of spending the drawn bits: from either end, spare ones dropped or not."""
-    starts = [0, *accumulate(map(len, draws))]
-    stride = starts[-1] // max(rounds, 1)
-    for step in (1, -1):
-        bits = [bit for draw in draws for bit in draw[::step]]
-        for way in ("next draw", "equal shares", "no gap", "one spare"):
-            cards, start = list(deck), 0
-            for _ in range(rounds):
-                done = interleaved(cards, bits[start:], len(deck) // 2 if cut is None else cut)
-                if done is None:
-                    break
-                cards, end = done[0], start + done[1]
-                next_draw = next((s for s in starts if s >= end), end)
-                start = {"next draw": next_draw, "equal shares": start + stride, "no gap": end}.get(way, end + 1)
-            else:
-                yield cards
+    """Each result that is right for these bits."""
+    for made in ways_to_riffle(deck, rounds, draws, len(deck) // 2 if cut is None else cut):
+        yield made[-1].deck if made else list(deck)
 
 
 def judge_riffle(call: Call, outcome: Outcome) -> Failure | None:
-    deck, rounds, draws = call.args["D"], call.args["r"], outcome.events
-    if failure := changed_arguments("riffle", call, outcome):
-        return failure
-    if outcome.same_as:
-        return Failure("same list", "riffle returned D itself. It must return a new list, even when r is 0.")
+    failure = _unlike_own_rounds(call, outcome) if call.scene == ROUND_BY_ROUND else _wrong_riffle(call, outcome)
+    # Whoever riffles D itself has changed it, and that is the thing to say.
+    if changed := changed_arguments("riffle", call, outcome):
+        return failure or changed
+    if outcome.same_as and not failure:
+        return Failure("same list", "riffle returned D itself. It must always return a new list.", aside=True)
+    return failure
+
+
+def _is_chance(draws: Sequence[Sequence[int]]) -> bool:
+    """A student's own `bits` may be anything, and one that gives only zeros would let doing nothing pass."""
+    bits = [bit for draw in draws for bit in draw]
+    return len(bits) < MOST_ALIKE or len(set(bits)) > 1
+
+
+def _unlike_own_rounds(call: Call, outcome: Outcome) -> Failure | None:
+    result, rounds = outcome.result, call.args["r"]
+    riffled = outcome.events and _is_chance(outcome.events) and are_cards(result) and len(result) > 2
+    if not riffled or result == call.args["D"]:
+        return _wrong_riffle(call, outcome)
+    if result == outcome.stepwise:
+        return None
+    facts = ("Came back", shown_cards(result)), ("Round by round", shown_cards(outcome.stepwise))
+    summary = f"With the same bits, riffle(D, {rounds}) must give what {rounds} of your own single rounds give."
+    return Failure("rounds", summary, facts)
+
+
+def _wrong_riffle(call: Call, outcome: Outcome) -> Failure | None:
+    deck, rounds = call.args["D"], call.args["r"]
+    draws = outcome.events if _is_chance(outcome.events) else ()
     if any(outcome.result == result for result in riffles(deck, rounds, draws)):
         return None
     drawn = ("Bits drawn", shown(list(draws), 600) if draws else "none")

@@ -1,6 +1,7 @@
 """The judge for HW5's pickMove."""
 
 import re
+from enum import Enum
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -13,10 +14,28 @@ from ..results import Failure
 from .common import changed_arguments, fault_failure, got_and_expected, plain_symbols, shown
 
 
+class Flaw(Enum):
+    NOT_A_NUMBER, NEGATIVE, TOO_LARGE, REPEAT, OWN_STASH, NO_STASH, WRONG_SUM = range(7)
+
+
 class Exchange(NamedTuple):
     reply: str
     about_card: bool  # the first question, or the second?
     refusal: str  # why the reply must be refused; empty if it is good
+
+    def flaw(self, position: Position) -> Flaw:
+        """The first thing wrong with a reply that must be refused."""
+        numbers, players = _numbers(self.reply), len(position.hands)
+        if numbers is None or (self.about_card and len(numbers) != 1):
+            return Flaw.NOT_A_NUMBER
+        flaws = {
+            Flaw.NEGATIVE: min(numbers) < 0,
+            Flaw.TOO_LARGE: self.about_card or max(numbers) >= players + len(position.table),
+            Flaw.REPEAT: len(set(numbers)) < len(numbers),
+            Flaw.OWN_STASH: position.turn in numbers,
+            Flaw.NO_STASH: any(not stash for p, stash in enumerate(position.stashes) if p in numbers),
+        }
+        return next((flaw for flaw, found in flaws.items() if found), Flaw.WRONG_SUM)
 
 
 def _numbers(reply: str) -> list[int] | None:
@@ -80,8 +99,12 @@ def _verdict(call: Call, outcome: Outcome) -> Failure | None:
         return Failure("asked too little", "pickMove must ask for a card, and then for its matches.", facts)
     if not is_sum_move(outcome.result) or (outcome.result[0], sorted(outcome.result[1])) != (move[0], sorted(move[1])):
         return Failure("wrong", "pickMove did not return the move that was typed.", facts)
-    if not _hand_is_shown(position, outcome.printed):
-        return Failure("hand", f"pickMove must show the hand of player i, who here is player {position.turn}.")
+    first = outcome.prompts[0]
+    if not _hand_is_shown(
+        position, outcome.printed.split(f"{first}{call.replies[0]}\n")[0] + first if first else outcome.printed
+    ):
+        summary = f"Before it asks, pickMove must show the hand of player i, who here is player {position.turn}."
+        return Failure("hand", summary, aside=True)
     return changed_arguments("pickMove", call, outcome)
 
 

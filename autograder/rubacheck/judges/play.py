@@ -12,6 +12,8 @@ from rubamazzetto.pictures import position_rows
 from ..results import Fact, Failure
 from .common import fault_failure, got_and_expected, same_cards, shown, shown_cards
 
+CUT_SHORT = "cut short"  # the last event of a game that the check itself ended
+
 
 class Foul(Exception):
     def __init__(self, kind: str, summary: str, *facts: Fact) -> None:
@@ -33,6 +35,7 @@ class Choice(NamedTuple):
     kind: str = "start"  # discard, capture, steal or mismatch
     story: str = ""
     stashes: tuple[int, ...] = ()  # whose stashes it changed
+    move: Move | None = None
 
 
 class Referee:
@@ -74,8 +77,9 @@ class Referee:
         if not (same_cards(T, before.table) and self._same_stashes(P, stash_dict(before))):
             self._see(N, T, P, stash_dict(self.now))
 
-    def pickCard(self, reply: int, L: Any) -> None:
+    def pickCard(self, reply: int | None, L: Any) -> None:
         self._settle()
+        self._unmoved("Player 0's hand", L, self.now.hand)
         self._take_turn("pickCard", L, human=True)
         self.chosen = reply
 
@@ -98,7 +102,7 @@ class Referee:
                 f"Player 0 picks {card_name(card)} and index {reply}, which is {card_name(target)}. "
                 "They do not match, so nothing should change and play should ask for both again."
             )
-            self.choices.append(Choice(self.now, "mismatch", story, (0, *move.stashes)))
+            self.choices.append(Choice(self.now, "mismatch", story, (0, *move.stashes), move))
         else:
             self._make(move)
 
@@ -142,7 +146,7 @@ class Referee:
             self.compared = hand, ()
             raise Foul("hand", f"play called {name} when every hand should be empty.", left)
         if human != (player == 0):
-            raise Foul("turn", f"play called {name} when it was player {player}'s turn.")
+            raise Foul("asked again" if human else "turn", f"play called {name} when it was player {player}'s turn.")
         self._see_hand(player, hand)
         self.now = self.now._replace(hands=(*self.now.hands[:player], tuple(hand), *self.now.hands[player + 1 :]))
 
@@ -155,6 +159,7 @@ class Referee:
         if len(self.now.hands) != N:
             raise Foul("arguments", f"N is the number of players, but play passed {shown(N)}.")
         self._compare("table", "The table", T, self.now.table)
+        self._unmoved("The table", T, self.now.table)
         self.compared = P, stashes
         if not self._same_stashes(P, stashes):
             seen = P if isinstance(P, dict) else {}
@@ -164,10 +169,16 @@ class Referee:
             raise Foul("stashes", "The stashes are wrong afterwards. A stash's top card is its last.", *facts)
         self.now = self.now._replace(table=tuple(T))
 
+    def _unmoved(self, what: str, got: Any, before: Any) -> None:
+        """After a mismatch the human is asked again, and each index must still mean the same card."""
+        if self.choices[-1].kind == "mismatch" and same_cards(got, before) and tuple(got) != before:
+            facts = ("Yours", card_names(got)), ("Expected", card_names(before))
+            raise Foul("reordered", f"{what} is in another order afterwards.", *facts)
+
     def _make(self, move: Move) -> None:
         kind = "steal" if move.stashes else "capture" if move.table else "discard"
         stashes = (self.now.turn, *move.stashes) if move.captures else ()
-        self.choices.append(Choice(self.now, kind, "\n".join(narration(self.now, move)), stashes))
+        self.choices.append(Choice(self.now, kind, "\n".join(narration(self.now, move)), stashes, move))
         self.now = played(self.now, move)
         self.now = self.now._replace(turn=next_player(self.now) or 0)
 
@@ -192,6 +203,8 @@ def refereed(call: Call, outcome: Outcome) -> tuple[Referee, Failure | None]:
     referee = Referee(call.args["N"])
     try:
         for name, arguments, reply in outcome.events:
+            if name == CUT_SHORT:
+                return referee, None
             getattr(referee, name)(reply, **arguments)
         if outcome.fault:
             return referee, fault_failure("play", outcome.fault)

@@ -2,19 +2,21 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from rubamazzetto.calls.records import Call, HelperCall, Outcome
 from rubamazzetto.calls.watch import argument
 from rubamazzetto.cards import counted
 from rubamazzetto.game import SUMS, Move, Position, gain
-from rubamazzetto.homework import Written, described, legal_moves, moves_in, position_of, read_move
+from rubamazzetto.homework import Written, described, is_sum_move, legal_moves, moves_in, position_of, read_move
 
 from ..results import Failure
 from .common import changed_arguments, fault_failure, got_and_expected, shown
 
 Size = Callable[[Position, Move], int]
 MOST_LISTED = 8
+COSTS_BOTH = "getMove cannot be checked until helper returns, so this costs both."
+HELPER_ONLY, CORRECT_HELPER = "helper only", "correct helper"  # scenes
 
 
 def outermost(outcome: Outcome) -> list[HelperCall]:
@@ -37,6 +39,28 @@ def _listed(position: Position, moves: Iterable[Written]) -> str:
     return "\n".join([*(described(position, move) for move in ordered[:MOST_LISTED]), *more])
 
 
+class SearchFaults(NamedTuple):
+    missing: set[Written]
+    illegal: set[Written]
+    repeated: set[Written]
+
+
+def _wanted(position: Position, outcome: Outcome) -> set[Written]:
+    searched = _searched(position, outcome)
+    return {move for move in legal_moves(position) if move[0] in searched}
+
+
+def faults_of_search(position: Position, outcome: Outcome) -> SearchFaults:
+    repeated: set[Written] = set()
+    dropped: set[Written] = set()
+    for made in outermost(outcome):
+        moves = moves_in(made.result) or []
+        repeated |= {move for move, times in Counter(moves).items() if times > 1}
+        dropped |= set(moves_in(argument(made, "L")) or ()) - set(moves)
+    wanted, found = _wanted(position, outcome), found_moves(outcome)
+    return SearchFaults((wanted - found) | (dropped & wanted), found - legal_moves(position).keys(), repeated)
+
+
 def judge_helper(call: Call, outcome: Outcome) -> Failure | None:
     position, calls = position_of(**call.args), outermost(outcome)
     fault = outcome.fault
@@ -44,30 +68,22 @@ def judge_helper(call: Call, outcome: Outcome) -> Failure | None:
     if fault and (fault.in_helper or not calls):
         return fault_failure("helper" if fault.in_helper else "getMove", fault)
     if not calls:
+        # Code that sees at a glance that there is nothing to capture has no need to search.
+        if not legal_moves(position) and is_sum_move(outcome.result):
+            return None
         return Failure("not called", "getMove never called helper. Step 2 calls it once for each card in H[i].")
-    repeated: set[Written] = set()
-    dropped: set[Written] = set()
-    for made in calls:
-        moves = moves_in(made.result)
-        if moves is None:
-            expected = "a list of moves (c, M), like [(0, [3]), (0, [1, 4])], or [] if there are none"
-            return Failure(
-                "shape",
-                "helper must return the list L, in which each item is a pair (c, M) of indexes.",
-                got_and_expected(shown(made.result), expected),
-            )
-        repeated |= {move for move, times in Counter(moves).items() if times > 1}
-        dropped |= set(moves_in(argument(made, "L")) or ()) - set(moves)
-    searched = _searched(position, outcome)
-    legal = legal_moves(position)
-    wanted, found = {move for move in legal if move[0] in searched}, found_moves(outcome)
-    faults = {"Missing": (wanted - found) | (dropped & wanted), "Illegal": found - legal.keys(), "Repeated": repeated}
-    if any(faults.values()):
-        lists = [(label, _listed(position, moves)) for label, moves in faults.items() if moves]
+    if shapeless := [made.result for made in calls if moves_in(made.result) is None]:
+        expected = "a list of moves (c, M), like [(0, [3]), (0, [1, 4])], or [] if there are none"
+        summary = "helper must return the list L, in which each item is a pair (c, M) of indexes."
+        return Failure("shape", summary, got_and_expected(shown(shapeless[0]), expected))
+    faults = faults_of_search(position, outcome)
+    if any(faults):
+        lists = [(label.title(), _listed(position, moves)) for label, moves in faults._asdict().items() if moves]
         summary = "helper must find every legal capture exactly once, and nothing else."
         return Failure("moves", summary, (("Came back", shown(calls[-1].result, 600)), *lists))
-    if outcome.helper_depth < max((len(M) for _, M in wanted), default=0):
-        return Failure("not recursive", "helper found the right moves, but not by recursion. It must call itself.")
+    if outcome.helper_depth < max((len(M) for _, M in _wanted(position, outcome)), default=0):
+        summary = "helper found the right moves, but not by recursion. It must call itself."
+        return Failure("not recursive", summary, throughout=True)
     return None
 
 
@@ -114,7 +130,7 @@ def judge_choice(call: Call, outcome: Outcome, size: Size) -> Failure | None:
     if fault:
         failure = fault_failure("helper" if fault.in_helper else "getMove", fault)
         if fault.in_helper and fault.runaway:
-            return failure._replace(hint="getMove cannot be checked until helper returns, so this costs both.")
+            return failure._replace(summary=f"{failure.summary} {COSTS_BOTH}", shared=True)
         return failure
     if call.args["i"] == 0:
         return _judge_human(call, outcome) or changed_arguments("getMove", call, outcome)
@@ -134,4 +150,4 @@ def with_correct_helper(call: Call, outcome: Outcome) -> Call | None:
     """Where `helper` itself was at fault, getMove gets a second try with a correct one standing in."""
     if not outcome.helper_calls or (outcome.fault and outcome.fault.runaway and outcome.fault.in_helper):
         return None
-    return call._replace(scene="correct helper") if judge_helper(call, outcome) else None
+    return call._replace(scene=CORRECT_HELPER) if judge_helper(call, outcome) else None

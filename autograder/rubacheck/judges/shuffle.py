@@ -13,7 +13,7 @@ from .common import got_and_expected, same_cards, shown_cards
 
 MOST_CARDS_BY_ORDER = 4  # larger decks have too many orders to count them all
 QUARTERS = 4
-BOTH_ENDS = "Check both ends of your loop, and of your random choice."
+FAIR_CHOICE = "For each place, which cards can be chosen? Has each unsettled one, itself included, the same chance?"
 # For each number of equally likely bins, an unevenness that a fair shuffle passes less than once in 10**8
 # tries. tests/test_fairness.py calculates the bound.
 TOO_UNEVEN = {2: 29.0, 4: 32.0, 6: 35.0, 24: 56.0}
@@ -48,7 +48,9 @@ def _unfair(deck: Sequence[Card], outcome: Outcome, runs: int) -> Failure | None
         counts = {card_names(order): n for order, n in order_counts(deck, outcome).items()}
         if is_uneven(list(counts.values())):
             summary = f"In {runs} shuffles each order should come up about {runs // len(counts)} times."
-            return Failure("uneven", f"shuffle is not fair. {summary}", (("How often", _bars(counts)),), hint=BOTH_ENDS)
+            return Failure(
+                "uneven", f"shuffle is not fair. {summary}", (("How often", _bars(counts)),), hint=FAIR_CHOICE
+            )
         return None
     share = len(deck) // QUARTERS
     for place in watched_places(len(deck)):
@@ -59,7 +61,7 @@ def _unfair(deck: Sequence[Card], outcome: Outcome, runs: int) -> Failure | None
             ends = [(deck[q * share], deck[(q + 1) * share - 1]) for q in range(QUARTERS)]
             counts = {f"{card_name(a)} to {card_name(b)}": seen[q] for q, (a, b) in enumerate(ends)}
             summary = f"shuffle is not fair. Every card should land at index {place} equally often."
-            return Failure("uneven", summary, ((f"D[{place}] in {runs} shuffles", _bars(counts)),), hint=BOTH_ENDS)
+            return Failure("uneven", summary, ((f"D[{place}] in {runs} shuffles", _bars(counts)),), hint=FAIR_CHOICE)
     return None
 
 
@@ -71,9 +73,12 @@ def judge_shuffle(call: Call, outcome: Outcome) -> Failure | None:
         if not same_cards(result, deck):
             facts = got_and_expected(shown_cards(result), f"{card_names(deck)}, in some order")
             return Failure("cards", "shuffle must return the list D, holding the same cards as before.", facts)
-    if outcome.same_as != "D":
-        facts = ("Came back", shown_cards(outcome.result)), ("D afterwards", shown_cards(outcome.args["D"]))
-        return Failure("not in place", "shuffle returned another list. It must rearrange D itself and return D.", facts)
     if len(deck) >= 20 and outcome.result == deck:
         return Failure("unchanged", "shuffle left every card where it was.")
-    return _unfair(deck, outcome, call.repeat) if outcome.tally else None
+    if outcome.tally and (unfair := _unfair(deck, outcome, call.repeat)):
+        return unfair
+    if outcome.same_as != "D":
+        facts = ("Came back", shown_cards(outcome.result)), ("D afterwards", shown_cards(outcome.args["D"]))
+        summary = "shuffle returned another list. It must rearrange D itself and return D."
+        return Failure("not in place", summary, facts, aside=True)
+    return None

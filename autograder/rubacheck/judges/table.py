@@ -95,11 +95,12 @@ def judge_single_move(call: Call, outcome: Outcome) -> Failure | None:
     position = single_position(call.args)
     legal = [written_move(SINGLES, position, move) for move in captures(SINGLES, position)]
     expected = " or ".join(map(str, legal)) or "(c, None), where c is an index into H"
-    facts = got_and_expected(shown(outcome.result), expected)
-    move = read_move(SINGLES, position, outcome.result)
-    if isinstance(move, str):
-        reason = move.replace("cannot take their own stash", "has no stash to steal")
-        return Failure("illegal", f"getMove's move is not legal. {reason}", facts)
-    if legal and not move.captures:
-        return Failure("missed", "getMove discarded, although it could have captured or stolen.", facts)
+    for result in [result for result, _ in outcome.tally] or [outcome.result]:
+        facts = got_and_expected(shown(result), expected)
+        move = read_move(SINGLES, position, result)
+        if isinstance(move, str):
+            reason = move.replace("cannot take their own stash", "has no stash to steal")
+            return Failure("illegal", f"getMove's move is not legal. {reason}", facts)
+        if legal and not move.captures:
+            return Failure("missed", "getMove discarded, although it could have captured or stolen.", facts)
     return changed_arguments("getMove", call, outcome)

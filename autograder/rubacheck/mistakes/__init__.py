@@ -36,7 +36,4 @@ def mistake_in(stage: str, name: str, finding: Finding, run: Runner) -> str | No
 
 
 def named(failure: Failure, mistake: str | None) -> Failure:
-    if mistake is None:
-        return failure
-    keep = failure.hint if "costs both" in failure.hint else ""
-    return failure._replace(mistake=mistake, hint=f"{MISTAKES[mistake]} {keep}".strip())
+    return failure._replace(mistake=mistake, hint=MISTAKES[mistake]) if mistake else failure

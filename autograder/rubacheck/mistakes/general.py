@@ -39,9 +39,10 @@ def _error(fault: Fault) -> str | None:
     return first_true(
         ("unknown-name", name in ("NameError", "UnboundLocalError")),
         ("none-as-value", name in ("TypeError", "AttributeError") and "NoneType" in message),
-        ("index-past-end", name == "IndexError" and "pop from empty" not in message),
+        ("index-past-end", name == "IndexError" and "empty" not in message),
         ("missing-stash", name == "KeyError" and message.isdigit() and re.search(r"\bP(\[|\.pop)", fault.source)),
         ("value-vs-card", name == "TypeError" and "'tuple'" in message and "'int'" in message),
+        ("card-as-index", name == "TypeError" and "slices, not tuple" in message),
         (
             "text-as-number",
             name == "TypeError" and re.search(r"\bstr\b.*\bint\b|\bint\b.*\bstr\b|slices, not str", message),

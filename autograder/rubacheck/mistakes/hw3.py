@@ -150,8 +150,8 @@ def shuffle(finding: Finding, run: Runner) -> str | None:
                 failure.kind == "cards" and copied and all(c in call.args["D"] for c in outcome.result),
             ),
         )
-    probe = cases.fairness(call.seed)[-1]
-    outcome = outcome if call == probe else next(run([probe]))
+    probe = cases.fairness(frozenset())[-1]
+    outcome = outcome if call._replace(way="") == probe else next(run([probe]))
     counts = order_counts(probe.args["D"], outcome)
     if outcome.fault or sum(counts.values()) != probe.repeat or not is_uneven(list(counts.values())):
         return None

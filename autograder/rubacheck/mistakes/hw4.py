@@ -43,10 +43,13 @@ def show_table(finding: Finding, run: Runner) -> str | None:
 
         return predicts
 
-    probe = cases.table_call(laid_out([1], [3, 7, 2], {0: (6, 2), 2: (4, 3)}, players=3))
+    probe = cases.table_call(laid_out([1], [3, 7, 2], {0: (6, 2), 2: (4, 3)}, players=3), backwards=True)
     result = next(run([probe]))
     if not result.fault and not judge_show_table(probe, result):
-        return None if call.args["T"] and call.args["P"] else "empty-row"
+        # An empty line is to blame only if that is the line that differs.
+        lines, right = printed_lines(outcome.printed), table_lines(table_position(call.args))
+        full = [line for line, cards in zip(right, (call.args["P"], call.args["T"]), strict=True) if cards]
+        return "empty-row" if len(full) < 2 and all(line in lines for line in full) else None
     guesses: list[Guess] = [
         ("bottom-card", prints(str, P=lambda P: {p: stash[::-1] for p, stash in P.items()})),
         ("offset-forgotten", prints(lambda text: re.sub(r"\[\d+\]", "[]", text))),
@@ -166,13 +169,13 @@ def play(finding: Finding, run: Runner) -> str | None:
         return "offset-forgotten" if uses_shown_index else None
     if referee.culprit.kind == "mismatch":
         return first_true(
-            ("mismatch-accepted", failure.kind in ("hand", "table", "stashes")),
+            ("mismatch-accepted", failure.kind in ("hand", "table", "stashes", "reordered")),
             ("mismatch-ends-turn", failure.kind == "turn"),
         )
     if failure.kind == "stashes":
         return _stash_mistake(got, expected, dict(enumerate(before.stashes)), before.turn)
-    if failure.kind == "turn":
-        return first_true(("turn-not-ended", before.turn == 0 and "pickCard" in failure.summary))
+    if failure.kind == "asked again":
+        return first_true(("turn-not-ended", before.turn == 0))
     if failure.kind in ("hand", "table") and are_cards(got):
         extra = set(got) - set(expected)
         return first_true(

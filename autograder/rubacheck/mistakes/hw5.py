@@ -11,8 +11,8 @@ from rubamazzetto.homework import Written, is_sum_move, legal_moves, moves_in, p
 
 from ..cases import hw5 as cases
 from ..cases.positions import laid_out
-from ..judges.dialogue import Exchange, conversation, judge_pick_move
-from ..judges.search import found_moves, outermost
+from ..judges.dialogue import Flaw, conversation, judge_pick_move
+from ..judges.search import HELPER_ONLY, faults_of_search, found_moves, outermost
 from ..results import Finding, Runner
 from .general import Guess, first_fit, first_true
 
@@ -64,14 +64,14 @@ def _wrong_moves(position: Position, found: set[Written], run: Runner) -> str | 
     return first_true(
         ("offset-forgotten", on_table == {(c, tuple(m - 3 for m in M)) for c, M in legal_moves(bare)}),
         ("values-not-indexes", on_table in ({(0, (9,)), (1, (2, 3))}, {(9, (4,)), (5, (3, 5))})),
-        ("card-reused", all(len(set(M)) < len(M) for _, M in illegal)),
+        ("card-reused", all(len(set(M)) < len(M) for _, M in illegal) and (0, (2, 2)) in finds(laid_out([4], [2, 9]))),
         ("own-stash", position.stashes[i] and all(i in M for _, M in illegal) and (0, (1, 3)) in finds(probe)),
         ("bottom-card", finds(probe) == legal_moves(_upside_down(probe)).keys()),
         ("overshoot-accepted", all(too_much(*move) for move in illegal) and on_table > legal_moves(bare).keys()),
     )
 
 
-def _missing_moves(traced: Outcome, missing: set[Written], run: Runner) -> str | None:
+def _missing_moves(position: Position, traced: Outcome, missing: set[Written], run: Runner) -> str | None:
     """Every found move is legal, but some are not found."""
     if any(
         missing & set(moves_in(argument(call, "L")) or ()) - set(moves_in(call.result) or ())
@@ -83,8 +83,8 @@ def _missing_moves(traced: Outcome, missing: set[Written], run: Runner) -> str |
         return "result-dropped"
 
     def search(hand: int, *table: int, top: int | None = None, bottom: bool = False) -> Outcome:
-        position = laid_out([hand], table, {0: (top, 2)} if top else {})
-        call = cases.search_call(_upside_down(position) if bottom else position, "helper only")
+        probe = laid_out([hand], table, {0: (top, 2)} if top else {})
+        call = cases.search_call(_upside_down(probe) if bottom else probe, HELPER_ONLY)
         return next(run([call._replace(watch=TRACED_CALLS)]))
 
     def finds(*values: int, **stash: Any) -> int:
@@ -92,7 +92,8 @@ def _missing_moves(traced: Outcome, missing: set[Written], run: Runner) -> str |
 
     if not finds(3, 3, 9):
         return "stops-too-soon" if finds(3, 3, 9, 9, 9) else None
-    if not finds(3, 3):
+    last = len(position.hands) + len(position.table) - 1
+    if all(last in M for _, M in missing) and not finds(3, 3):
         reached = any(argument(call, "v") == 0 for call in search(3, 3).helper_calls)
         return "base-case-order" if reached else "stops-too-soon"
     if not finds(3, 1, 3, 9):
@@ -130,17 +131,14 @@ def helper(finding: Finding, run: Runner) -> str | None:
         return "shared-M"
     if found - legal:
         return _wrong_moves(position, found, run)
-    labels = [label for label, _ in failure.facts]
-    if "Missing" in labels:
-        last = set(moves_in(outermost(traced)[-1].result) or ())
-        return _missing_moves(traced, (legal - found) or (legal - last), run)
-    return "move-repeated"
+    faults = faults_of_search(position, traced)
+    return _missing_moves(position, traced, faults.missing, run) if faults.missing else "move-repeated"
 
 
 def _has_no_offset(run: Runner) -> bool:
     """With cards to spare at the end of the table, does it take index m for the value of T[m]?"""
     position = laid_out([3], [9, 9, 3, 9])
-    outcome = next(run([cases.search_call(position, "helper only")._replace(watch=TRACED_CALLS)]))
+    outcome = next(run([cases.search_call(position, HELPER_ONLY)._replace(watch=TRACED_CALLS)]))
     return any(
         argument(call, "v") == 0 and argument(call, "M") == [2] and argument(call, "j") == 3
         for call in outcome.helper_calls
@@ -152,16 +150,14 @@ def get_move(finding: Finding, run: Runner) -> str | None:
     result, position = outcome.result, position_of(**call.args)
     if result is None and not outcome.fault and not outcome.helper_calls and call.args["i"] == 0:
         return "wrong-indent" if not outcome.events else None
-    if failure.kind == "not random":
-        return "discard-not-random"
-    if failure.kind == "illegal" and not legal_moves(position):
-        results = [result for result, _ in outcome.tally] or [result]
-        if not all(map(is_sum_move, results)):
+    if failure.kind in ("not random", "illegal") and not legal_moves(position):
+        if not all(map(is_sum_move, [result for result, _ in outcome.tally] or [result])):
             return "discard-form" if result is not None else None
-        crowd = cases.discard_call(laid_out([5], players=6), 0)
+        crowd = next(run([cases.discard_call(laid_out([5], players=6), 0)]))
         return first_true(
-            ("wrong-hand", max(r[0] if is_sum_move(r) else 0 for r, _ in next(run([crowd])).tally or [(0, 0)]) > 1),
-            ("index-past-end", True),
+            ("wrong-hand", any(is_sum_move(move) and move[0] > 1 for move, _ in crowd.tally)),
+            ("discard-not-random", failure.kind == "not random"),
+            ("index-past-end", any(c >= len(position.hand) for c, _ in [r for r, _ in outcome.tally] or [result])),
         )
     if failure.kind == "illegal":
         return first_true(("move-without-card", any(result == list(M) for _, M in legal_moves(position))))
@@ -202,20 +198,18 @@ def get_move(finding: Finding, run: Runner) -> str | None:
         ("stashes-count-nothing", picks(lambda position, move: len(move.table))),
         ("stashes-count-nothing", picks(lambda position, move: gain(position, move._replace(table=())))),
     ]
-    return first_fit(guesses, cases.choices(), run)
+    return first_fit(guesses, cases.odd_choices(frozenset({"captures"})), run)
 
 
-def _not_refused(exchange: Exchange) -> str | None:
-    reason = exchange.refusal
-    return first_true(
-        ("non-number-accepted", "whole number" in reason),
-        ("negative-accepted", re.search(r"(index|card) -\d", reason)),
-        ("too-large-accepted", re.search(r"no (index|card) \d", reason)),
-        ("repeat-accepted", "twice" in reason),
-        ("own-stash", "own stash" in reason),
-        ("missing-stash", "no stash" in reason),
-        ("sum-unchecked", "cannot take" in reason),
-    )
+NOT_REFUSED = {
+    Flaw.NOT_A_NUMBER: "non-number-accepted",
+    Flaw.NEGATIVE: "negative-accepted",
+    Flaw.TOO_LARGE: "too-large-accepted",
+    Flaw.REPEAT: "repeat-accepted",
+    Flaw.OWN_STASH: "own-stash",
+    Flaw.NO_STASH: "missing-stash",
+    Flaw.WRONG_SUM: "sum-unchecked",
+}
 
 
 def pick_move(finding: Finding, run: Runner) -> str | None:
@@ -273,4 +267,4 @@ def pick_move(finding: Finding, run: Runner) -> str | None:
         return "if-not-while" if failure.kind in ("accepted", "error") else None
     # A bad card that was let through shows in the next prompt, which is already the second question.
     moved_on = not bad[-1].about_card or failure.kind != "asked again" or outcome.prompts[1] != outcome.prompts[0]
-    return _not_refused(bad[-1]) if moved_on else None
+    return NOT_REFUSED[bad[-1].flaw(position)] if moved_on else None

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rubamazzetto.calls.watch import HELPER
 
-from ..definitions import fingerprint, is_untouched, nested
+from ..definitions import is_untouched, nested, version
 from ..exercises import STAGES
 from .document import Document, Unreadable
 from .statements import Statement, statements
@@ -49,6 +49,7 @@ class HandIn(NamedTuple):
     statements: tuple[Statement, ...]
     answers: dict[str, Definition]  # by top-level function
     notes: tuple[str, ...]
+    out_of_reach: dict[str, str]  # why a function that stands in the file cannot be called
 
 
 def _all_statements(document: Document, notes: list[str]) -> list[Statement]:
@@ -83,6 +84,14 @@ def _aliases(found: Sequence[Statement], definitions: Sequence[Definition]) -> I
         match statement.node:
             case ast.Assign([ast.Name(name)], ast.Name(other)) if other in functions and other != name:
                 yield Definition(name, statement)
+
+
+def _inner(found: Sequence[Statement]) -> Iterator[Definition]:
+    for statement in found:
+        if isinstance(statement.node, ast.FunctionDef | ast.ClassDef):
+            for node in statement.node.body:
+                if isinstance(node, ast.FunctionDef) and node.name != HELPER:
+                    yield Definition(node.name, statement._replace(first=node.lineno, node=node))
 
 
 def _stage_of(document: Document, definitions: Sequence[Definition], wanted: str | None) -> str:
@@ -130,11 +139,7 @@ def _chosen(stage: str, candidates: Sequence[Definition], notes: list[str]) -> D
 
 
 def version_of(definition: Definition) -> str:
-    node = definition.node
-    if node is None:
-        return definition.statement.text
-    helper = nested(node, HELPER)
-    return fingerprint(node) + (fingerprint(helper) if helper else "")
+    return version(definition.node) if definition.node else definition.statement.text
 
 
 def find_answers(document: Document, stage: str | None = None) -> HandIn:
@@ -150,9 +155,16 @@ def _find_answers(document: Document, stage: str | None) -> HandIn:
     found = _all_statements(document, notes)
     definitions = [definition for statement in found for definition in _definitions(statement)]
     definitions += _aliases(found, definitions)
-    stage = _stage_of(document, definitions, stage)
-    answers = {}
+    stage = _stage_of(document, [*definitions, *_inner(found)], stage)
+    answers, out_of_reach = {}, {}
     for name in dict.fromkeys(exercise.entry for exercise in STAGES[stage].values()):
         if candidates := [definition for definition in definitions if definition.name == name]:
             answers[name] = _chosen(stage, candidates, notes)
-    return HandIn(document, stage, tuple(found), answers, tuple(dict.fromkeys(notes)))
+        elif inner := next((definition for definition in _inner(found) if definition.name == name), None):
+            place = f"{inner.statement.cell.label}, line {inner.statement.first}"
+            out_of_reach[name] = (
+                f"{name} is defined inside another function or a class, at {place}, so it cannot be called."
+            )
+    if any("\n@app.cell" in cell.source for cell in document.cells):
+        notes.append("The answers stand inside other functions, as marimo saves them, and were read from there.")
+    return HandIn(document, stage, tuple(found), answers, tuple(dict.fromkeys(notes)), out_of_reach)

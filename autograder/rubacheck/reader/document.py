@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,6 +14,11 @@ MOST_BYTES = 50 * 10**6
 MOST_SOURCE = 10**6  # characters in all cells together; outputs do not count
 MOST_LINES = 20_000
 MOST_NESTING = 100
+
+_SIDE = r"((?:(?![<|=>]{7}).*\n)*)"
+_CONFLICT = re.compile(
+    rf"^<{{7}}.*\n{_SIDE}(?:\|{{7}}.*\n(?:(?!={{7}}).*\n)*)?={{7}}\n{_SIDE}>{{7}}.*\n?", re.MULTILINE
+)
 
 AGAIN = "Save the notebook again in JupyterLab, and hand in that .ipynb file."
 FOREIGN = {
@@ -39,6 +45,8 @@ class Cell(NamedTuple):
     source: str
     label: str  # how messages refer to it
     grade_id: str = ""
+    is_test: bool = False  # one of the course's, and not the student's own code
+    pictures: tuple[str, ...] = ()  # pasted into a text cell, each as a data: address
 
 
 class Document(NamedTuple):
@@ -46,6 +54,7 @@ class Document(NamedTuple):
     cells: tuple[Cell, ...]
     is_notebook: bool
     notes: tuple[str, ...] = ()
+    python: tuple[int, ...] = ()  # the version that last ran it, if the file says
 
 
 def read_document(path: Path) -> Document:
@@ -73,10 +82,10 @@ def parse_document(name: str, data: bytes) -> Document:
     if not start:
         raise Unreadable("empty file", f"{name} is empty. {AGAIN}")
     notes = [f"{name} was saved as {encoding}, and was read as such."] if encoding else []
-    if re.match(r'\{\s*("|\}|$)', start):
-        document = _notebook(name, text, notes)
+    if re.match(r'\{\s*("|\}|<{7}|$)', start):
+        document = _merged(name, text, notes) if _CONFLICT.search(text) else _notebook(name, text, notes)
     else:
-        document = Document(name, (Cell("code", text, name),), False, (*notes, f"{name} was read as a Python file."))
+        document = Document(name, (Cell("code", text, name),), False, tuple(notes))
     sources = [cell.source for cell in document.cells]
     if sum(map(len, sources)) > MOST_SOURCE or sum(s.count("\n") + 1 for s in sources) > MOST_LINES:
         limit = f"{MOST_LINES:,} lines or {MOST_SOURCE:,} characters"
@@ -99,6 +108,15 @@ def _mapping(value: object, key: str) -> dict[str, Any]:
     return inner if isinstance(inner, dict) else {}
 
 
+def _merged(name: str, text: str, notes: list[str]) -> Document:
+    """Two partners' copies mostly clash over outputs alone, and then either side will do."""
+    ours, theirs = (_notebook(name, _CONFLICT.sub(side, text), notes) for side in (r"\1", r"\2"))
+    if [cell.source for cell in ours.cells] != [cell.source for cell in theirs.cells]:
+        cause = f"{name} holds a merge conflict (<<<<<<<) between two different versions of a cell"
+        raise Unreadable("damaged", f"{cause}. Keep one of them, and hand the notebook in again.")
+    return ours._replace(notes=(*ours.notes, f"{name} holds a merge conflict, but both sides have the same work."))
+
+
 def _notebook(name: str, text: str, notes: list[str]) -> Document:
     try:
         notebook = json.loads(text, strict=False)
@@ -117,7 +135,19 @@ def _notebook(name: str, text: str, notes: list[str]) -> Document:
     if not isinstance(entries, list):
         raise Unreadable("damaged", f"{name} is JSON, but not a notebook: it has no cells. {AGAIN}")
     cells = tuple(_cell(entry, number) for number, entry in enumerate(entries, 1) if isinstance(entry, dict))
-    return Document(name, cells, True, (*notes, *_metadata_notes(notebook, entries)))
+    version = re.match(r"(\d)\.(\d\d?)", str(_mapping(_mapping(notebook, "metadata"), "language_info").get("version")))
+    python = tuple(map(int, version.groups())) if version else ()
+    return Document(name, cells, True, (*notes, *_metadata_notes(notebook, entries)), python)
+
+
+def _pictures(entry: dict[str, Any]) -> Iterator[str]:
+    """Only kinds of picture that can hold no script."""
+    attachments = _mapping(entry, "attachments")
+    for name in attachments:
+        for kind, data in _mapping(attachments, name).items():
+            text = "".join(map(str, data) if isinstance(data, list) else str(data)).replace("\n", "")
+            if kind in ("image/png", "image/jpeg", "image/gif", "image/webp") and re.fullmatch(r"[\w+/=]+", text, re.A):
+                yield f"data:{kind};base64,{text}"
 
 
 def _cell(entry: dict[str, Any], number: int) -> Cell:
@@ -125,13 +155,16 @@ def _cell(entry: dict[str, Any], number: int) -> Cell:
     lines = [line for line in (source if isinstance(source, list) else [source]) if isinstance(line, str)]
     # Some tools write a cell's lines without their line ends.
     text = ("" if any("\n" in line or "\r" in line for line in lines) else "\n").join(lines)
-    grade_id = _mapping(_mapping(entry, "metadata"), "nbgrader").get("grade_id")
+    nbgrader = _mapping(_mapping(entry, "metadata"), "nbgrader")
+    grade_id = nbgrader.get("grade_id")
     kind = entry.get("cell_type")
     return Cell(
         kind if kind in ("markdown", "raw") else "code",
         plain_text(unix_lines(text), MOST_SOURCE + 1),
         f"cell {number}",
         grade_id if isinstance(grade_id, str) else "",
+        bool(nbgrader.get("grade") and not nbgrader.get("solution")),
+        tuple(_pictures(entry)),
     )
 
 

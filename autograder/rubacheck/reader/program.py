@@ -18,6 +18,7 @@ from .statements import Statement, syntax_fault
 class Step(NamedTuple):
     code: bytes  # marshalled
     is_answer: bool = False
+    binds: frozenset[str] = frozenset()
 
 
 class Program(NamedTuple):
@@ -27,6 +28,7 @@ class Program(NamedTuple):
     sources: dict[str, str]  # by the file name in the code, for quoting a line
     called: frozenset[str]  # names used as functions or modules, which scratch values must not replace
     own: frozenset[str] = frozenset()  # answers that nothing stands in for
+    uses: frozenset[str] = frozenset()  # every name in it, those of imported modules included
 
 
 class Unit(NamedTuple):
@@ -72,10 +74,11 @@ def compiled(statement: Statement) -> Unit | Fault:
 
 
 def units_of(hand_in: HandIn) -> list[Unit]:
-    return [unit for unit in map(compiled, hand_in.statements) if isinstance(unit, Unit)]
+    own = (s for s in hand_in.statements if not s.cell.is_test or not isinstance(s.node, ast.Expr | ast.Assert))
+    return [unit for unit in map(compiled, own) if isinstance(unit, Unit)]
 
 
-def _needed(units: list[Unit], uses: Iterable[str], given: Collection[str]) -> list[Unit]:
+def needed_by(uses: Iterable[str], units: list[Unit], given: Collection[str]) -> list[Unit]:
     """Statements that define a needed name, or may fill a needed list or dictionary, and all that those need."""
     own = [unit for unit in units if not (unit.declares and unit.binds and unit.binds <= set(given))]
     functions = {name: unit for unit in own if unit.declares for name in unit.binds}
@@ -115,9 +118,8 @@ def _called(units: Iterable[Unit]) -> frozenset[str]:
     return frozenset(names)
 
 
-def program_for(hand_in: HandIn, units: list[Unit], name: str, answer: Unit, given: Collection[str]) -> Program:
-    """`given` names the functions that the course supplies or stands in for."""
-    needed = _needed(units, answer.uses, {*given, name})
+def program_for(hand_in: HandIn, units: list[Unit], name: str, answer: Unit) -> Program:
+    needed = needed_by(answer.uses, units, {name})
     position = {(s.cell.label, s.first): n for n, s in reversed(list(enumerate(hand_in.statements)))}
     ordered = sorted(
         [*needed, answer], key=lambda u: position.get((u.statement.cell.label, u.statement.first), len(position))
@@ -126,7 +128,8 @@ def program_for(hand_in: HandIn, units: list[Unit], name: str, answer: Unit, giv
     return Program(
         hand_in.stage,
         name,
-        tuple(Step(marshal.dumps(unit.code), unit is answer) for unit in ordered),
+        tuple(Step(marshal.dumps(unit.code), unit is answer, unit.binds) for unit in ordered),
         {unit.code.co_filename: unit.statement.cell.source for unit in ordered},
         _called(functions) if any(not unit.declares for unit in needed) else frozenset(),
+        uses=frozenset().union(*(unit.uses for unit in ordered)),
     )

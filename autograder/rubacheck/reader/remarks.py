@@ -5,8 +5,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from ..exercises import HIDDEN, STAGES
+from ..exercises import EDGES, HIDDEN, STAGES
 from .answers import HandIn
+from .document import Document
 from .statements import Statement
 
 WAITS_OR_ENDS = {"play", "input", "exit", "quit", "_exit", "pickMove", "pickCard", "main"}
@@ -42,6 +43,8 @@ def _cell_notes(hand_in: HandIn) -> Iterator[str]:
     exercises = STAGES[hand_in.stage].values()
     tests = {f"{e.name}_{part}": f'check("{e.name}", "{part}")' for e in exercises for part in e.points}
     counts = Counter(cell.grade_id for cell in cells)
+    if not any(name.endswith(EDGES) for name in counts):  # a notebook of format 1
+        tests = {name: text for name, text in tests.items() if not name.endswith(EDGES)}
     if repeated := [name for name, count in counts.items() if count > 1]:
         yield f"Some cells appear twice ({', '.join(repeated[:MOST_NOTES])}). Each check was run once."
     intact = {
@@ -57,17 +60,21 @@ def _cell_notes(hand_in: HandIn) -> Iterator[str]:
             yield f"{name} was found outside its answer cell, at {definition.statement.place}."
 
 
+def read_as_python(document: Document) -> str:
+    return f"{document.name} was read as a Python file."
+
+
 def notes_on(hand_in: HandIn) -> list[str]:
     document = hand_in.document
     notes = list(hand_in.notes)
     if document.name not in (f"{hand_in.stage}.ipynb", f"{hand_in.stage}.py"):
         notes.append(f"The file is called {document.name}. It was graded as {hand_in.stage}.")
-    if document.is_notebook:
-        notes += _cell_notes(hand_in)
-    answers = [definition.statement for definition in hand_in.answers.values()]
-    broken = [s.fault for s in hand_in.statements if s.fault and s not in answers]
+    notes += _cell_notes(hand_in) if document.is_notebook else [read_as_python(document)]
+    answers = [definition.statement.fault for definition in hand_in.answers.values()]
+    own = [statement for statement in hand_in.statements if not statement.cell.is_test]
+    broken = [s.fault for s in own if s.fault and s.fault not in answers]
     notes += [f"Python cannot read {f.file}, line {f.line}. It was skipped." for f in broken[:MOST_NOTES]]
-    return notes + [note for note in map(_left_over, hand_in.statements) if note][:MOST_NOTES]
+    return notes + [note for note in map(_left_over, own) if note][:MOST_NOTES]
 
 
 def _suspicion(node: ast.AST) -> str:

@@ -1,6 +1,7 @@
 """Splits cells into top-level statements, so that a broken one costs nothing but itself."""
 
 import ast
+import copy
 import re
 import textwrap
 import warnings
@@ -11,6 +12,7 @@ from typing import NamedTuple
 from rubamazzetto.calls.records import Fault
 
 from .document import Cell
+from .newer import parse_newer
 
 _MAGIC = re.compile(r"\s*([%!]|[\w, ]+=\s*[%!]|\?|[\w.]+\?+\s*$)")
 _CONTINUES = re.compile(r"[\s#)\]}]|$|(else|elif|except|finally)\b")
@@ -18,6 +20,11 @@ _UNFINISHED = ("never closed", "triple-quoted", "unexpected EOF")
 # What a web page or a word processor makes of code. It is undone only where Python cannot read the original.
 _PASTED = str.maketrans("\xa0“”‘’–—−", " \"\"''---", "\u200b\ufeff\0")
 MOST_TRIES = 400  # extra parses for one cell, so that a file of junk is still read quickly
+
+
+@lru_cache(maxsize=8)
+def _lines(source: str) -> list[str]:
+    return source.split("\n")
 
 
 class Statement(NamedTuple):
@@ -29,7 +36,7 @@ class Statement(NamedTuple):
 
     @property
     def text(self) -> str:
-        return "\n".join(self.cell.source.split("\n")[self.first - 1 : self.last])
+        return textwrap.dedent("\n".join(_lines(self.cell.source)[self.first - 1 : self.last]))
 
     @property
     def place(self) -> str:
@@ -37,7 +44,7 @@ class Statement(NamedTuple):
 
 
 def syntax_fault(error: Exception, cell: Cell, offset: int = 0) -> Fault:
-    lines = cell.source.split("\n")
+    lines = _lines(cell.source)
     if not isinstance(error, SyntaxError):
         return Fault("error", "SyntaxError", "this code is nested too deeply to read", cell.label, offset + 1)
     line = max(1, min((error.lineno or 1) + offset, len(lines)))
@@ -49,7 +56,10 @@ def _parse(text: str) -> ast.Module | Exception:
     try:
         with warnings.catch_warnings(action="ignore"):
             return ast.parse(text)
-    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+    except SyntaxError as error:
+        with warnings.catch_warnings(action="ignore"):
+            return parse_newer(text) or error
+    except (ValueError, RecursionError, MemoryError) as error:
         return error
 
 
@@ -85,6 +95,13 @@ def _flattened(cell: Cell, nodes: list[ast.stmt]) -> Iterator[Statement]:
         match node:
             case ast.If(test=ast.Compare(left=ast.Name("__name__"))):
                 yield from _flattened(cell, node.body)
+            case ast.FunctionDef(decorator_list=[mark]) if ast.unparse(mark).startswith("app.cell"):
+                # marimo saves each cell as a function that returns the names which it defines.
+                yield from _flattened(cell, [inner for inner in node.body if not isinstance(inner, ast.Return)])
+            case ast.FunctionDef(decorator_list=[mark, *others]) if ast.unparse(mark).startswith("app.function"):
+                bare = copy.copy(node)
+                bare.decorator_list = others
+                yield Statement(cell, node.lineno, last, bare)
             case ast.Import(names) | ast.ImportFrom(_, names) if len(names) > 1:
                 # One name each, so that a missing library does not take `random` with it.
                 for alias in names:

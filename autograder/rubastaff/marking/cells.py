@@ -7,7 +7,6 @@ from typing import NamedTuple
 from rubacheck.exercises import HIDDEN, STAGES
 from rubacheck.grading import Opener, Report
 from rubacheck.judges.common import fault_failure
-from rubacheck.loading import given_functions
 from rubacheck.reader.answers import HandIn
 from rubacheck.reader.document import Cell
 from rubacheck.reader.program import Unit, compiled, program_for, units_of
@@ -68,7 +67,7 @@ def _own_failure(test: Unit, hand_in: HandIn, opener: Opener) -> Failure | None:
     chosen = [hand_in.answers[name].statement for name in own & hand_in.answers.keys()]
     units = [unit for unit in units_of(hand_in) if not unit.binds & own]
     units += [unit for unit in map(compiled, chosen) if isinstance(unit, Unit)]
-    program = program_for(hand_in, units, OWN_TEST, test, given_functions(hand_in.stage).keys() - own)
+    program = program_for(hand_in, units, OWN_TEST, test)
     with opener(program._replace(own=own)) as answer:
         fault = answer.fault or next(answer.run([Call({}, steps=OWN_TEST_STEPS)])).fault
     if fault is None:

@@ -4,13 +4,14 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from html import escape
+from itertools import islice
 from typing import Any
 
 from rubacheck.grading import Report
 from rubacheck.reader.answers import HandIn
 from rubacheck.reader.document import Cell
 from rubacheck.render import printable, results_html, results_text
-from rubacheck.results import PASSED, PartResult, worth_showing
+from rubacheck.results import PASSED, PartResult, told_once
 
 Json = dict[str, Any]
 
@@ -77,10 +78,8 @@ def _extras(template: Json, hand_in: HandIn | None, placed: Mapping[str, Cell]) 
     return extras
 
 
-def _outputs(results: Sequence[PartResult], shown: Sequence[PartResult]) -> list[Json]:
-    """An exercise's later failures are named, and not spelt out again."""
-    brief = [result if result in shown else result._replace(failure=None) for result in results]
-    data = {"text/plain": results_text(brief), "text/html": results_html(brief)}
+def _outputs(results: Sequence[PartResult]) -> list[Json]:
+    data = {"text/plain": results_text(results), "text/html": results_html(results)}
     outputs: list[Json] = [{"output_type": "display_data", "data": data, "metadata": {}}]
     if any(result.state != PASSED for result in results):
         # nbgrader reads an error as "no points", so its own tools agree with the gradebook.
@@ -100,16 +99,14 @@ def autograded_notebook(
     placed: Mapping[str, Cell],
     results: Mapping[str, Sequence[PartResult]],
 ) -> str:
-    cells, extras, shown = (
-        [_summary(report)],
-        _extras(template, hand_in, placed),
-        worth_showing([r for own in results.values() for r in own]),
-    )
+    cells, extras = [_summary(report)], _extras(template, hand_in, placed)
+    brief = iter(told_once([result for own in results.values() for result in own]))
+    results = {name: list(islice(brief, len(own))) for name, own in results.items()}
     for place, original in enumerate(template["cells"]):
         cell, name = dict(original), nbgrader_of(original).get("grade_id", original.get("id"))
         if name in placed:
             cell["source"] = placed[name].source if cell["cell_type"] == "code" else as_text(placed[name].source)
         elif name in results:
-            cell["outputs"] = _outputs(results[name], shown)
+            cell["outputs"] = _outputs(results[name])
         cells += [cell, *extras.get(place, ())]
     return json.dumps({**template, "cells": cells}) + "\n"

@@ -47,11 +47,7 @@ def judge(answer: Mutant | Sample, seed: str) -> Verdict:
     own = [result for result in failed if result.exercise == answer.exercise]
     first = next((r.failure for r in own if r.part != SIGNATURE), own[0].failure if own else None)
     # By the rules, a helper that never returns costs getMove too.
-    others = {
-        r.exercise
-        for r in failed
-        if r not in own and r.failure and "costs both" not in r.failure.hint + r.failure.summary
-    }
+    others = {r.exercise for r in failed if r not in own and r.failure and not r.failure.shared}
     return Verdict(first, any(result.part != HIDDEN for result in own), tuple(others))
 
 

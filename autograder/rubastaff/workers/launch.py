@@ -16,6 +16,7 @@ from typing import IO, Any, NamedTuple
 
 import rubacheck
 import rubamazzetto
+from rubamazzetto.calls.guard import LIBRARY_FOLDERS
 
 SYSTEM_FILES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache", "/dev/urandom")
 KIT_FOLDERS = [Path(file).resolve().parent for file in (rubamazzetto.__file__, rubacheck.__file__)]
@@ -29,7 +30,9 @@ class Process(NamedTuple):
 
 
 def _libraries() -> list[str]:
-    return list(dict.fromkeys([*site.getsitepackages(), sysconfig.get_path("purelib"), site.getusersitepackages()]))
+    """From the path, since a marker starts without `site`, and then knows no environment but by its parent's word."""
+    folders = [folder for folder in sys.path if Path(folder).name in LIBRARY_FOLDERS]
+    return list(dict.fromkeys([*folders, *([] if sys.flags.no_site else site.getsitepackages())]))
 
 
 def python_running(module: str, call: str) -> list[str]:

@@ -17,7 +17,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
-from rubacheck.loading import SET_UP_STEPS, load
+from rubacheck.loading import SET_UP_STEPS, load, supply_display_module
 from rubacheck.perform import perform, signature_of
 from rubacheck.reader.program import Program, Step
 from rubamazzetto.calls.guard import seconds_for
@@ -61,6 +61,7 @@ def _work(requests: IO[bytes], replies: IO[bytes], confine: Callable[[], tuple[b
     send(confine())
     program: Program = pickle.load(requests)
     _allow_cpu(2 * SET_UP_STEPS)
+    supply_display_module()
     function = load(program)
     if isinstance(function, Fault):
         send(("", function))

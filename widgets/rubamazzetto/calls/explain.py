@@ -16,14 +16,12 @@ STOPS = {
     "died": "ended the Python process that was running it. Use return to leave a function.",
 }
 
+UNFINISHED = "Put your own code in place of that line or, if your code is already there, delete the line."
+
 # The first entry whose type and words match explains an exception.
 ERRORS = [
-    (
-        "NotImplementedError",
-        "",
-        "Put your own code in place of this line or, if your code is already there, delete the line.",
-    ),
-    ("IndexError", "pop from empty", "The list was already empty, so there was nothing to take from it."),
+    ("NotImplementedError", "", UNFINISHED),
+    ("IndexError", "empty", "The list is empty here, so there is nothing to take from it."),
     ("IndexError", "", "An index is past the end. A list of n items has the indexes 0 to n - 1."),
     ("KeyError", "", "The dictionary has no such key. Is this the key that you meant?"),
     ("UnboundLocalError", "", "The variable is used before this function has given it a value."),
@@ -32,17 +30,32 @@ ERRORS = [
     (
         "ValueError",
         "unpack",
-        "A value does not have the expected number of parts. Is a list standing where one card should be?",
+        "The value on the right does not have one part for each name on the left. Print it, to see what it holds.",
     ),
     ("ValueError", "not in list", "The list does not hold the item that was looked for."),
+    ("ValueError", "is an empty", "The list is empty here, so it has no largest or smallest item."),
+    ("ValueError", "is empty", "The list is empty here, so it has no largest or smallest item."),
     ("ValueError", "empty range", "There is no number to choose from: the range is empty."),
     ("TypeError", "NoneType", "A value here is None. A function without `return` gives None, and so does append."),
     ("AttributeError", "NoneType", "A value here is None. A function without `return` gives None, and so does append."),
     ("TypeError", "concatenate str", "+ cannot join text and a number. Make the number text first, with str()."),
     ("TypeError", "'int' and 'str'", "A number meets text here. str() and int() turn one into the other."),
     ("TypeError", "'str' and 'int'", "Text meets a number here. input() gives text, which int() makes a number."),
-    ("TypeError", "tuple'", "A whole card may be standing where one part is needed. card[0] is its value."),
-    ("TypeError", "indices must be", "An index must be a whole number. Note that / gives a float and // does not."),
+    ("TypeError", "'tuple' object does", "A tuple, such as a card, cannot be changed. Replace the whole of it."),
+    ("TypeError", "'str' object does", "Text cannot be changed. Build new text instead."),
+    (
+        "TypeError",
+        "slices, not tuple",
+        "The index here is a tuple, such as a whole card. It must be a place: 0, 1, 2...",
+    ),
+    ("TypeError", "slices, not float", "An index must be a whole number. Note that / gives a float and // does not."),
+    ("TypeError", "'float' object", "A whole number is needed here. Note that / gives a float and // does not."),
+    ("TypeError", "slice indices", "A slice needs whole numbers. Note that / gives a float and // does not."),
+    ("TypeError", "indices must be", "An index must be a whole number. Print the one that is used here."),
+    ("TypeError", "concatenate list", "+ joins two lists. To add one item, put it in brackets: L + [item]."),
+    ("TypeError", "not subscriptable", "This value has no parts, so it takes no index. Is there one [...] too many?"),
+    ("TypeError", "'int' and 'tuple'", "A tuple meets a number here. If it is a card, card[0] is its value."),
+    ("TypeError", "'tuple' and 'int'", "A tuple meets a number here. If it is a card, card[0] is its value."),
     ("TypeError", "not callable", "This name holds a value, not a function. Did a variable take a function's name?"),
     ("TypeError", "append() takes", "append takes one item. A tuple needs its own brackets: append((a, b))."),
     (
@@ -51,17 +64,27 @@ ERRORS = [
         "This call's arguments are not what the function takes. Check how many, and of what kind.",
     ),
     ("TypeError", "", "A value here is of the wrong kind. Print the values just before this line."),
+    (
+        "AttributeError",
+        "module '",
+        "The module has nothing of this name here. Is it misspelt, or only in a newer Python?",
+    ),
     ("AttributeError", "", "This value has no such method. Print it, to see what kind of value it is."),
     ("ZeroDivisionError", "", "Something is divided by zero here."),
     ("SyntaxError", "", "Python cannot read this line. Check its brackets, quotes and colon, and the line above."),
     ("IndentationError", "", "This line is not lined up with its neighbours. Indent by four spaces a level."),
     ("TabError", "", "Tabs and spaces are mixed here. Indent by four spaces a level."),
-    ("ModuleNotFoundError", "", "Only Python's standard library can be counted on. Hand in one file."),
+    ("ModuleNotFoundError", "", "The grader has only the one file that you hand in. Copy what you need into it."),
+    ("ImportError", "", "The module has nothing of this name here. Is it misspelt, or only in a newer Python?"),
+    ("RuntimeError", "changed size", "The loop goes through a dictionary or set, and changes it at the same time."),
+    ("AssertionError", "", "An assert found its condition false."),
     ("PermissionError", "", "Homework functions may not use other files, programs or the network."),
 ]
 
 
 def what_happened(name: str, fault: Fault) -> str:
+    if fault.name == "NotImplementedError":
+        return f"{fault.function or name} is not finished: it reached a line that says raise NotImplementedError()."
     if fault.kind == "error":
         return f"{name} stopped with an error: {fault.name}" + (f": {fault.message}" if fault.message else "")
     if fault.kind == "kit":
@@ -83,11 +106,6 @@ def where(fault: Fault) -> str:
     return f"{place}, in {fault.function}" if fault.function else place
 
 
-def pasteable(name: str, call: Call, seeded: bool = False) -> str:
-    """Python that repeats a call in a new cell."""
-    lines = [f"{key} = {value!r}" for key, value in call.args.items()]
-    if call.replies:
-        lines.append(f"# Type: {', then '.join(map(repr, call.replies))}")
-    if seeded:
-        lines.append(f"import random; random.seed({call.seed})")
-    return "\n".join([*lines, f"{name}({', '.join(call.args)})"])
+def assignments(call: Call) -> list[str]:
+    """Lines that give a call's arguments their names."""
+    return [f"{key} = {value!r}" for key, value in call.args.items()]

@@ -8,11 +8,12 @@ import linecache
 import os
 import sys
 import time
+from _thread import get_ident
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, wraps
 from inspect import CO_GENERATOR
 from opcode import opmap
-from types import CodeType, FrameType
+from types import CodeType, FrameType, ModuleType
 from typing import Any, NoReturn, ParamSpec, TypeVar
 
 from .plain import MOST_TEXT, plain_text
@@ -24,6 +25,7 @@ LONGEST_LIST = 20_000  # a `helper` that adds L to itself doubles it with every 
 CHECK_EVERY = 256
 KIT = ("rubamazzetto", "rubacheck", "rubastaff")
 STANDARD_LIBRARY = os.path.dirname(os.__file__)
+LIBRARY_FOLDERS = ("site-packages", "dist-packages")
 # On 3.11 a one-line `while True: pass` is a jump to itself, which gives no line events.
 SILENT_LOOP = bytes([opmap["JUMP_BACKWARD"], 1]) if sys.version_info < (3, 12) else None
 
@@ -41,16 +43,16 @@ def seconds_for(steps: int) -> float:
 
 
 @cache
-def _owner(filename: str, module: object) -> str:
+def owner(filename: str, module: object) -> str:
+    """Whose code this is: the "kit", a "library" or the "student"."""
     if isinstance(module, str) and module.partition(".")[0] in KIT:
         return "kit"
-    if filename.startswith((STANDARD_LIBRARY, "<frozen")) or "site-packages" in filename:
-        return "library"
-    return "student"
+    installed = filename.startswith((STANDARD_LIBRARY, "<frozen")) or any(name in filename for name in LIBRARY_FOLDERS)
+    return "library" if installed and module != "__main__" else "student"
 
 
 def is_students(frame: FrameType) -> bool:
-    return _owner(frame.f_code.co_filename, frame.f_globals.get("__name__")) == "student"
+    return owner(frame.f_code.co_filename, frame.f_globals.get("__name__")) == "student"
 
 
 class Guard:
@@ -63,6 +65,7 @@ class Guard:
         self.fault: Fault | None = None
         self.stopped = False
         self.in_kit = False
+        self.thread = get_ident()
         self.library: set[str] = set()
         self.seconds = seconds_for(steps)
         self.deadline: float | None = None
@@ -146,8 +149,8 @@ class Guard:
                 depth += 1
                 watcher.enter(frame)
                 return on_helper_line
-            owner = _owner(code.co_filename, frame.f_globals.get("__name__"))
-            if owner == "student":
+            whose = owner(code.co_filename, frame.f_globals.get("__name__"))
+            if whose == "student":
                 depth += 1
                 if depth > MOST_DEPTH:
                     self._stop_from_tracer(frame, "recursion")
@@ -158,12 +161,12 @@ class Guard:
                     watcher.enter(frame)
                     return on_helper_line
                 return on_line
-            if owner == "library":
+            if whose == "library":
                 if code.co_name in ("shuffle", "sample") and frame.f_back and is_students(frame.f_back):
                     self.library.add(f"{frame.f_globals.get('__name__')}.{code.co_name}")
             # The garbage collector may finish the kit's own generators at any moment.
             elif code is not _TRUSTED and not code.co_flags & CO_GENERATOR and code.co_name != "__del__":
-                self._stop_from_tracer(frame, "kit", f"{frame.f_globals.get('__name__')}.{code.co_name}")
+                self._stop_from_tracer(frame, "kit", code.co_name)
             return None
 
         self.on_line = on_line
@@ -203,7 +206,8 @@ def trusted(function: Callable[Params, Result]) -> Callable[Params, Result]:
     @wraps(function)
     def call_trusted(*args: Params.args, **kwargs: Params.kwargs) -> Result:
         guard = Guard.active
-        if guard is None or guard.in_kit:
+        # A kernel's other threads can get here too, through what is patched for the whole process.
+        if guard is None or guard.in_kit or guard.thread != get_ident():
             return function(*args, **kwargs)
         guard.in_kit = True
         try:
@@ -217,6 +221,24 @@ def trusted(function: Callable[Params, Result]) -> Callable[Params, Result]:
 _TRUSTED = trusted(print).__code__
 
 
+def current_guard() -> Guard | None:
+    """The guard round the code that this thread is running."""
+    guard = Guard.active
+    return guard if guard and guard.thread == get_ident() else None
+
+
+def call_back(function: Callable[..., Result], *args: Any, **kwargs: Any) -> Result:
+    """From a trusted function, call one of the student's, under the guard again."""
+    guard = current_guard()
+    if guard is None:
+        return function(*args, **kwargs)
+    guard.in_kit = False
+    try:
+        return function(*args, **kwargs)
+    finally:
+        guard.in_kit = True
+
+
 def _fault_from(error: BaseException) -> Fault:
     lines = []
     entry = error.__traceback__
@@ -227,7 +249,16 @@ def _fault_from(error: BaseException) -> Fault:
     # A student's own exception class could run anything in __str__.
     own_class = type(error).__module__ == "__main__"
     message = "" if own_class else plain_text(str(error), 300)
-    return _located(Fault(kinds.get(type(error), "error"), type(error).__name__, message), lines[::-1])
+    fault = Fault(kinds.get(type(error), "error"), type(error).__name__, message, missing=_missing(error))
+    return _located(fault, lines[::-1])
+
+
+def _missing(error: BaseException) -> str:
+    if type(error) is AttributeError and type(error.obj) is ModuleType:
+        return plain_text(f"{error.obj.__name__}.{error.name}", 100)
+    if type(error) in (NameError, ImportError, ModuleNotFoundError):
+        return plain_text(str(getattr(error, "name", "") or ""), 100)
+    return ""
 
 
 def _located(fault: Fault, innermost_first: Sequence[tuple[FrameType, int]]) -> Fault:

@@ -11,6 +11,7 @@ class Call(NamedTuple):
     repeat: int = 1  # run this often, each time on fresh arguments
     watch: int | None = None  # record `helper`'s outermost calls, and this many of all its calls
     scene: str = ""  # tells stand-ins how to behave
+    way: str = ""  # whose versions of the given functions run; empty for the course's
 
 
 class Fault(NamedTuple):
@@ -25,6 +26,7 @@ class Fault(NamedTuple):
     source: str = ""
     function: str = ""
     in_helper: bool = False
+    missing: str = ""  # the name, module or module member that Python could not find
 
     @property
     def runaway(self) -> bool:
@@ -36,6 +38,7 @@ class HelperCall(NamedTuple):
     args: dict[str, Any]
     returned: bool = False
     result: Any = None
+    L_after: Any = None  # the list that it was given, as it left it; only where every call is kept
 
 
 class Outcome(NamedTuple):
@@ -50,3 +53,5 @@ class Outcome(NamedTuple):
     helper_depth: int = 0  # the most calls of `helper` that were open at once
     library: tuple[str, ...] = ()  # library functions that the code called itself
     events: tuple[Any, ...] = ()  # what stand-ins recorded
+    met_own: bool = False  # did a stand-in take the place of a given function that the student has too?
+    stepwise: Any = None  # what the same function gave when it was called for one step at a time

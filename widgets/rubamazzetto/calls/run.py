@@ -1,48 +1,23 @@
 """Runs a Call: copies the arguments, scripts input(), catches prints, and puts everything back."""
 
-import builtins
 import inspect
 import io
 import random
 import sys
-import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache
-from types import SimpleNamespace
-from typing import Any, NoReturn
+from typing import Any
 
-from .guard import Guard, trusted
+from .doubles import Role
+from .guard import Guard
 from .plain import fresh, plain, plain_text
 from .records import Call, Outcome
+from .signatures import signature
+from .surroundings import KEYBOARD, replaced, surrounded
 from .watch import Watcher
 
 MOST_MEMORY = 512 * 2**20  # bytes, beyond what the process already has
-_ABSENT = object()
-
-
-@trusted
-def do_nothing(*args: object, **kwargs: object) -> None:
-    return None
-
-
-@trusted
-def exit_call(code: object = None) -> NoReturn:
-    raise SystemExit(code)
-
-
-@contextmanager
-def replaced(namespace: dict[str, Any], values: Mapping[str, object]) -> Iterator[None]:
-    before = {name: namespace.get(name, _ABSENT) for name in values}
-    namespace.update(values)
-    try:
-        yield
-    finally:
-        for name, value in before.items():
-            if value is _ABSENT:
-                namespace.pop(name, None)
-            else:
-                namespace[name] = value
 
 
 @contextmanager
@@ -63,45 +38,51 @@ def memory_limit(extra: int = MOST_MEMORY) -> Iterator[None]:
 @lru_cache(maxsize=8)
 def _takes_keywords(function: Callable[..., object], names: tuple[str, ...]) -> bool:
     """Parameters with the homework's names get their own values, whatever their order or kind."""
-    try:
-        parameters = inspect.signature(function).parameters
-    except (TypeError, ValueError):
-        return False
+    parameters = known.parameters if (known := signature(function)) else {}
     by_keyword = (inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.KEYWORD_ONLY)
     return all(name in parameters and parameters[name].kind in by_keyword for name in names)
+
+
+def globals_of(function: Callable[..., object]) -> dict[str, Any]:
+    inner = inspect.unwrap(function)
+    inner = getattr(inner, "func", inner)  # behind functools.partial
+    return getattr(inner, "__globals__", None) or {}
 
 
 def run_call(
     function: Callable[..., object],
     call: Call,
-    stand_ins: Mapping[str, object] | None = None,
+    roles: Mapping[str, Role] | None = None,
     watcher: Watcher | None = None,
+    typist: Callable[[], str | None] | None = None,
 ) -> Outcome:
-    """Call a student's function with `stand_ins` in place of the globals of those names."""
+    """Call a student's function, with doubles for the names in `roles`.
+
+    input() gets the call's replies in turn, unless `typist` has one to give.
+    """
     if watcher is None and call.watch is not None:
         watcher = Watcher(call.watch)
     output = io.StringIO()
     guard = Guard(call.steps, output, watcher)
     prompts: list[str] = []
 
-    @trusted
-    def scripted_input(prompt: object = "") -> str:
+    def keyboard(_own: object, args: tuple[Any, ...], kwargs: dict[str, Any]) -> str:
+        if len(args) + len(kwargs) > 1:
+            raise TypeError(f"input expected at most 1 argument, got {len(args) + len(kwargs)}")
+        prompt = next(iter((*args, *kwargs.values())), "")
         prompts.append(plain_text(prompt if isinstance(prompt, str) else repr(plain(prompt)), 500))
         output.write(prompts[-1])
         if len(prompts) > len(call.replies):
             guard.stop(sys._getframe(), "input")
-        output.write(f"{call.replies[len(prompts) - 1]}\n")
-        return call.replies[len(prompts) - 1]
+        typed = typist() if typist else None
+        reply = call.replies[len(prompts) - 1] if typed is None else typed
+        output.write(f"{reply}\n")
+        return reply
 
-    namespace = getattr(inspect.unwrap(function), "__globals__", {})
-    harmless = {name: do_nothing for name in ("sleep", "drawCards", "drawPosition") if name in namespace}
-    keyboard = SimpleNamespace(readline=trusted(lambda: scripted_input() + "\n"))
     chance, most_depth = random.getstate(), sys.getrecursionlimit()
     with (
-        replaced(namespace, {"exit": exit_call, "quit": exit_call, **harmless, **(stand_ins or {})}),
-        replaced(vars(builtins), {"input": scripted_input}),
-        replaced(vars(sys), {"stdout": output, "stderr": io.StringIO(), "stdin": keyboard}),
-        replaced(vars(time), {"sleep": do_nothing}),
+        surrounded(globals_of(function), roles or {}, keyboard),
+        replaced(vars(sys), {"stdout": output, "stderr": io.StringIO(), "stdin": KEYBOARD}),
     ):
         random.seed(call.seed)
         sys.setrecursionlimit(max(most_depth, 2500))  # the guard's own limit must come first

@@ -23,6 +23,7 @@ class Watcher:
         self.raising = False
         self._open: list[int | None] = []  # each open call's place in `calls`, if it was kept
         self._searched: set[int] = set()
+        self._lists: dict[int, object] = {}  # each open call's own L, by its place
 
     def enter(self, frame: FrameType) -> None:
         depth = len(self._open)
@@ -32,7 +33,10 @@ class Watcher:
             code, values = frame.f_code, frame.f_locals
             names = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
             self._open.append(len(self.calls))
-            self.calls.append(HelperCall(depth, {name: plain(values.get(name)) for name in names}))
+            given = {name: values.get(name) for name in names}
+            if self.detail:
+                self._lists[len(self.calls)] = argument(HelperCall(depth, given), "L")
+            self.calls.append(HelperCall(depth, {name: plain(value) for name, value in given.items()}))
         else:
             self._open.append(None)
 
@@ -41,7 +45,8 @@ class Watcher:
         place = self._open.pop()
         if place is None or self.raising:
             return False
-        call = self.calls[place] = self.calls[place]._replace(returned=True, result=plain(result))
+        after = plain(self._lists.pop(place, None))
+        call = self.calls[place] = self.calls[place]._replace(returned=True, result=plain(result), L_after=after)
         card = argument(call, "c")
         if not call.depth and type(card) is int and argument(call, "M") == []:
             self._searched.add(card)

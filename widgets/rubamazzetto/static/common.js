@@ -15,7 +15,13 @@ function el(tag, attributes = {}, ...children) {
 function widgetRoot(kind, label) {
   const attributes = { class: `rm rm-${kind} tex2jax_ignore mathjax_ignore`, role: "group", "aria-label": label };
   const root = el("div", { ...attributes, tabindex: -1 });
-  root.addEventListener("keydown", (event) => event.stopPropagation());
+  root.addEventListener("keydown", (event) => {
+    event.stopPropagation();
+    if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "s") return;
+    // Saving is the one shortcut that must get through, so the notebook hears it from just outside.
+    event.preventDefault();
+    root.parentElement.dispatchEvent(new KeyboardEvent("keydown", event));
+  });
   return root;
 }
 

@@ -1,7 +1,6 @@
 // Draws helper's calls as a tree, in the order in which they were made.
 
 const MOST_ROWS = 60;
-const MARKS = { found: "✓ found ", illegal: "✗ illegal ", dead: "✗ dead end", cut: "… never seen to return" };
 
 function positionView(rows) {
   const figure = ([card, caption]) => el("span", { class: "rm-figure" }, el("span", { role: "img", "aria-label": spoken(card) }, cardFace(card)), caption);
@@ -10,7 +9,7 @@ function positionView(rows) {
 }
 
 function render({ model, el: host }) {
-  const { rows, nodes, findings, trouble } = model.get("_state");
+  const { rows, nodes, marks, findings, trouble } = model.get("_state");
   const root = widgetRoot("recursion", "The calls of helper");
   host.append(root);
   root.append(positionView(rows));
@@ -56,7 +55,7 @@ function render({ model, el: host }) {
       el("span", { class: "rm-fold", "aria-hidden": "true" }, below[n].calls ? (folded.has(n) ? "▸" : "▾") : ""),
       el("span", { class: `rm-edge rm-${node.edge.split(" ")[0]}` }, node.edge),
       el("span", { class: "rm-values" }, node.values),
-      node.mark && el("span", { class: `rm-mark rm-${node.mark}` }, MARKS[node.mark] + node.found),
+      node.mark && el("span", { class: `rm-mark rm-${node.mark}` }, marks[node.mark] + node.found),
       hidden && el("span", { class: "rm-mark rm-dead" }, hidden),
     );
   }

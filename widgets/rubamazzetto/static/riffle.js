@@ -1,14 +1,16 @@
 // Shows riffles one card at a time. A card keeps the colour of its place in the first deck.
 
+const UNFOLLOWED =
+  "This riffle cannot be followed card by card: its result is not what its bits call for. " +
+  'Each strip is what it returns for that many rounds. check("riffle") says more.';
+
 function render({ model, el: host }) {
-  const { cards, orders, bits, trouble } = model.get("_state");
+  const { cards, orders, bits, cut, trouble } = model.get("_state");
   const root = widgetRoot("riffle", "A riffle, card by card");
   host.append(root);
-  if (trouble) root.append(troublePanel(trouble));
-  if (!bits.length) return;
+  if (trouble) return void root.append(troublePanel(trouble));
 
   const size = cards.length;
-  const cut = Math.floor(size / 2);
   // From dark blue to light yellow, so that the order can be read without telling colours apart.
   const tint = (n) => `background:oklch(${0.38 + (0.52 * n) / (size - 1)} 0.15 ${280 - (180 * n) / (size - 1)})`;
   const pile = (label, order, newest) => {
@@ -19,6 +21,9 @@ function render({ model, el: host }) {
   const strip = (order, r) =>
     el("div", { class: "rm-strip" }, el("span", {}, r ? counted(r, "riffle") : "fresh"), order.map((n) => el("span", { style: tint(n) })));
 
+  if (!bits.length) return void root.append(el("strong", { role: "status" }, UNFOLLOWED), el("div", {}, orders.map(strip)));
+
+  const usual = Math.floor(size / 2);
   const say = el("strong", { role: "status" });
   const scene = el("div", { class: "rm-scene" });
   const steps = stepper(bits.length * (size + 1) - 1, 0, (step) => {
@@ -30,10 +35,10 @@ function render({ model, el: host }) {
     const side = halves[0].includes(newest) ? 0 : 1;
     const forced = left[1 - side].length === 0;
     const told = () => `${spoken(cards[newest])} falls from the ${side ? "second" : "first"} half${forced ? ", since the other is empty" : ""}.`;
-    say.textContent = `Riffle ${round + 1}: ${fallen ? told() : `the deck is cut after ${counted(cut, "card")}.`}`;
+    say.textContent = `Riffle ${round + 1}: ${fallen ? told() : `the deck is cut after ${counted(cut, "card")}${cut === usual ? "" : `, and the rule says ${usual}`}.`}`;
     const bit = (value, n) => (n === fallen - 1 && !forced ? `[${value}]` : ` ${value} `);
     scene.replaceChildren(
-      el("div", { class: "rm-bits" }, `Bits: ${bits[round].map(bit).join("") || "none were drawn"}`),
+      el("div", { class: "rm-bits" }, `Bits, as they are used: ${bits[round].map(bit).join("")}`),
       el("div", { class: "rm-groups" }, pile("First half (0)", left[0]), pile("Second half (1)", left[1])),
       pile("New deck", done, newest),
       el("div", {}, orders.slice(0, round + 1 + (fallen === size)).map(strip)),

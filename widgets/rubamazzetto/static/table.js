@@ -74,10 +74,11 @@ function render({ model, el: host }) {
 
   const root = widgetRoot("table", "Ruba Mazzetto card table");
   const [others, middle, mine] = ["rm-others", "", ""].map((extra) => el("div", { class: `rm-row ${extra}` }));
-  const say = el("div", { class: "rm-say", role: "status" });
+  const [news, status] = [el("div"), el("strong")];
+  const say = el("div", { class: "rm-say", role: "status" }, news, status);
   const notice = el("div", { class: "rm-notice", role: "alert", hidden: "" });
   const felt = el("div", { class: "rm-felt", onclick: (event) => select(event.target.closest("[data-key]")) }, others, middle, say, mine);
-  const summary = el("span", { class: "rm-choice", "aria-live": "polite" });
+  const summary = el("div", { class: "rm-choice", "aria-live": "polite" });
   const pace = paceChoice(state.form.pace, schedule);
   const setup = setupForm(state);
   const play = button("Discard", () => send({ do: "play", ...chosen }), { class: "rm-button rm-primary" });
@@ -98,7 +99,8 @@ function render({ model, el: host }) {
   root.append(
     felt,
     notice,
-    el("div", { class: "rm-bar" }, play, summary, step, hint, undo, again, labelled("Pace ", pace)),
+    summary,
+    el("div", { class: "rm-bar" }, play, step, hint, undo, again, labelled("Pace ", pace)),
     debug,
     asking,
     log,
@@ -142,12 +144,15 @@ function render({ model, el: host }) {
       node.setAttribute("aria-pressed", String(keys.includes(node.dataset.key)));
       enable(node, state.humansTurn);
     }
+    const hinted = state.hint && state.hint.card === chosen.card && `${state.hint.indexes}` === `${chosen.indexes}`;
+    news.textContent = hinted ? "The expert would play the selected cards." : (told(state.log.at(-1)) ?? "");
     summary.replaceChildren(...choiceView(state, chosen));
     play.textContent = chosen.indexes.length ? "Capture" : chosen.card === null ? "Play" : "Discard";
     enable(play, state.humansTurn && chosen.card !== null);
   }
 
   function drawPanels() {
+    felt.classList.toggle("rm-crowded", state.seats.length > 3);
     const advice = el("div", { class: "rm-bar" }, retry, "Mend your function, run its cell, and then retry from this same position.");
     const printed = state.printed && code(state.printed, "What your code printed");
     debug.replaceChildren(...[printed, state.trouble && troublePanel(state.trouble, advice)].filter(Boolean));
@@ -158,7 +163,7 @@ function render({ model, el: host }) {
     log.hidden = !state.log.length;
     log.scrollTop = log.scrollHeight;
     python.textContent = state.python;
-    seed.textContent = `${state.sums ? "HW5" : "HW4"} rules, seed ${state.seed}. `;
+    seed.textContent = `${state.sums ? "HW5" : "HW4"} rules, seed ${state.seed}. ${state.renumbered} `;
     enable(hint, state.humansTurn);
     enable(undo, state.canUndo);
   }
@@ -175,8 +180,7 @@ function render({ model, el: host }) {
     others.replaceChildren(...state.seats.slice(1).map((_, p) => seatView(state, p + 1)));
     middle.replaceChildren(...middleView(state));
     mine.replaceChildren(seatView(state, 0));
-    const news = state.hint ? "The expert would play the selected cards." : told(state.log.at(-1));
-    say.replaceChildren(el("div", {}, news), el("strong", {}, state.status));
+    status.textContent = state.status;
     warn(state.notice);
     drawSelection();
     drawPanels();

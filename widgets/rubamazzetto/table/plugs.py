@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from ..calls.records import Call
+from ..calls.signatures import Function
 from ..cards import Card, are_cards
 from ..game import Position, dealt
 from ..homework import position_of, stash_dict
-from ..seats import Function, Trouble, guarded, trouble_with
+from ..seats import Trouble, guarded, trouble_with
 
 
 def latest(function: Function) -> Function:
@@ -16,16 +17,17 @@ def latest(function: Function) -> Function:
     return newer if callable(newer) and getattr(newer, "__qualname__", None) == name else function
 
 
-def card_texts(displayCard: Function, cards: Sequence[Card]) -> dict[Card, str] | Trouble:
-    texts = {}
+def card_texts(displayCard: Function, cards: Sequence[Card]) -> tuple[dict[Card, str] | Trouble, str]:
+    """Each card's label, and what was printed meanwhile."""
+    texts, printed = {}, ""
     for card in cards:
         call = Call({"c": card})
         outcome = guarded(displayCard, call)
         problem = "" if isinstance(outcome.result, str) else f"returned {outcome.result!r:.200}. It must return text."
         if trouble := trouble_with(displayCard, call, outcome, problem):
-            return trouble
-        texts[card] = outcome.result[:20]
-    return texts
+            return trouble, outcome.printed
+        texts[card], printed = outcome.result[:20], printed + outcome.printed
+    return texts, printed
 
 
 def dealt_by(deal: Function, position: Position) -> tuple[Position | Trouble, str]:

@@ -5,11 +5,12 @@ from random import Random
 from typing import NamedTuple
 
 from ..calls.records import Call
+from ..calls.signatures import Function
 from ..cards import Card, card_name, counted
 from ..game import Move, Position, Rules, dealt, next_player, passed_on, played, shuffled_game, why_illegal
 from ..homework import narration, shown_move, turn_arguments
 from ..players import PLAYERS
-from ..seats import MOST_STEPS, Function, Seat, Trouble, ask, guarded, move_from
+from ..seats import MOST_STEPS, Seat, Trouble, ask, guarded, move_from
 from .plugs import card_texts, dealt_by, latest
 
 HUMAN = "human"
@@ -50,6 +51,7 @@ class Session:
         start = setup.start or shuffled_game(setup.rules, len(setup.seats), Random(setup.seed))
         self.turns = [Turn(start, ())]
         self.texts: dict[Card, str] = {}  # by the student's displayCard
+        self.printed_by_labels = ""
         self.retry()
 
     @property
@@ -78,7 +80,8 @@ class Session:
         if self.setup.displayCard:
             now = self.position
             cards = [card for cards in (now.pile, now.table, *now.hands, *now.stashes) for card in cards]
-            texts = card_texts(latest(self.setup.displayCard), sorted(cards))
+            texts, printed = card_texts(latest(self.setup.displayCard), sorted(cards))
+            self.printed_by_labels = printed[:MOST_PRINTED]
             self.texts, self.trouble = ({}, texts) if isinstance(texts, Trouble) else (texts, None)
         if len(self.turns) == 1 and not any(self.position.hands):
             self.step()

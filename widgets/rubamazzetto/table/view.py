@@ -5,7 +5,7 @@ from typing import Any
 from ..cards import SYMBOLS, Card, counted
 from ..game import Position, scores, winners
 from ..homework import shown_indexes, stash_dict
-from ..seats import name_of
+from ..seats import RENUMBERED, name_of
 from .session import HUMAN, Session, Turn
 
 Json = dict[str, Any]
@@ -95,7 +95,8 @@ def state_of(session: Session) -> Json:
         "hint": hint and {"card": hint.card, "indexes": shown_indexes(position, hint)},
         "last": _last_move(session.turns[-1]),
         "log": [{"lines": turn.lines, "printed": turn.printed} for turn in session.turns[1:]],
-        "printed": session.printed,
+        "printed": session.printed_by_labels + session.printed,
+        "renumbered": RENUMBERED if setup.rules.sums and callable(setup.seats[0]) else "",
         "asking": bool(setup.pickMove and session.humans_turn and not session.trouble),
         "trouble": session.trouble and session.trouble._asdict(),
         "python": position_text(position),

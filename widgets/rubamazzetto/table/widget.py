@@ -7,13 +7,14 @@ from typing import Any
 import anywidget
 import traitlets
 
+from ..calls.signatures import Function
 from ..frontend import joined
-from ..game import SUMS, Move
+from ..game import MOST_PLAYERS, MOST_VALUES, SUMS, Move
 from ..homework import read_position
 from ..players import PLAYERS
-from ..seats import MOST_PLAYERS, MOST_VALUES, Function, Seat, check_seats, name_of, rules_for
+from ..seats import Seat, check_seats, name_of, rules_for
 from .session import HUMAN, Session, Setup
-from .view import state_of
+from .view import Json, state_of
 
 SEEDS = 100_000
 
@@ -69,13 +70,12 @@ class CardTable(anywidget.AnyWidget):
         played_by = rules_for(rules, chosen, K, default)
         if pickMove and not played_by.sums:
             raise ValueError("Only HW5's pickMove can be plugged in, so it needs rules='hw5'.")
-        super().__init__()
         script = None if _script is None else tuple(_script)
         self._session = Session(Setup(played_by, chosen, _some_seed(seed), displayCard, deal, pickMove, start, script))
         self._choices: list[Seat] = list(dict.fromkeys([HUMAN, *PLAYERS, *filter(callable, (*chosen, getMove))]))
         self._pace, self._games, self._answers = float(pace), 0, 0
+        super().__init__(_state=self._drawn())  # the browser may draw as soon as the widget exists
         self.on_msg(self._on_click)
-        self._redraw()
 
     def __repr__(self) -> str:
         return "CardTable (run this cell in JupyterLab to play)"
@@ -98,7 +98,7 @@ class CardTable(anywidget.AnyWidget):
         except ValueError as error:
             session.notice = str(error)
         finally:
-            self._redraw()
+            self._state = self._drawn()
 
     def _new_game(self, form: dict[str, Any]) -> None:
         old = self._session.setup
@@ -109,7 +109,7 @@ class CardTable(anywidget.AnyWidget):
         )
         self._games += 1
 
-    def _redraw(self) -> None:
+    def _drawn(self) -> Json:
         setup = self._session.setup
         self._answers += 1  # so that every click is answered, even one that changes nothing
         form = {
@@ -121,4 +121,4 @@ class CardTable(anywidget.AnyWidget):
             "mostValues": MOST_VALUES,
             "pace": self._pace,
         }
-        self._state = state_of(self._session) | {"form": form, "game": self._games, "answer": self._answers}
+        return state_of(self._session) | {"form": form, "game": self._games, "answer": self._answers}

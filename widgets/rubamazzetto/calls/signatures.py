@@ -1,0 +1,52 @@
+"""A function's parameters, read without evaluating its annotations."""
+
+import inspect
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
+from types import FunctionType
+from typing import Any
+
+Function = Callable[..., Any]
+
+
+def signature(function: Function) -> inspect.Signature | None:
+    try:
+        if sys.version_info >= (3, 14):
+            from annotationlib import Format
+
+            # From 3.14 a def may name a type that was never imported, and fails only when that is looked at.
+            return inspect.signature(function, annotation_format=Format.STRING)
+        return inspect.signature(function)
+    except (TypeError, ValueError):
+        return None
+
+
+_remembered = lru_cache(maxsize=64)(signature)
+
+
+def bound(function: Function, args: Sequence[Any], kwargs: Mapping[str, Any]) -> dict[str, Any] | None:
+    """A call's arguments by parameter name, defaults included; None if the function does not take them."""
+    known = _remembered(function) if isinstance(function, FunctionType) else signature(function)
+    try:
+        arguments = known.bind(*args, **kwargs) if known else None
+    except TypeError:
+        return None
+    if arguments is None:
+        return None
+    arguments.apply_defaults()
+    return dict(arguments.arguments)
+
+
+def undecorated(function: Function, name: str) -> Function:
+    """The function behind any decorators, even those that do not use functools.wraps."""
+    function = inspect.unwrap(function)
+    if isinstance(function, FunctionType) and function.__code__.co_name != name:
+        for cell in function.__closure__ or ():
+            try:
+                inner = inspect.unwrap(cell.cell_contents)
+            except ValueError:
+                continue  # an empty cell
+            if isinstance(inner, FunctionType) and inner.__code__.co_name == name:
+                return inner
+    return function
