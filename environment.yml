@@ -8,7 +8,9 @@ dependencies:
   - anywidget>=0.9
   - filelock>=3.12
   - ipywidgets>=8.1
+  - jupyter
   - jupyterlab>=4.2
+  - markdown-it-py>=3
   - matplotlib-base>=3.8
   - nbgrader>=0.9.5,<0.10
   - nbval

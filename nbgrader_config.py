@@ -8,6 +8,10 @@ c.CourseDirectory.root = str(Path(__file__).resolve().parent)
 c.CourseDirectory.source_directory = "solutions"
 c.CourseDirectory.release_directory = "assignments"
 
+# To release and collect through nbgrader's exchange, name the course and a folder that all your students can reach.
+# c.CourseDirectory.course_id = "cs1"
+# c.Exchange.root = "/srv/nbgrader/exchange"
+
 # How many hand-ins to grade at once. The default is one for each core.
 # c.Autograde.workers = 4
 
@@ -18,4 +22,5 @@ try:
     install(c)
 except Exception as error:
     # After an ordinary exception nbgrader would drop this whole file and grade on.
-    raise SystemExit(f"{__file__} cannot load the Ruba Mazzetto kit: {error}. Activate its environment.") from None
+    remedy = "Activate its environment." if isinstance(error, ModuleNotFoundError) else "Install the kit again."
+    raise SystemExit(f"{__file__} cannot load the Ruba Mazzetto kit: {error}. {remedy}") from None

@@ -1,13 +1,9 @@
 """Grades a class: finds the hand-ins, skips the unchanged, marks the rest, and says who needs a look."""
 
-import hashlib
-import json
 import re
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from datetime import UTC
 from fnmatch import fnmatchcase
 from functools import partial
 from logging import Logger
@@ -20,18 +16,20 @@ from nbgrader.coursedir import CourseDirectory
 from rubacheck.render import printable
 from rubamazzetto.cards import counted
 
-from .classwork import Work, classwork, hand_in_folders
+from .classwork import Work, classwork, count_hand_ins
 from .course import enter_in_gradebook, folder_of, notebook_of, open_gradebook, scheme_of
 from .files import write_whole
 from .ledger import Entry, Ledger, Stamp, entries
-from .marking.folder import EXCHANGE_FILES, content_digest
-from .marking.marker import GRADER_FAULT, Marked, Scheme
+from .marking.marker import GRADER_FAULT, Marked
 from .marking.notebook import nbgrader_of
 from .marking.pool import Markers, core_count
+from .pages.stored import remove_page
 from .problems import Problem
 from .release import read_source
 from .settle import settle
-from .workers.launch import KIT_FOLDERS
+from .stamps import checks_digest, stamp_of
+from .standing import naive_time
+from .uploads import SECRET, TIMESTAMP
 
 MOST_NAMED = 20
 Item = TypeVar("Item")
@@ -48,15 +46,6 @@ def _is_selected(course: CourseDirectory, student: str) -> bool:
     """By nbgrader's --student, and its list of excluded students."""
     wanted = student == course.student_id or fnmatchcase(student, course.student_id)
     return wanted and student not in course.student_id_exclude.split(",")
-
-
-def checks_digest(scheme: Scheme, points: dict[str, float]) -> str:
-    """Changes whenever a score might: with the kit's code, the notebook, the seed or the points."""
-    digest = hashlib.sha256(json.dumps([scheme, points], sort_keys=True).encode())
-    for folder in (*KIT_FOLDERS, Path(__file__).parent):
-        for path in sorted([*folder.rglob("*.py"), *folder.glob("*.json")]):
-            digest.update(path.read_bytes())
-    return digest.hexdigest()
 
 
 def marked_cells(notebook: NotebookNode) -> dict[str, float | None]:
@@ -99,16 +88,13 @@ def with_progress(items: Iterable[Item], total: int, log: Logger) -> Iterator[It
 def _write_notebook(course: CourseDirectory, stage: str, student: str, work: Work, marked: Marked, mode: int) -> None:
     path = notebook_of(course, "autograded", stage, student)
     write_whole(path, marked.notebook, mode)
-    feedback = folder_of(course, "feedback", stage, student)
-    for name in EXCHANGE_FILES:
-        given = work.upload.folder / name
-        if work.time and given.is_file() and not given.is_symlink() and given.stat().st_size < 1000:
-            write_whole(path.with_name(name), given.read_bytes(), mode)
-    # generate_feedback skips a folder that exists, and the old page would then pass for a new one.
-    with suppress(OSError):
-        for name in (f"{stage}.html", *EXCHANGE_FILES):
-            (feedback / name).unlink(missing_ok=True)
-        feedback.rmdir()
+    for name in (TIMESTAMP, SECRET):
+        # Never a partner's: whoever holds the secret can fetch the feedback page.
+        if work.own and (content := work.own[0].exchange_file(name)) is not None:
+            write_whole(path.with_name(name), content, mode)
+        else:
+            path.with_name(name).unlink(missing_ok=True)
+    remove_page(course, stage, student)
     if course.groupshared:
         for parent in path.parents[:3]:
             if parent.stat().st_mode & 0o2770 != 0o2770:
@@ -130,10 +116,6 @@ def _summarise(stage: str, results: dict[str, Entry], graded: int, log: Logger) 
     log.warning("%d to look at:\n%s", len(flagged), "\n".join(shown))
 
 
-def stamp_of(work: Work, checks: str) -> Stamp:
-    return Stamp(content_digest(work.upload.folder), hashlib.sha256(f"{checks} {work.time}".encode()).hexdigest())
-
-
 def _due(
     course: CourseDirectory, stage: str, work: dict[str, Work], ledger: Ledger, checks: str, force: bool
 ) -> dict[str, Stamp]:
@@ -153,7 +135,7 @@ def grade_class(
     """`ready` holds results that are already worked out. The caller holds the course's lock."""
     source = read_source(notebook_of(course, "source", stage))
     scheme = scheme_of(course, stage, source)
-    count = min(options.workers or core_count(), len(hand_in_folders(course, stage)))
+    count = min(options.workers or core_count(), count_hand_ins(course, stage))
     # Markers start first, so that they warm up while the gradebook is read.
     with Markers(scheme, count) as markers, open_gradebook(course) as gradebook:
         _keep_gradebook_in_step(course, stage, source)
@@ -161,6 +143,7 @@ def grade_class(
         work = {student: own for student, own in everyone.work.items() if _is_selected(course, student)}
         if not work:
             raise Problem(f"There are no hand-ins. Put each in {folder_of(course, 'submitted', stage, 'STUDENT')}.")
+        settle(gradebook, stage, everyone)  # a mark given since the last run is shared before its work is replaced
         ledger = Ledger(gradebook, stage)
         strangers = set() if options.create_students else work.keys() - ledger.students
         work = {student: own for student, own in work.items() if student not in strangers}
@@ -173,8 +156,7 @@ def grade_class(
         for folder, marked in marking:
             for student in owners[folder]:
                 write = partial(_write_notebook, course, stage, student, work[student], marked, options.file_mode)
-                time = work[student].time
-                ledger.record(student, marked, due[student], time and time.astimezone(UTC).replace(tzinfo=None), write)
+                ledger.record(student, marked, due[student], naive_time(work[student]), write)
         settle(gradebook, stage, everyone)
         results = {student: entry for student, entry in entries(gradebook, stage).items() if student in work}
     _summarise(stage, results, len(due), log)

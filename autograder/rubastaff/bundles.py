@@ -11,8 +11,10 @@ from pathlib import Path
 
 from nbgrader.coursedir import CourseDirectory
 
-from .course import notebook_of, scheme_of
+from .course import notebook_of, open_gradebook, scheme_of
 from .lms.gradescope import SCHEME_FILE
+from .people import Person
+from .register import people_in
 from .release import as_script, notebook_text, read_source, released
 from .settings import POLICIES, SETTINGS_FILE, read_settings
 from .template import filled
@@ -58,15 +60,27 @@ def handout(stage: str, source: Path) -> bytes:
     return zipped({f"{stage}/{name}": content for name, content in files.items()})
 
 
+def _late_settings(course: CourseDirectory, stage: str) -> str:
+    """The part of ruba.toml that Gradescope needs, with each extension under all of its student's names."""
+    settings = read_settings(Path(course.root))
+    homework = settings.homeworks[stage]
+    with open_gradebook(course) as gradebook:
+        people = people_in(gradebook)
+    lines = ["[late]", f'policy = "{POLICIES[settings.per_day]}"', f"grace_minutes = {settings.grace_minutes}"]
+    lines += [f"percent_per_day = {settings.percent_per_day}", f"[{stage}]"]
+    lines += [f"due = {homework.due.isoformat()}"] if homework.due else []
+    extensions: dict[str, str] = {}
+    for name, moment in homework.extensions.items():
+        person = people.find(name) or Person(name)
+        extensions |= dict.fromkeys(filter(None, (name, person.id, *person.aliases)), moment.isoformat())
+    lines += [f"[{stage}.extensions]", *(f"{json.dumps(n, ensure_ascii=False)} = {t}" for n, t in extensions.items())]
+    return "\n".join(lines) + "\n"
+
+
 def gradescope_zip(course: CourseDirectory, stage: str) -> bytes:
     """It holds the hidden checks and the course's seed, so it is for Gradescope alone."""
     scheme = scheme_of(course, stage, read_source(notebook_of(course, "source", stage)))
-    settings = read_settings(Path(course.root))
-    late = f"""[late]
-policy = "{POLICIES[settings.per_day]}"
-grace_minutes = {settings.grace_minutes}
-percent_per_day = {settings.percent_per_day}
-"""
     scripts = {name: filled(name) for name in ("setup.sh", "run_autograder")}
     packages = package_files([*KIT_FOLDERS, Path(__file__).parent])
-    return zipped({**scripts, SCHEME_FILE: json.dumps(scheme), SETTINGS_FILE: late, **packages}, executable=scripts)
+    files = {SCHEME_FILE: json.dumps(scheme), SETTINGS_FILE: _late_settings(course, stage)}
+    return zipped({**scripts, **files, **packages}, executable=scripts)

@@ -2,37 +2,62 @@
 
 import glob
 import os
+from collections import defaultdict
 from collections.abc import Sequence
-from datetime import UTC, datetime
+from contextlib import suppress
+from datetime import UTC, datetime, tzinfo
 from pathlib import Path
 from typing import NamedTuple
+from zoneinfo import ZoneInfo
 
 from nbgrader.api import Gradebook
 from nbgrader.coursedir import CourseDirectory
 
 from .course import folder_of
-from .lateness import Lateness, lateness
+from .lateness import EARLIER_COUNTS, Lateness, lateness, which_counts
 from .people import People, Person
 from .problems import Problem
 from .register import listed_partners, people_in
 from .settings import SETTINGS_FILE, read_settings
-from .uploads import Upload, uploads_in
+from .uploads import TIMESTAMP, Upload, uploads_in
 
 
 class Work(NamedTuple):
-    upload: Upload
+    upload: Upload  # the one that counts, which may be the partner's
     time: datetime | None
     late: Lateness
+    own: tuple[Upload, ...]  # the student's own uploads, from the one that counts on
     notes: tuple[str, ...] = ()
-    borrowed: bool = False  # is the upload the partner's?
+    flags: tuple[str, ...] = ()
+
+    @property
+    def borrowed(self) -> bool:
+        return self.upload not in self.own
 
 
-def hand_in_folders(course: CourseDirectory, stage: str) -> dict[str, Path]:
+def _folders_by_name(course: CourseDirectory, stage: str) -> dict[str, Path]:
     marker = "\ue000"  # a character that no course folder has in its name
     before, after = str(folder_of(course, "submitted", stage, marker)).split(os.fsdecode(marker.encode()))
     paths = filter(os.path.isdir, sorted(glob.glob(glob.escape(before) + "*" + glob.escape(after))))
     # Whatever the locale, names on disk are UTF-8.
     return {os.fsencode(p[len(before) : len(p) - len(after)]).decode("utf-8", "replace"): Path(p) for p in paths}
+
+
+def count_hand_ins(course: CourseDirectory, stage: str) -> int:
+    return len(_folders_by_name(course, stage))
+
+
+def hand_in_folders(course: CourseDirectory, stage: str, people: People) -> dict[str, list[Path]]:
+    """By student. A folder may bear any of a known student's names, in any case."""
+    folders = defaultdict(list)
+    for name, path in _folders_by_name(course, stage).items():
+        folders[people.owner_of(name)].append(path)
+    return dict(folders)
+
+
+def with_uploaders(course: CourseDirectory, stage: str, people: People) -> People:
+    """Also those who have a folder, but are not yet in the gradebook."""
+    return People([*map(Person, hand_in_folders(course, stage, people)), *people.by_id.values()])
 
 
 class Deadlines:
@@ -41,16 +66,18 @@ class Deadlines:
         self.homework = self.settings.homeworks[stage]
         assignment = gradebook.find_assignment(stage)
         # Without a date in ruba.toml, the due date and the extensions set in nbgrader hold.
-        self._due = self.homework.due or (assignment.duedate and assignment.duedate.replace(tzinfo=UTC))
-        self._zone = self.settings.timezone or (self.homework.due.tzinfo if self.homework.due else None)
-        students = People(
-            [*people.by_id.values(), *(Person(s) for s in hand_in_folders(course, stage).keys() - people.by_id.keys())]
-        )
-        self._extensions = {
-            s.student_id: self._due + s.extension for s in assignment.submissions if s.extension and self._due
+        self.due: datetime | None = self.homework.due or (assignment.duedate and assignment.duedate.replace(tzinfo=UTC))
+        zones: list[tzinfo | None] = [self.settings.timezone, getattr(self.homework.due, "tzinfo", None)]
+        with suppress(KeyError, ValueError, OSError, TypeError):
+            zones.append(ZoneInfo(course.config.Exchange.get("timezone")))
+        self.zones = tuple(zone for zone in zones if zone)
+        students = with_uploaders(course, stage, people)
+        self.extensions = {
+            s.student_id: self.due + s.extension for s in assignment.submissions if s.extension and self.due
         }
-        self._extensions |= self._by_student(self.homework.extensions, students, f"{stage}.extensions")
+        self.extensions |= self._by_student(self.homework.extensions, students, f"{stage}.extensions")
         self._handed_in = self._by_student(self.homework.handed_in, students, f"{stage}.handed_in")
+        self.partners = listed_partners(gradebook, stage) if self.homework.pairs else None
 
     @staticmethod
     def _by_student(times: dict[str, datetime], people: People, table: str) -> dict[str, datetime]:
@@ -63,17 +90,25 @@ class Deadlines:
             found[person.id] = moment
         return found
 
-    def counting(self, students: Sequence[str], uploads: Sequence[Upload]) -> Work:
-        """The last upload that is accepted or, if none is, the last. Partners share the longer extension."""
-        extension = max((self._extensions[s] for s in students if s in self._extensions), default=None)
-        works = []
-        for upload in uploads:
-            time = (self._handed_in.get(students[0]) if upload is uploads[-1] else None) or upload.time(self._zone)
-            if upload.receipt.local_time and self._due and not time:
-                raise Problem(f'Blackboard\'s times have no zone. Put a line like timezone = "UTC" in {SETTINGS_FILE}.')
-            works.append(Work(upload, time, lateness(self.settings, self._due, extension, time, upload.receipt.late)))
-        work = next((work for work in reversed(works) if not work.late.refused), works[-1])
-        return work if work is works[-1] else work._replace(notes=("A later upload was late, so this one counts.",))
+    def _judged(self, student: str, upload: Upload, is_last: bool) -> Work:
+        """Listed partners share the longer extension."""
+        pair = student, (self.partners or {}).get(student)
+        extension = max((self.extensions[s] for s in pair if s in self.extensions), default=None)
+        time = (self._handed_in.get(student) if is_last else None) or upload.time(self.zones)
+        if upload.receipt.local_time and self.due and not time:
+            lms = upload.receipt.lms.title()
+            raise Problem(f'{lms}\'s times have no zone. Put a line like timezone = "UTC" in {SETTINGS_FILE}.')
+        late = lateness(self.settings, self.due, extension, time, upload.receipt.late)
+        if not (time or late.note) and upload.timestamp is not None:
+            cause = f"{TIMESTAMP} holds {upload.timestamp[:40]!r}, which is no time in a known zone"
+            remedy = f"so this counts as on time for now. Set timezone, or give handed_in, in {SETTINGS_FILE}."
+            late = Lateness(note=f"{cause}, {remedy}", needs_look=True)
+        return Work(upload, time, late, ())
+
+    def counting(self, student: str, uploads: Sequence[Upload]) -> Work:
+        works = [self._judged(student, upload, upload is uploads[-1]) for upload in uploads]
+        n = which_counts([work.late for work in works])
+        return works[n]._replace(own=tuple(uploads[n:]), notes=(EARLIER_COUNTS,) * (n < len(works) - 1))
 
 
 class Classwork(NamedTuple):
@@ -82,23 +117,21 @@ class Classwork(NamedTuple):
     partners: dict[str, str] | None  # by the instructor's list, if any; None where work is individual
 
 
-def partners_for(deadlines: Deadlines, gradebook: Gradebook, stage: str) -> dict[str, str] | None:
-    return listed_partners(gradebook, stage) if deadlines.homework.pairs else None
-
-
 def classwork(course: CourseDirectory, gradebook: Gradebook, stage: str) -> Classwork:
     people = people_in(gradebook)
-    deadlines = Deadlines(course, gradebook, stage, people)
-    partners = partners_for(deadlines, gradebook, stage)
-    work = {
-        student: deadlines.counting([student, (partners or {}).get(student, student)], uploads_in(folder))
-        for student, folder in hand_in_folders(course, stage).items()
-    }
-    for student, partner in (partners or {}).items():
-        own, theirs = work.get(student), work.get(partner)
+    deadlines, uploaded = Deadlines(course, gradebook, stage, people), {}
+    for student, folders in hand_in_folders(course, stage, people).items():
+        if uploads := uploads_in(folders, deadlines.zones):
+            uploaded[student] = deadlines.counting(student, uploads)
+            if len(folders) > 1:
+                places = " and ".join(os.path.relpath(folder, course.root) for folder in folders)
+                flag = f"Their work is in both {places}. What seems to be the last was graded."
+                uploaded[student] = uploaded[student]._replace(flags=(flag,))
+    work = dict(uploaded)
+    for student, partner in (deadlines.partners or {}).items():
+        own, theirs = uploaded.get(student), uploaded.get(partner)
         if theirs and (own is None or theirs.late.share < own.late.share == 1):
-            work[student] = theirs._replace(
-                notes=(*theirs.notes, f"Graded on the upload of partner {partner}."), borrowed=True
-            )
+            notes = *theirs.notes, f"Graded on the upload of partner {partner}."
+            work[student] = theirs._replace(notes=notes, own=own.own if own else ())
     gradebook.db.rollback()  # or this read would stay open beside the writes that follow
-    return Classwork(people, dict(sorted(work.items())), partners)
+    return Classwork(people, dict(sorted(work.items())), deadlines.partners)

@@ -93,6 +93,8 @@ def _course() -> Iterator["CourseDirectory"]:
     try:
         with only_writer(course):
             yield course
+    except KeyboardInterrupt:
+        raise Problem("Interrupted. Nothing is lost: run the same command again to finish.") from None
     except DBAPIError as error:
         raise Problem(
             f"{course.db_url}: {error.orig}. Check disk space and permissions, or restore a backup."
@@ -108,7 +110,9 @@ def _say(*lines: str) -> None:
 @app.command()
 def collect(
     stage: StageArgument,
-    download: Annotated[Path, typer.Argument(help="A zip from Canvas, Moodle or Blackboard, or a folder.")],
+    download: Annotated[
+        Path | None, typer.Argument(help="A zip from an LMS, or a folder. Leave it out to give only a list.")
+    ] = None,
     roster: Annotated[
         Path | None, typer.Option(metavar="FILE.csv", help="Canvas's gradebook export. Remembered.")
     ] = None,
@@ -139,7 +143,8 @@ def export(
     """Write grades for Canvas, and each student's feedback."""
     from .files import write_whole
     from .lms.canvas import upload_text
-    from .results import read_results, warnings_on, write_answers, write_feedback
+    from .results import read_results, write_answers, write_feedback
+    from .standing import on_stale_grades, on_what_is_left
 
     if canvas and canvas.resolve() == out.resolve():
         raise Problem(f"--out would overwrite {canvas}. Choose another name.")
@@ -147,18 +152,17 @@ def export(
         results = read_results(course, stage.value)
         if canvas:
             text, remarks = upload_text(
-                canvas, stage.value, column, results.work.people, results.standings, results.most
+                canvas, stage.value, column, results.work.people, results.now.standings, results.now.most
             )
             write_whole(out, text)
             _say(f"Wrote {out}: {remarks[0]}", *remarks[1:])
         pages = write_feedback(results, feedback)
         _say(
-            f"Wrote {len(pages)} feedback pages in {course.feedback_directory}/"
-            + (f", and {feedback}" if feedback else "")
+            f"Wrote {pages} feedback pages in {course.feedback_directory}/" + (f", and {feedback}" if feedback else "")
         )
         if answers:
             _say(f"Wrote {write_answers(results, answers)} files of answers in {answers}")
-        for warning in warnings_on(results):
+        for warning in (*on_stale_grades(results.now), *on_what_is_left(results.now)):
             _say(warning)
 
 
@@ -169,11 +173,13 @@ def report(
 ) -> None:
     """Write one page on the class: scores, pass rates, common mistakes, and who needs a look."""
     from .results import read_results, write_report
+    from .standing import on_stale_grades
 
     out = out or Path(f"report-{stage}.html")
     with _course() as course:
-        write_report(read_results(course, stage.value), out)
-    print(f"Wrote {out.resolve()}")
+        results = read_results(course, stage.value)
+        write_report(results, out)
+    _say(*on_stale_grades(results.now), f"Wrote {out.resolve()}")
 
 
 @app.command()

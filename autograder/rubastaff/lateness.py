@@ -1,5 +1,6 @@
 """What the late policy makes of one upload."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from math import ceil
 from typing import NamedTuple
@@ -14,6 +15,15 @@ class Lateness(NamedTuple):
     note: str = ""
     refused: bool = False
     needs_look: bool = False
+
+
+REFUSED = Lateness(1.0, "Late, and late work is not accepted.", refused=True)
+EARLIER_COUNTS = "A later upload was late, so this one counts."
+
+
+def which_counts(uploads: Sequence[Lateness]) -> int:
+    """Among a student's uploads, oldest first: the last that is accepted or, if none is, the last."""
+    return max((n for n, late in enumerate(uploads) if not late.refused), default=len(uploads) - 1)
 
 
 def lateness(
@@ -34,7 +44,7 @@ def lateness(
     else:
         days = None
     if not settings.per_day:
-        return Lateness(1.0, "Late, and late work is not accepted.", refused=True)
+        return REFUSED
     if days is None:
         note = "Marked LATE, by an unknown time, so nothing is taken off yet. Give due and handed_in in ruba.toml."
         return Lateness(note=note, needs_look=True)

@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 
 from nbgrader import api
 from rubacheck.exercises import SIGNATURE
-from sqlalchemy import Column, Connection, MetaData, String, Table, Text, bindparam, insert, select, update
+from sqlalchemy import Column, MetaData, String, Table, Text, bindparam, insert, select, update
+from sqlalchemy.engine import Connection
 
-from .marking.marker import Marked
+from .marking.marker import GRADER_FAULT, Marked
 
 RESULTS = Table(
     "ruba_result",
@@ -24,6 +25,7 @@ RESULTS = Table(
     Column("details", Text, nullable=False),  # JSON: notes, flags and each exercise's first failure
 )
 STUDENTS, SUBMISSIONS, NOTEBOOKS = (m.__table__ for m in (api.Student, api.SubmittedAssignment, api.SubmittedNotebook))
+NO_RESPONSE = "No response."
 GRADES, COMMENTS = api.Grade.__table__, api.Comment.__table__
 
 
@@ -32,6 +34,13 @@ class Stamp(NamedTuple):
 
     content: str
     checks: str
+
+
+def _on_overrides(details: dict[str, Any]) -> list[str]:
+    return [
+        f"The override of {cell} ({score:g}) was given to an earlier answer, and no longer counts."
+        for cell, (_, score) in details.get("set_aside", {}).items()
+    ]
 
 
 class Entry(NamedTuple):
@@ -49,7 +58,7 @@ class Entry(NamedTuple):
 
     @property
     def flags(self) -> list[str]:
-        return [*self.details["flags"], *self.review["flags"]]
+        return [*self.details["flags"], *self.review["flags"], *_on_overrides(self.details)]
 
     @property
     def notes(self) -> list[str]:
@@ -77,7 +86,7 @@ def details_of(marked: Marked) -> dict[str, Any]:
         if result.failure and not failures[result.exercise]:
             failures[result.exercise] = result.failure._asdict()
     remarks = {"notes": marked.report.notes, "flags": marked.report.flags}
-    return {**remarks, "failures": failures, "header": marked.header, "work": marked.work}
+    return {**remarks, "failures": failures, "header": marked.header, "work": marked.work, "basis": marked.basis}
 
 
 def _row_id(db: Connection, table: Table, **keys: str) -> tuple[str, bool]:
@@ -90,12 +99,17 @@ def _row_id(db: Connection, table: Table, **keys: str) -> tuple[str, bool]:
     return values["id"], True
 
 
+def points_of(gradebook: api.Gradebook, stage: str) -> dict[str, float]:
+    notebook = gradebook.find_notebook(stage, stage)
+    return {cell.name: cell.max_score for cell in (*notebook.grade_cells, *notebook.task_cells)}
+
+
 class Ledger:
     def __init__(self, gradebook: api.Gradebook, stage: str) -> None:
         notebook = gradebook.find_notebook(stage, stage)
         graded = [*notebook.grade_cells, *notebook.task_cells]
         self.entries = entries(gradebook, stage)
-        self.points: dict[str, float] = {cell.name: cell.max_score for cell in graded}
+        self.points = points_of(gradebook, stage)
         self.students: set[str] = set(gradebook.db.scalars(select(STUDENTS.c.id)))
         self._graded = {cell.id: cell.name for cell in graded}
         self._commented = {cell.id: cell.name for cell in (*notebook.solution_cells, *notebook.task_cells)}
@@ -105,22 +119,31 @@ class Ledger:
     def record(
         self, student: str, marked: Marked, stamp: Stamp, timestamp: datetime | None, before_commit: Callable[[], None]
     ) -> None:
-        """Manual marks, comments and a flag set by hand all stay."""
+        """Manual marks, comments and a flag set by hand all stay. Only an override goes with its answer."""
         earlier, details = self.entries.get(student), details_of(marked)
+        before = earlier.details if earlier else {}
+        details |= {key: before[key] for key in ("review", "copies", "set_aside") if key in before}
+        if marked.report.status == GRADER_FAULT and earlier:
+            # Nothing was learnt, so the next run must still compare with the work that was marked.
+            details |= {key: before[key] for key in ("work", "basis") if key in before}
+            stamp = earlier.stamp
         with self._engine.begin() as db:
             _row_id(db, STUDENTS, id=student)
             submission, _ = _row_id(db, SUBMISSIONS, assignment_id=self._assignment, student_id=student)
             notebook, new = _row_id(db, NOTEBOOKS, notebook_id=self._notebook, assignment_id=submission)
             if timestamp:
                 db.execute(update(SUBMISSIONS).filter_by(id=submission), {"timestamp": timestamp})
-            if details["flags"] or (earlier and earlier.flags):
-                db.execute(update(NOTEBOOKS).filter_by(id=notebook), {"flagged": bool(details["flags"])})
-            changed = not earlier or earlier.stamp.content != stamp.content
-            self._record_grades(db, notebook, new, marked, changed)
+            changed = not earlier or (earlier.stamp.content != stamp.content and before.get("work") != marked.work)
+            grades = {} if new else self._rows(db, GRADES, notebook)
+            self._save(db, GRADES, notebook, grades, self._grades(grades, marked, changed))
+            if changed and earlier:
+                details["set_aside"] = self._move_overrides(db, grades, marked, before)
+            flags = Entry(stamp, marked.report.status, details).flags
+            if flags != (earlier.flags if earlier else []):
+                db.execute(update(NOTEBOOKS).filter_by(id=notebook), {"flagged": bool(flags)})
             old = {} if new else self._rows(db, COMMENTS, notebook)
             remarks = {
-                c: {"auto_comment": "No response." if n in marked.unanswered else None}
-                for c, n in self._commented.items()
+                c: {"auto_comment": NO_RESPONSE if n in marked.unanswered else None} for c, n in self._commented.items()
             }
             self._save(db, COMMENTS, notebook, old, remarks)
             if not new:
@@ -129,19 +152,35 @@ class Ledger:
             db.execute(insert(RESULTS), row | stamp._asdict())
             before_commit()
 
-    def _record_grades(self, db: Connection, notebook: str, new: bool, marked: Marked, changed: bool) -> None:
-        old = {} if new else self._rows(db, GRADES, notebook)
+    def _grades(self, old: dict[str, Any], marked: Marked, changed: bool) -> dict[str, dict[str, Any]]:
         values = {}
         for cell, name in self._graded.items():
             earned = marked.earned.get(name)
             needs_look = earned is None
-            if cell in old and old[cell].manual_score is not None:
+            if cell in old and old[cell].manual_score is not None and name not in marked.results:
                 needs_look = changed or old[cell].needs_manual_grade  # the mark was given to other work
             values[cell] = {
                 "auto_score": None if earned is None else self.points[name] * earned,
                 "needs_manual_grade": needs_look,
             }
-        self._save(db, GRADES, notebook, old, values)
+        return values
+
+    def _move_overrides(
+        self, db: Connection, grades: dict[str, Any], marked: Marked, before: dict[str, Any]
+    ) -> dict[str, Any]:
+        """An override of a test cell judged one answer. It is set aside with that answer, and comes back with it."""
+        set_aside = dict(before.get("set_aside", {}))
+        for cell, name in self._graded.items():
+            was, now = before.get("basis", {}).get(name), marked.basis.get(name)
+            if cell not in grades or now is None or was == now:
+                continue
+            basis, score = set_aside.get(name, (None, None))
+            if basis == now:
+                del set_aside[name]
+            if grades[cell].manual_score is not None:
+                set_aside[name] = was, grades[cell].manual_score
+            db.execute(update(GRADES).filter_by(id=grades[cell].id), {"manual_score": score if basis == now else None})
+        return set_aside
 
     def _rows(self, db: Connection, table: Table, notebook: str) -> dict[str, Any]:
         # Naming the cells lets the database use nbgrader's index, which starts with them.

@@ -30,8 +30,9 @@ def enrol(gradebook: Gradebook, people: Iterable[Person]) -> None:
     for person in people:
         known = {"first_name": person.first_name, "last_name": person.last_name, "lms_user_id": person.lms_id}
         db.merge(Student(id=person.id, **{column: value for column, value in known.items() if value}))
-        db.execute(ALIASES.delete().filter_by(student_id=person.id))
-        if rows := [{"student_id": person.id, "alias": alias} for alias in person.aliases if alias]:
+        # What earlier rosters called them still holds, unless it is now somebody else's.
+        db.execute(ALIASES.delete().where(ALIASES.c.alias.in_(person.aliases)))
+        if rows := [{"student_id": person.id, "alias": alias} for alias in dict.fromkeys(person.aliases) if alias]:
             db.execute(insert(ALIASES), rows)
     db.commit()
 

@@ -14,11 +14,13 @@ from nbgrader import api
 from nbgrader.coursedir import CourseDirectory
 from rubacheck.render import printable
 from rubamazzetto.cards import counted
-from sqlalchemy import make_url, select
+from sqlalchemy import select
+from sqlalchemy.engine import make_url
 
 from .autograde import Options, grade_class, marked_cells, with_progress
 from .classwork import classwork
 from .course import enter_in_gradebook, notebook_of, open_gradebook, scheme_of
+from .files import write_whole
 from .marking.marker import GRADER_FAULT, Marked
 from .marking.notebook import nbgrader_of
 from .marking.pool import Markers, core_count
@@ -109,8 +111,12 @@ def _back_up(course: CourseDirectory) -> Path:
     if url.get_backend_name() != "sqlite" or not url.database:
         raise Problem("Only an SQLite gradebook can be backed up, so nothing was changed.")
     backup = Path(f"{url.database}.{datetime.now():%Y-%m-%d-%H%M%S-%f}.backup")
-    with closing(sqlite3.connect(url.database)) as original, closing(sqlite3.connect(backup)) as copy:
-        original.backup(copy)
+    try:
+        with closing(sqlite3.connect(url.database)) as original:
+            write_whole(backup, original.serialize())
+    except (OSError, sqlite3.Error) as error:
+        cause = f"The backup {backup} cannot be written ({getattr(error, 'strerror', error)}), so nothing was changed"
+        raise Problem(f"{cause}. Check disk space and permissions, and run this again.") from None
     return backup
 
 

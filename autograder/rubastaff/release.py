@@ -3,8 +3,10 @@
 import ast
 import copy
 import json
+import logging
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 import nbformat
 from nbformat import NotebookNode
@@ -20,6 +22,8 @@ from .marking.notebook import nbgrader_of
 from .problems import Problem
 from .sources import CHECKOUT, kit_source
 
+_QUIET = logging.Logger("ruba", logging.ERROR)  # or each step lists every cell in the log of whoever is running
+
 
 def read_source(path: Path) -> NotebookNode:
     try:
@@ -30,14 +34,24 @@ def read_source(path: Path) -> NotebookNode:
     return notebook
 
 
+class ClearPictures(steps.NbGraderPreprocessor):  # type: ignore[misc]
+    """nbgrader clears a model answer's text, but leaves the pictures that were pasted into it."""
+
+    def preprocess_cell(self, cell: NotebookNode, resources: Any, index: int) -> tuple[NotebookNode, Any]:
+        pasted = cell.pop("attachments", {})
+        if shown := {name: data for name, data in pasted.items() if f"attachment:{name}" in unquote(cell.source)}:
+            cell["attachments"] = shown
+        return cell, resources
+
+
 def released(source: NotebookNode, config: Config | None = None, save_as: dict[str, str] | None = None) -> NotebookNode:
     """The steps of `nbgrader generate_assignment`, without its files. `save_as` also fills in a gradebook."""
     before = [steps.LockCells, steps.ClearSolutions, steps.ClearOutput, steps.ComputeChecksums]
-    after = [steps.ClearHiddenTests, steps.ClearMarkScheme, steps.ComputeChecksums]
+    after = [steps.ClearHiddenTests, steps.ClearMarkScheme, ClearPictures, steps.ComputeChecksums]
     notebook, resources = copy.deepcopy(source), {"nbgrader": save_as or {}}
     try:
         for step in (steps.CheckCellMetadata, *before, *([steps.SaveCells] if save_as else []), *after):
-            notebook, resources = step(config=config or Config()).preprocess(notebook, resources)
+            notebook, resources = step(config=config or Config(), log=_QUIET).preprocess(notebook, resources)
     except (RuntimeError, ValidationError) as error:
         raise Problem(f"nbgrader cannot release a notebook in solutions/: {error}. Mend that cell.") from None
     return notebook

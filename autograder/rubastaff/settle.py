@@ -8,60 +8,58 @@ from collections import defaultdict
 from typing import Any
 
 from nbgrader import api
-from sqlalchemy import Connection, Table, select, update
+from sqlalchemy import select, update
 
-from .classwork import Classwork
-from .ledger import COMMENTS, GRADES, NOTEBOOKS, RESULTS, SUBMISSIONS, entries
+from .classwork import Classwork, Work
+from .ledger import NOTEBOOKS, RESULTS, SUBMISSIONS, entries
 from .pairs import pair_up
+from .sharing import drop_old_copies, share
 
 
-def _share(
-    db: Connection, table: Table, column: str, notebooks: dict[str, str], partners: dict[str, str], cells: set[str]
-) -> None:
-    """A partner's manual value shows through as the automatic one, so a student's own mark still overrides it."""
-    rows: dict[str, dict[str, Any]] = defaultdict(dict)
-    for row in db.execute(select(table).where(table.c.cell_id.in_(cells))).mappings():
-        rows[row["notebook_id"]][row["cell_id"]] = row
-    for student, partner in partners.items():
-        for cell, own in rows[notebooks[student]].items():
-            given = rows[notebooks[partner]].get(cell, {}).get(f"manual_{column}")
-            if given is not None and own[f"manual_{column}"] is None and own[f"auto_{column}"] != given:
-                done = {"needs_manual_grade": False} if table is GRADES else {}
-                db.execute(update(table).filter_by(id=own["id"]), {f"auto_{column}": given, **done})
+def _review(work: Work, partner: str | None, pair_flag: str | None) -> dict[str, Any]:
+    late = work.late
+    flags = [*work.flags, late.note if late.needs_look else "", pair_flag]
+    notes = [*work.notes, "" if late.needs_look else late.note]
+    return {
+        "flags": [*filter(None, flags)],
+        "notes": [*filter(None, notes)],
+        "refused": late.refused,
+        "partner": partner,
+    }
 
 
 def settle(gradebook: api.Gradebook, stage: str, work: Classwork) -> None:
     recorded = {student: entry for student, entry in entries(gradebook, stage).items() if student in work.work}
     partners, pair_flags = pair_up(work, recorded)
     source = gradebook.find_notebook(stage, stage)
-    answers = {cell.name for cell in source.solution_cells}
-    by_hand = {
-        cell.id
-        for cell in (*source.task_cells, *source.solution_cells, *(c for c in source.grade_cells if c.name in answers))
-    }
+    cells = [*source.task_cells, *source.solution_cells, *source.grade_cells]
+    by_hand_names = {cell.name for cell in (*source.task_cells, *source.solution_cells)}
+    every, by_hand = [cell.id for cell in cells], {cell.id for cell in cells if cell.name in by_hand_names}
     query = select(SUBMISSIONS.c.student_id, NOTEBOOKS).join(NOTEBOOKS, NOTEBOOKS.c.assignment_id == SUBMISSIONS.c.id)
     query = query.where(NOTEBOOKS.c.notebook_id == source.id)
     gradebook.db.rollback()
     with gradebook.engine.begin() as db:
         notebooks = {row.student_id: row for row in db.execute(query)}
-        if partners:
-            ids = {student: row.id for student, row in notebooks.items()}
-            _share(db, GRADES, "score", ids, partners, by_hand)
-            _share(db, COMMENTS, "comment", ids, partners, by_hand)
+        for student, entry in recorded.items():
+            if student in partners and entry.review["partner"] and "copies" not in entry.details:
+                drop_old_copies(db, notebooks[student].id, by_hand)
+        copies = share(db, every, {student: row.id for student, row in notebooks.items()}, recorded, partners)
         scores: dict[str, float] = defaultdict(float)
-        for notebook, score in db.execute(select(api.Grade.notebook_id, api.Grade.score)):
+        for notebook, score in db.execute(
+            select(api.Grade.notebook_id, api.Grade.score).where(api.Grade.cell_id.in_(every))
+        ):
             scores[notebook] += score
         for student, entry in recorded.items():
             own, row = work.work[student], notebooks[student]
-            flags = [flag for flag in (own.late.note if own.late.needs_look else "", pair_flags.get(student)) if flag]
-            notes = [note for note in (*own.notes, "" if own.late.needs_look else own.late.note) if note]
-            review = {"flags": flags, "notes": notes, "refused": own.late.refused, "partner": partners.get(student)}
+            review = _review(own, partners.get(student), pair_flags.get(student))
+            details = {key: value for key, value in entry.details.items() if key != "copies"} | {"review": review}
+            settled = entry._replace(details=details | ({"copies": copies[student]} if student in copies else {}))
             changes: dict[str, Any] = {}
-            if review != entry.review:
-                details = json.dumps(entry.details | {"review": review})
-                db.execute(update(RESULTS).filter_by(submission_id=row.assignment_id), {"details": details})
-                if flags != entry.review["flags"]:
-                    changes["flagged"] = bool(flags or entry.details["flags"])
+            if settled != entry:
+                text = json.dumps(settled.details)
+                db.execute(update(RESULTS).filter_by(submission_id=row.assignment_id), {"details": text})
+            if settled.flags != entry.flags:
+                changes["flagged"] = bool(settled.flags)
             if (penalty := round(own.late.share * scores[row.id], 4)) != (row.late_submission_penalty or 0):
                 changes["late_submission_penalty"] = penalty
             if changes:

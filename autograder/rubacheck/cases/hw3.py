@@ -64,7 +64,7 @@ def odd_riffles(passed: Passed) -> list[Call]:
     calls = [riffle_call(_first(size), r, 0) for r in rounds for size in (1, 0)]
     calls += [riffle_call(_first(size), 0, 0) for size in (2, 5, 40) if "rounds" in passed]
     if "once" in passed:
-        calls += [riffle_call(_first(size), 1, seed) for size in (2, 3) for seed in range(6)]
+        calls += [riffle_call(_first(size), 1, seed) for size in (1, 2, 3) for seed in range(6)]
         calls += [riffle_call(_first(size)[::-1], 1, size) for size in (9, 11, 39, 41, 52, LARGEST_DECK)]
     if "rounds" in passed or "once" not in passed:
         small = [(2, 2), (2, 5), (3, 3), (5, 2), (7, 4), (9, 6), (8, 25)] if "once" in passed else []

@@ -160,6 +160,9 @@ def shuffle(finding: Finding, run: Runner) -> str | None:
         possible = all(order in chances for order, count in counts.items() if count)
         if possible and unevenness([counts[order] for order in chances], list(chances.values())) < TOO_UNEVEN[24]:
             return mistake
+    others = [count for order, count in counts.items() if list(order) != probe.args["D"]]
+    if min(others) and unevenness(others, [1 / len(others)] * len(others)) < TOO_UNEVEN[24]:
+        return first_true(("start-avoided", counts[tuple(probe.args["D"])] < min(others)))
     return "same-every-time" if len(outcome.tally) == 1 and outcome.result != probe.args["D"] else None
 
 

@@ -11,6 +11,7 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _CODING_LINE = re.compile(rb"\A(?:.*\n)?[ \t]*#.*?coding[:=][ \t]*([-\w.]+)")
+GUESSED = "a Windows encoding"
 
 
 def _as_windows(error: UnicodeError) -> tuple[str, int]:
@@ -35,7 +36,7 @@ def _decode(data: bytes) -> tuple[str, str]:
     if declared := _CODING_LINE.match(data):
         with suppress(LookupError, ValueError):
             return data.decode(declared[1].decode()), declared[1].decode()
-    return data.decode("utf-8", "ruba-windows"), "a Windows encoding"
+    return data.decode("utf-8", "ruba-windows"), GUESSED
 
 
 def unix_lines(text: str) -> str:

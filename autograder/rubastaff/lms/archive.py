@@ -46,7 +46,10 @@ def _within_limits(path: Path, items: list[Item]) -> list[Item]:
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[list[Item]]:
+def opened(path: Path | None) -> Iterator[list[Item]]:
+    if path is None:
+        yield []
+        return
     if path.is_dir():
         files = sorted(islice((p for p in path.rglob("*") if p.is_file() or p.is_symlink()), MOST_ENTRIES + 1))
         yield _within_limits(

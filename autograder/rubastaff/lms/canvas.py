@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from ..export import Standing
 from ..people import People
 from ..problems import Problem
+from ..standing import Standing
 from .roster import Roster, read_roster
 from .sheet import csv_text, heading_key
 
@@ -80,6 +80,7 @@ def upload_text(
                 row[-1], written = f"{score * possible / most:.2f}".replace(".", point), written + 1
     others = f"Left as they were: {len(roster.people) - written}."
     remarks = [f"{written} scores out of {possible:g}, in {roster.heading[column]}. {others}"]
+    remarks += roster.sheet.remarks
     remarks += [f"Excused, though they handed in: {', '.join(excused)}"] * bool(excused)
     if strangers := [student for student, own in standings.items() if own.score is not None and student not in used]:
         remarks.append(f"Warning: graded, but not in {path.name}: {', '.join(strangers)}")

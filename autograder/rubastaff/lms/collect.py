@@ -1,10 +1,8 @@
 """`ruba collect`: from a download to submitted/, with every entry accounted for."""
 
-import json
 import re
-import shutil
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -12,16 +10,17 @@ from nbgrader.coursedir import CourseDirectory
 from rubacheck.reader.document import MOST_BYTES
 from rubamazzetto.cards import counted
 
-from ..classwork import Deadlines, hand_in_folders, partners_for
+from ..classwork import Deadlines, classwork, hand_in_folders, with_uploaders
 from ..course import folder_of, on_disk, open_gradebook
 from ..files import write_whole
 from ..marking.folder import NOT_WORK
 from ..people import People, Person
 from ..problems import Problem
 from ..register import enrol, list_pairs, people_in
-from ..uploads import RECEIPT, VERSIONS, Receipt, Upload, kept_in, oldest_first, upload_in
+from ..uploads import SECRET, TIMESTAMP, Receipt, Upload, kept_in, uploads_in
+from ..versions import keep, open_for_changes, place
 from .archive import UNREADABLE, Item, opened
-from .names import Claim, Unmatched, claim_for
+from .names import Claim, Context, Unmatched, claim_for, context_for
 from .pair_list import read_pairs
 from .roster import read_roster
 from .sheet import csv_text
@@ -77,45 +76,6 @@ def _attempts(claimed: Sequence[Claimed], lines: list[Line]) -> list[list[Claime
     return uploads
 
 
-def _files_of(folder: Path) -> dict[str, bytes]:
-    paths = (path for path in folder.rglob("*") if path.is_file() and not path.is_symlink())
-    names = {path.relative_to(folder).as_posix(): path for path in paths}
-    return {name: path.read_bytes() for name, path in names.items() if not name.startswith((RECEIPT, VERSIONS))}
-
-
-def _keep(folder: Path, files: Mapping[str, bytes], receipt: Receipt) -> Upload:
-    """Store an upload among the versions, unless it is there already."""
-    kept = kept_in(folder)
-    dated = receipt.number or receipt.local_time
-    # An undated upload that returns to an earlier state is new again.
-    for upload in kept if dated else sorted(kept, key=lambda upload: upload.receipt.sequence)[-1:]:
-        if upload.receipt._replace(sequence=0) == receipt._replace(sequence=0) and _files_of(upload.folder) == files:
-            return upload
-    receipt = receipt._replace(sequence=1 + max((upload.receipt.sequence for upload in kept), default=0))
-    partial = folder / VERSIONS / ".partial"
-    shutil.rmtree(partial, ignore_errors=True)
-    for name, content in {**files, RECEIPT: json.dumps(receipt._asdict()).encode()}.items():
-        write_whole(partial / name, content)
-    return Upload(partial.rename(partial.with_name(str(receipt.sequence))), receipt)
-
-
-def _keep_what_is_there(folder: Path) -> None:
-    """Files put in the folder by hand or by nbgrader's exchange are a version too."""
-    here = upload_in(folder)
-    if (files := _files_of(folder)) and files not in (_files_of(upload.folder) for upload in kept_in(folder)):
-        _keep(folder, files, here.receipt._replace(sequence=0))
-
-
-def _place(folder: Path, upload: Upload) -> None:
-    if upload_in(folder).receipt == upload.receipt and _files_of(folder):
-        return
-    for path in folder.iterdir():
-        if path.name not in (VERSIONS, RECEIPT):
-            shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
-    shutil.copytree(upload.folder, folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns(RECEIPT))
-    write_whole(folder / RECEIPT, (upload.folder / RECEIPT).read_bytes())
-
-
 def _read(attempt: Sequence[Claimed], lines: list[Line]) -> tuple[dict[str, bytes], Receipt]:
     files: dict[str, bytes] = {}
     entries = []
@@ -133,11 +93,11 @@ def _read(attempt: Sequence[Claimed], lines: list[Line]) -> tuple[dict[str, byte
     return files, attempt[-1][1].receipt._replace(entries=tuple(entries))
 
 
-def _claims(items: Iterable[Item], people: People, lines: list[Line]) -> dict[Person, list[Claimed]]:
+def _claims(items: Iterable[Item], context: Context, lines: list[Line]) -> dict[Person, list[Claimed]]:
     claims = defaultdict(list)
     for item in items:
         try:
-            claim = claim_for(item.name, people)
+            claim = claim_for(item.name, context)
             if item.is_link or NOT_WORK & set(PurePosixPath(item.name).parts[:-1]):
                 raise Unmatched("a link, not a file" if item.is_link else "part of the handout")
             if item.size > MOST_BYTES:
@@ -148,68 +108,84 @@ def _claims(items: Iterable[Item], people: People, lines: list[Line]) -> dict[Pe
     return claims
 
 
-def _collect_student(
-    folder: Path, students: Sequence[str], claimed: Sequence[Claimed], deadlines: Deadlines
-) -> list[Line]:
+def _collect_student(folder: Path, student: str, claimed: Sequence[Claimed], deadlines: Deadlines) -> list[Line]:
     lines: list[Line] = []
     uploads = [read for attempt in _attempts(claimed, lines) if (read := _read(attempt, lines))[0]]
     if not uploads:
         return lines
-    _keep_what_is_there(folder)
-    # A file from a plain folder is a repair of the LMS's upload, so it keeps that one's lateness and name.
-    original = upload_in(folder).receipt
-    repair = original if original.lms not in ("", "folder") else None
-    new = [(_keep(folder, files, repair if repair and r.lms == "folder" else r), r.entries) for files, r in uploads]
-    versions = oldest_first(kept_in(folder))
-    work = deadlines.counting(students, versions)
-    _place(folder, work.upload)
+    # A file from a plain folder is a repair of the upload that counts, so it keeps that one's lateness and name.
+    before = uploads_in([folder], deadlines.zones) if folder.is_dir() else []
+    original = deadlines.counting(student, before).upload if before else None
+    open_for_changes(folder)
+    new = [(keep(folder, *_as_repair(original, files, receipt)), receipt.entries) for files, receipt in uploads]
+    versions = uploads_in([folder], deadlines.zones)
+    work = deadlines.counting(student, versions)
+    place(folder, work.upload)
     for upload, entries in new:
         if upload == work.upload:
             result, reason = PLACED, work.late.note
         else:
             later = versions.index(upload) > versions.index(work.upload)
             result, reason = SUPERSEDED, "late, so the on-time upload stays" if later else "a later upload counts"
-        lines += [Line(entry, result, students[0], reason) for entry in entries]
+        lines += [Line(entry, result, student, reason) for entry in entries]
     return lines
 
 
-def collect(course: CourseDirectory, stage: str, download: Path, roster: Path | None, pairs: Path | None) -> list[str]:
-    """Returns the lines of a summary. The caller holds the course's lock."""
-    with opened(download) as items, open_gradebook(course, needing=stage) as gradebook:
-        known = people_in(gradebook)
-        # Students who came from an earlier download, and not from a roster, are no reason to refuse others.
-        named = known if any(person.last_name for person in known.by_id.values()) else People([])
-        people = People(read_roster(roster, known).people) if roster else named
-        lines: list[Line] = []
-        claims = _claims(items, people, lines)
-        everyone = People([*known.by_id.values(), *claims, *people.by_id.values()])
-        deadlines = Deadlines(course, gradebook, stage, everyone)
-        if pairs and not deadlines.homework.pairs:
-            raise Problem(f"{stage} is individual work. To use {pairs}, set pairs = true under [{stage}] in ruba.toml.")
-        listed = read_pairs(pairs, everyone) if pairs else None
-        if not claims:
-            first = f" The first, {lines[0].entry}: {lines[0].reason}." if lines else ""
-            raise Problem(f"No entry of {download} belongs to a student.{first} Check the download and --roster.")
-        enrol(gradebook, {*claims, *people.by_id.values()})
-        if listed is not None:
-            list_pairs(gradebook, stage, listed)
-        partners = partners_for(deadlines, gradebook, stage) or {}
-        for person, claimed in claims.items():
-            students = [person.id, partners.get(person.id, person.id)]
-            lines += _collect_student(folder_of(course, "submitted", stage, person.id), students, claimed, deadlines)
-    account = Path(course.root, f"collected-{stage}.csv")
-    write_whole(account, csv_text([Line._fields, *sorted(lines)]))
-    present = hand_in_folders(course, stage).keys()
-    absent = [p.label for p in people.by_id.values() if p.id not in present and partners.get(p.id) not in present]
+def _as_repair(original: Upload | None, files: dict[str, bytes], receipt: Receipt) -> tuple[dict[str, bytes], Receipt]:
+    if original is None or receipt.lms != "folder" or original.receipt.lms == "folder" or TIMESTAMP in files:
+        return files, receipt
+    from_exchange = {name: content for name in (TIMESTAMP, SECRET) if (content := original.exchange_file(name))}
+    return files | from_exchange, original.receipt if original.receipt.lms else receipt
+
+
+def _account(course: CourseDirectory, stage: str, lines: Sequence[Line]) -> list[str]:
+    path = Path(course.root, f"collected-{stage}.csv")
+    write_whole(path, csv_text([Line._fields, *sorted(lines)]))
     tally = Counter(line.result for line in lines)
     totals = ", ".join(f"{tally[result]} {result}" for result in (PLACED, SUPERSEDED, UNMATCHED))
+    odd = [line for line in sorted(lines) if line.result != PLACED or line.reason not in ("", "a receipt")]
     return [
-        f"{len(lines)} {'entry' if len(lines) == 1 else 'entries'}: {totals}. {account.name} lists each.",
-        *(
-            f"  {line.result}: {line.entry}: {line.reason}"
-            for line in sorted(lines)
-            if line.result != PLACED or line.reason not in ("", "a receipt")
-        ),
+        f"{len(lines)} {'entry' if len(lines) == 1 else 'entries'}: {totals}. {path.name} lists each.",
+        *(f"  {line.result}: {line.entry}: {line.reason}" for line in odd),
+    ]
+
+
+def collect(
+    course: CourseDirectory, stage: str, download: Path | None, roster: Path | None, pairs: Path | None
+) -> list[str]:
+    """Returns the lines of a summary. The caller holds the course's lock."""
+    if not (download or roster or pairs):
+        raise Problem("There is nothing to collect. Give a download, or --roster or --pairs.")
+    with opened(download) as items, open_gradebook(course, needing=stage) as gradebook:
+        known = with_uploaders(course, stage, people_in(gradebook))
+        listed = read_roster(roster, known) if roster else None
+        people, remarks = (People(listed.people), list(listed.sheet.remarks)) if listed else (known, [])
+        # Students who came from an earlier download, and not from a roster, are no reason to refuse others.
+        has_roster = bool(listed) or any(person.last_name for person in known.by_id.values())
+        folders = hand_in_folders(course, stage, known)
+        earlier = [entry for own in folders.values() for f in own for u in kept_in(f) for entry in u.receipt.entries]
+        lines: list[Line] = []
+        claims = _claims(items, context_for([*earlier, *(item.name for item in items)], people, has_roster), lines)
+        everyone = People([*known.by_id.values(), *claims, *people.by_id.values()])
+        if pairs and not Deadlines(course, gradebook, stage, everyone).homework.pairs:
+            raise Problem(f"{stage} is individual work. To use {pairs}, set pairs = true under [{stage}] in ruba.toml.")
+        partners, on_pairs = read_pairs(pairs, everyone) if pairs else ([], [])
+        if download and not claims:
+            first = f" The first, {lines[0].entry}: {lines[0].reason}." if lines else ""
+            raise Problem(f"No entry of {download} belongs to a student.{first} Check the download and --roster.")
+        enrol(gradebook, {*claims, *(listed.people if listed else ())})
+        if partners:
+            list_pairs(gradebook, stage, partners)
+        deadlines = Deadlines(course, gradebook, stage, everyone)
+        for person, claimed in claims.items():
+            folder = folders.get(person.id, [folder_of(course, "submitted", stage, person.id)])[0]
+            lines += _collect_student(folder, person.id, claimed, deadlines)
+        present = classwork(course, gradebook, stage).work
+    absent = [person.label for person in people.by_id.values() if has_roster and person.id not in present]
+    return [
+        *(_account(course, stage, lines) if download else ()),
+        *remarks,
+        *on_pairs,
         f"{counted(len(absent), 'student')} handed in nothing" + (": " + ", ".join(absent) if absent else "."),
         f"Next: nbgrader autograde {stage}",
     ]

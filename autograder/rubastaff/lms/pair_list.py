@@ -4,7 +4,9 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
-from ..people import People
+from rubamazzetto.cards import counted
+
+from ..people import People, id_key
 from ..problems import Problem
 from .roster import columns_in
 from .sheet import Sheet, heading_key, read_sheet
@@ -14,9 +16,18 @@ _HEADING = re.compile(r"student|partner|member|pair|group|team|name|login|user|f
 _GROUP = re.compile(r"(pair|group|team)(name|number|no|id)?")
 
 
+def _split(text: str, people: People) -> list[str]:
+    """Two students in one cell: with a sign or "and" between them, or only a space."""
+    if len(halves := re.split(r"\s*[&+/]\s*|\s+(?:and|-|–)\s+", text)) > 1 and any(map(people.matches, halves)):
+        return halves
+    words = text.split()
+    cuts = ([" ".join(words[:n]), " ".join(words[n:])] for n in range(1, min(len(words), 8)))
+    return next((two for two in cuts if all(map(people.matches, two))), halves if len(halves) == 2 else words)
+
+
 def _heading_and_rows(sheet: Sheet, people: People) -> tuple[list[str], Rows]:
     rows = [
-        (line, cells[0].split() if len(cells) == 1 and not people.matches(cells[0]) else cells)
+        (line, _split(cells[0], people) if not any(cells[1:]) and not people.matches(cells[0]) else cells)
         for line, cells in sheet.rows
         if not cells[0].startswith(("#", "```"))
     ]
@@ -39,7 +50,7 @@ def _groups(sheet: Sheet, people: People) -> Rows:
         groups = defaultdict(list)
         for line, cells in rows:
             if len(cells) > max(who, label) and cells[label]:
-                groups[cells[label]].append((line, cells[who]))
+                groups[id_key(" ".join(cells[label].split()))].append((line, cells[who]))
         return [(members[0][0], [name for _, name in members]) for members in groups.values()]
     # Beside two columns of students, a column with none is a remark or a pair's number.
     named = {n for _, cells in rows for n, cell in enumerate(cells) if n != label and people.matches(cell)}
@@ -49,9 +60,11 @@ def _groups(sheet: Sheet, people: People) -> Rows:
     ]
 
 
-def read_pairs(path: Path, people: People) -> list[tuple[str, str]]:
+def read_pairs(path: Path, people: People) -> tuple[list[tuple[str, str]], list[str]]:
+    """The pairs, and what the instructor should know about how they were read."""
+    sheet = read_sheet(path)
     pairs: dict[str, tuple[int, tuple[str, ...]]] = {}
-    for line, names in _groups(read_sheet(path), people):
+    for line, names in _groups(sheet, people):
         for name in names:
             if not people.find(name):
                 cause = "could be several students" if people.matches(name) else "is not on the roster"
@@ -65,4 +78,10 @@ def read_pairs(path: Path, people: People) -> list[tuple[str, str]]:
     found = sorted({(pair[0], pair[1]) for _, pair in pairs.values() if len(pair) == 2})
     if not found:
         raise Problem(f"{path} holds no pair. Give two logins, ids or full names on each line.")
-    return found
+    alone = [f"{student} (line {line})" for student, (line, pair) in pairs.items() if len(pair) == 1]
+    first = min(line for line, _ in pairs.values())
+    passed_over = [
+        f"Line {line} was taken for a heading: {' '.join(cells)[:80]}" for line, cells in sheet.rows if line < first
+    ]
+    remarks = [f"{path} holds {counted(len(found), 'pair')}.", *passed_over[:5], *sheet.remarks]
+    return found, remarks + [f"Listed without a partner: {', '.join(alone)}"] * bool(alone)

@@ -4,12 +4,14 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from rubacheck.reader.text import decoded
+from rubacheck.reader.text import GUESSED, decoded, unix_lines
 
 from ..problems import Problem
+from .code_pages import CODE_PAGES, likeliest_code_page, unusual_words
 
 MOST_BYTES = 20 * 10**6
 SEPARATORS = ",;\t|"
@@ -19,19 +21,46 @@ class Sheet(NamedTuple):
     path: Path
     separator: str
     rows: list[tuple[int, list[str]]]  # each with its line number; none is empty
+    remarks: list[str]  # on what had to be assumed
 
 
 def heading_key(cell: str) -> str:
     return re.sub(r"[\W_]+", "", cell.casefold())
 
 
-def _rows(text: str, separator: str) -> list[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+def _rows(text: str, separator: str, strict: bool = False) -> list[tuple[int, list[str]]]:
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict)
     return [
         (reader.line_num, [cell.replace("\0", "").strip() for cell in row])
         for row in reader
         if any(map(str.strip, row))
     ]
+
+
+@lru_cache(maxsize=1)
+def _quotes_close(text: str, separator: str) -> bool:
+    """A cell may hold several lines. One whose quote is left open runs into the next cell's, or off the end."""
+    try:
+        _rows(re.sub(f'" +(?=[{separator}\\n])', '"', text), separator, strict=True)
+    except csv.Error:
+        return False
+    return True
+
+
+def _text(path: Path, data: bytes) -> tuple[str, list[str]]:
+    text, encoding = decoded(data)
+    if encoding != GUESSED:
+        return text, []
+    code_page = likeliest_code_page(data)
+    # A UTF-8 file with a stray byte has letters that no single code page would give.
+    text = (
+        text
+        if code_page == "cp1252" or not data.decode("utf-8", "ignore").isascii()
+        else data.decode(code_page, "replace")
+    )
+    names = ", ".join(list(dict.fromkeys(unusual_words(text)))[:4])
+    remark = f"{path} is not UTF-8, and was read as {CODE_PAGES[code_page]}, which gives {names}."
+    return unix_lines(text), [f"{remark} If those are misspelt, save it as CSV UTF-8 and run this again."]
 
 
 def read_sheet(path: Path) -> Sheet:
@@ -40,7 +69,8 @@ def read_sheet(path: Path) -> Sheet:
     if path.stat().st_size > MOST_BYTES:
         raise Problem(f"{path} is larger than the limit of {MOST_BYTES // 10**6} MB. Is it the right file?")
     data = path.read_bytes()
-    text = decoded(data)[0].replace("\xa0", " ").replace("\ufeff", "")
+    text, remarks = _text(path, data)
+    text = text.replace("\xa0", " ").replace("\ufeff", "")
     if data.startswith((b"PK\3\4", b"\xd0\xcf", b"%PDF", b"\x1f\x8b")) or text.count("\0") > len(text) // 10:
         raise Problem(f"{path} is not a CSV file. Open it in a spreadsheet, and save it as CSV.")
     try:
@@ -60,14 +90,14 @@ def read_sheet(path: Path) -> Sheet:
     if not readings[separator]:
         raise Problem(f"{path} is empty. Export or save it again.")
     for line, cells in readings[separator]:
-        if any(cell.count("\n") and cell.count(separator) > 2 for cell in cells):
+        if any("\n" in cell for cell in cells) and not _quotes_close(text, separator):
             raise Problem(f"{path} has a quote that is never closed, before line {line}. Mend it, or export it again.")
-    return Sheet(path, separator, readings[separator])
+    return Sheet(path, separator, readings[separator], remarks)
 
 
 def inert(cell: object) -> object:
     """A spreadsheet would run text that starts like a formula, so it gets an apostrophe."""
-    if not isinstance(cell, str) or re.fullmatch(r"-\d+([.,]\d+)?", cell):
+    if not isinstance(cell, str) or re.fullmatch(r"-+|-\d+([.,]\d+)?", cell):
         return cell
     return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) or cell.startswith(("\t", "\r")) else cell
 

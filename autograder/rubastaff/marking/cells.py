@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from rubacheck.exercises import HIDDEN, STAGES
-from rubacheck.grading import Opener, Report
+from rubacheck.grading import GRADED, Opener, Report
 from rubacheck.judges.common import fault_failure
 from rubacheck.reader.answers import HandIn
 from rubacheck.reader.document import Cell
@@ -15,6 +15,7 @@ from rubacheck.results import FAILED, PASSED, Failure, PartResult
 from rubamazzetto.calls.records import Call
 
 from ..problems import Problem
+from .notebook import is_default_id
 
 OWN_TEST = "courseTest"
 OWN_TEST_STEPS = 2_000_000
@@ -80,11 +81,13 @@ def cell_results(cell: TestCell, report: Report, hand_in: HandIn | None, opener:
     results = [result for result in report.results if (result.exercise, result.part) in cell.parts]
     if cell.own or not results:
         failure = None
-        if hand_in is None or report.status != "graded":
+        if hand_in is None or report.status != GRADED:
             failure = Failure(report.status, f"The hand-in's status is: {report.status}.")
         elif cell.own:
             failure = _own_failure(cell.own, hand_in, opener)
-        results.append(
-            PartResult(cell.grade_id, "own", "the course's own test", 0, FAILED if failure else PASSED, failure)
-        )
+        name = cell.grade_id
+        if is_default_id(name):
+            called = [each for each in STAGES[report.stage or ""] if cell.own and each in cell.own.uses]
+            name = " and ".join(called) or "One more check"
+        results.append(PartResult(name, "own", "the course's own test", 0, FAILED if failure else PASSED, failure))
     return results

@@ -11,11 +11,12 @@ from rubacheck.reader.answers import HandIn, find_answers, version_of
 from rubacheck.reader.document import MOST_BYTES, Unreadable, read_document
 from rubamazzetto.calls.plain import plain_text
 
+from ..uploads import SECRET, TIMESTAMP
+
 MOST_FILES = 50
 MOST_FOLDERS = 200
-EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")
 # nbgrader's own files, what operating systems leave behind, and the rest of a handout.
-NOT_WORK = {*EXCHANGE_FILES, "Thumbs.db", "desktop.ini", "__MACOSX", "__pycache__"}
+NOT_WORK = {TIMESTAMP, SECRET, "Thumbs.db", "desktop.ini", "__MACOSX", "__pycache__"}
 NOT_WORK |= {"rubacheck", "rubamazzetto", "README.md", "LICENSE", "environment.yml", "pyproject.toml"}
 RULE = (
     "the file with the most answers counts; then {stage}.ipynb, then {stage}.py, then notebooks, then the last by name"

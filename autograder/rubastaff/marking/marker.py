@@ -5,23 +5,27 @@ import hashlib
 import pickle
 import sys
 import traceback
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from rubacheck.exercises import STAGES
 from rubacheck.grading import GRADED, Opener, Report, grade_hand_in, refused
 from rubacheck.reader.answers import HandIn
 from rubacheck.reader.document import Unreadable
 from rubacheck.reader.header import header_of
+from rubacheck.reader.written import written_answer
 from rubacheck.results import PASSED, PartResult
 
 from ..hidden import all_parts
+from ..problems import Problem
 from ..workers.client import Workers
 from .cells import cell_results, read_test_cell
 from .folder import pick_hand_in
 from .notebook import Json, autograded_notebook, nbgrader_of, responses
 
 GRADER_FAULT = "grader fault"
+TO_START = "Look for a cause above, check the space for temporary files, or set RUBA_WORKERS=spawn."
 
 
 class Scheme(NamedTuple):
@@ -41,6 +45,11 @@ class Marked(NamedTuple):
     results: dict[str, list[PartResult]]  # by test cell
     header: dict[str, str]
     work: str = ""  # a digest of the answers, blind to outputs and layout
+    basis: dict[str, str] = {}  # noqa: RUF012 - by test cell: a digest of the answers that it judges; never changed
+
+
+def _digest(*values: object) -> str:
+    return hashlib.sha256(repr(list(values)).encode()).hexdigest()
 
 
 def _marked(scheme: Scheme, report: Report, hand_in: HandIn | None, opener: Opener) -> Marked:
@@ -48,7 +57,9 @@ def _marked(scheme: Scheme, report: Report, hand_in: HandIn | None, opener: Open
     results = {test.grade_id: cell_results(test, report, hand_in, opener) for test in tests}
     placed = responses(scheme.template, hand_in)
     earned: dict[str, bool | None] = {name: all(r.state == PASSED for r in own) for name, own in results.items()}
-    present = {cell.grade_id for cell in hand_in.document.cells} if hand_in else set()
+    present = (
+        {cell.grade_id for cell in (*hand_in.document.cells, written_answer(hand_in)) if cell} if hand_in else set()
+    )
     unanswered = set()
     for cell in map(nbgrader_of, scheme.template["cells"]):
         name = cell.get("grade_id", "")
@@ -60,8 +71,16 @@ def _marked(scheme: Scheme, report: Report, hand_in: HandIn | None, opener: Open
             earned[name] = False if blank else None
     notebook = autograded_notebook(scheme.template, report, hand_in, placed, results)
     written = {name: cell.source.split() for name, cell in sorted(placed.items()) if name != "header"}
-    work = hashlib.sha256(repr([report.status, report.score, written]).encode()).hexdigest()
-    return Marked(report, earned, frozenset(unanswered), notebook, results, header_of(hand_in) if hand_in else {}, work)
+    work = _digest(report.status, report.score, written)
+    entries = {exercise.name: exercise.entry for exercise in STAGES[scheme.stage].values()}
+    basis = {
+        test.grade_id: _digest(
+            earned[test.grade_id], work if test.own else [written.get(entries[e]) for e, _ in test.parts]
+        )[:16]
+        for test in tests
+    }
+    header = header_of(hand_in) if hand_in else {}
+    return Marked(report, earned, frozenset(unanswered), notebook, results, header, work, basis)
 
 
 def mark(scheme: Scheme, folder: Path, opener: Opener) -> Marked:
@@ -90,8 +109,13 @@ def serve() -> None:
         replies.write(pickle.dumps(reply))
         replies.flush()
 
-    with Workers() as workers, suppress(EOFError, BrokenPipeError):
-        send(workers.protections())
+    with ExitStack() as stack, suppress(EOFError, BrokenPipeError):
+        try:
+            workers = stack.enter_context(Workers())
+            send(workers.protections())
+        except (OSError, RuntimeError) as error:
+            send(Problem(f"The grader cannot start its workers, so nothing was graded: {error}. {TO_START}"))
+            return
         scheme: Scheme = pickle.load(requests)
         gc.set_threshold(50_000)  # parsing makes many objects and few cycles
         while True:

@@ -1,5 +1,6 @@
 """The autograded notebook: the course's own cells, with the student's work and the results put in."""
 
+import ast
 import json
 import re
 from collections.abc import Mapping, Sequence
@@ -7,13 +8,16 @@ from html import escape
 from itertools import islice
 from typing import Any
 
-from rubacheck.grading import Report
+from rubacheck.grading import GRADED, Report
 from rubacheck.reader.answers import HandIn
 from rubacheck.reader.document import Cell
+from rubacheck.reader.statements import Statement
+from rubacheck.reader.written import written_answer
 from rubacheck.render import printable, results_html, results_text
 from rubacheck.results import PASSED, PartResult, told_once
 
 Json = dict[str, Any]
+OWN_CODE = "ruba_own_code"  # in the metadata: the student's functions that stand in no answer cell
 
 
 def nbgrader_of(cell: Json) -> Json:
@@ -30,6 +34,29 @@ def as_text(text: str) -> str:
 def _new_cell(kind: str, source: str, name: str) -> Json:
     code: Json = {"outputs": [], "execution_count": None} if kind == "code" else {}
     return {"cell_type": kind, "id": name, "metadata": {}, "source": source, **code}
+
+
+def is_default_id(name: str) -> bool:
+    """What nbgrader calls a cell until the instructor names it."""
+    return bool(re.fullmatch(r"cell-[0-9a-f]+", name))
+
+
+def _as_written(cell: Cell) -> str:
+    """A student's text cell: their words as text, and under them the pictures that they pasted in."""
+    words = re.sub(r"!\[[^\]\n]*\]\(attachment:[^)\n]*\)", "[picture]", cell.source) if cell.pictures else cell.source
+    return as_text(words) + "".join(f'<img src="{picture}" alt="A pasted picture">' for picture in cell.pictures)
+
+
+def pictures_in(cell: Json) -> list[str]:
+    """In a text cell made here, where all else is escaped."""
+    return re.findall(r'<img src="data:[^>]*>', "".join(cell["source"])) if cell["cell_type"] != "code" else []
+
+
+def own_functions(template: Json, hand_in: HandIn) -> list[Statement]:
+    """The functions and classes that the student added, or changed from the given ones."""
+    course = "\n".join(cell["source"] for cell in template["cells"] if cell["cell_type"] == "code")
+    definitions = (s for s in hand_in.statements if isinstance(s.node, ast.FunctionDef | ast.ClassDef))
+    return [s for s in definitions if getattr(s.node, "name", "") not in hand_in.answers and s.text not in course]
 
 
 def text_cell(text: str, name: str) -> Json:
@@ -54,26 +81,39 @@ def responses(template: Json, hand_in: HandIn | None) -> dict[str, Cell]:
     if hand_in.document.is_notebook:
         headers = [c for c in hand_in.document.cells if re.search(r"^student_id\s*=", c.source, re.MULTILINE)]
         found |= {"header": headers[0]} if headers else {}
-    return {name: cell for name, cell in found.items() if cell.source.strip() != stubs.get(name)}
+    if written := written_answer(hand_in):
+        found[written.grade_id] = written
+    return {
+        name: cell for name, cell in found.items() if cell.pictures or cell.source.strip() not in ("", stubs.get(name))
+    }
+
+
+def _is_whole(placed: Cell, hand_in: HandIn | None) -> bool:
+    """Is this a cell of the hand-in, and not just one function cut out of one?"""
+    return hand_in is not None and (placed.kind != "code" or placed in hand_in.document.cells)
 
 
 def _extras(template: Json, hand_in: HandIn | None, placed: Mapping[str, Cell]) -> dict[int, list[Json]]:
     """Everything else that the student wrote, by the place of the course's cell that it follows."""
     places = {cell["source"].strip(): n for n, cell in enumerate(template["cells"])}
     named = {nbgrader_of(cell).get("grade_id", cell.get("id")): n for n, cell in enumerate(template["cells"])}
-    homes = {cell: named[name] for name, cell in placed.items() if name in named}
+    homes = {
+        (cell.label, cell.kind): named[name]
+        for name, cell in placed.items()
+        if _is_whole(cell, hand_in) and name in named
+    }
     extras: dict[int, list[Json]] = {}
     place = (
         max([n for n, c in enumerate(template["cells"]) if nbgrader_of(c).get("task")], default=len(template["cells"]))
         - 1
     )
     for number, cell in enumerate(hand_in.document.cells if hand_in else ()):
-        known = homes.get(cell, places.get(cell.source.strip()))
+        known = homes.get((cell.label, cell.kind), places.get(cell.source.strip()))
         if known is not None:
             place = known
         elif cell.source.strip() and "### BEGIN HIDDEN TESTS" not in cell.source:
             code = f"# From the hand-in: {' '.join(cell.label.split())}\n{cell.source}"
-            kind, source = ("code", code) if cell.kind == "code" else ("markdown", as_text(cell.source))
+            kind, source = ("code", code) if cell.kind == "code" else ("markdown", _as_written(cell))
             extras.setdefault(place, []).append(_new_cell(kind, source, f"added-{number}"))
     return extras
 
@@ -89,7 +129,9 @@ def _outputs(results: Sequence[PartResult]) -> list[Json]:
 
 def _summary(report: Report) -> Json:
     notes = "".join(f"\n• {note}" for note in dict.fromkeys([*report.flags, *report.notes]))
-    return text_cell(f"Status: {report.status}{notes}", "ruba-status")
+    # Lateness is settled later, so this says only how the file was read.
+    lead = "The checks were run on this hand-in." if report.status == GRADED else f"Status: {report.status}"
+    return text_cell(lead + notes, "ruba-status")
 
 
 def autograded_notebook(
@@ -105,8 +147,11 @@ def autograded_notebook(
     for place, original in enumerate(template["cells"]):
         cell, name = dict(original), nbgrader_of(original).get("grade_id", original.get("id"))
         if name in placed:
-            cell["source"] = placed[name].source if cell["cell_type"] == "code" else as_text(placed[name].source)
+            cell["source"] = placed[name].source if cell["cell_type"] == "code" else _as_written(placed[name])
         elif name in results:
             cell["outputs"] = _outputs(results[name])
         cells += [cell, *extras.get(place, ())]
-    return json.dumps({**template, "cells": cells}) + "\n"
+    shown = {cell.label for cell in placed.values() if cell.kind == "code" and _is_whole(cell, hand_in)}
+    others = [s.text for s in own_functions(template, hand_in) if s.cell.label not in shown] if hand_in else []
+    metadata = template["metadata"] | ({OWN_CODE: "\n\n\n".join(others)} if others else {})
+    return json.dumps({**template, "cells": cells, "metadata": metadata}) + "\n"

@@ -12,7 +12,7 @@ from typing import Any, Self
 
 from ..problems import Problem
 from ..workers.launch import python_running
-from .marker import GRADER_FAULT, Marked, Scheme, grader_fault
+from .marker import GRADER_FAULT, TO_START, Marked, Scheme, grader_fault
 
 _BROKEN = (OSError, EOFError, ValueError, pickle.UnpicklingError)
 
@@ -30,7 +30,9 @@ class Marker:
 
     def brief(self, scheme: Scheme) -> None:
         if not self.protections:
-            self.protections = self._receive()
+            if isinstance(reply := self._receive(), Problem):
+                raise reply
+            self.protections = reply
             self._send(scheme)
 
     def mark(self, scheme: Scheme, folder: Path) -> Marked:
@@ -75,7 +77,7 @@ class Markers:
         try:
             self._markers[0].brief(self._scheme)
         except _BROKEN:
-            raise Problem("The grader cannot start its workers, so nothing was graded. Is the disk full?") from None
+            raise Problem(f"The grader cannot start, so nothing was graded. {TO_START}") from None
         return self._markers[0].protections
 
     def mark_all(self, folders: Sequence[Path]) -> Iterator[tuple[Path, Marked]]:
@@ -97,7 +99,7 @@ class Markers:
     def _mark(self, seat: int, folder: Path) -> Marked:
         try:
             marked = self._markers[seat].mark(self._scheme, folder)
-        except _BROKEN:
+        except (*_BROKEN, Problem):
             marked = grader_fault(self._scheme, "its marker process ended.")
         if marked.report.status == GRADER_FAULT and not self._closed:
             self._markers[seat].close()

@@ -5,21 +5,24 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from html import escape, unescape
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from markdown_it import MarkdownIt
 from nbgrader import api
 from nbgrader.coursedir import CourseDirectory
-from rubacheck.render import safe
+from rubacheck.render import printable, safe
 from sqlalchemy import select
 
-from ..course import folder_of, notebook_of
-from ..export import Standing
-from ..files import write_whole
+from ..course import notebook_of
 from ..ledger import NOTEBOOKS, SUBMISSIONS
-from ..marking.notebook import Json, nbgrader_of, text_cell
+from ..marking.notebook import OWN_CODE, Json, is_default_id, nbgrader_of, pictures_in, text_cell
+from ..standing import Standing
 from ..template import filled
 from ..uploads import Receipt
+
+# A comment may quote a student, so it can hold no HTML, and nothing that would be fetched.
+MARKDOWN = MarkdownIt("js-default", {"breaks": True}).disable("image")
 
 
 class Marks(NamedTuple):
@@ -75,21 +78,27 @@ def _outputs(cell: Json, kind: str) -> str:
 
 def _blocks(feedback: Feedback) -> Iterator[tuple[str, Json, str, str]]:
     """The cells worth returning: (heading, cell, points, comment)."""
+    code = feedback.notebook["metadata"].get(OWN_CODE)
+    extras = [{"cell_type": "code", "source": code, "metadata": {"nbgrader": {"solution": True}}}] if code else []
     for cell in feedback.notebook["cells"]:
         own = nbgrader_of(cell)
         name = own.get("grade_id", "")
         points, comment = feedback.marks.points.get(name, ""), feedback.marks.comments.get(name, "")
         if points or own.get("solution"):
-            heading = name.replace("_", " ") if own.get("solution") or own.get("task") else ""
-            yield heading, cell, points, comment
+            heading = "marked by hand" if is_default_id(name) else name.replace("_", " ")
+            if own.get("task") and extras:
+                yield "your other functions", extras.pop(), "", ""
+            yield heading if own.get("solution") or own.get("task") else "", cell, points, comment
+    if extras:
+        yield "your other functions", extras.pop(), "", ""
 
 
 def _written(cell: Json) -> str:
     source = "".join(cell["source"])
-    return source if cell["cell_type"] == "code" else unescape(re.sub(r"</?div[^>]*>", "", source))
+    return source if cell["cell_type"] == "code" else unescape(re.sub(r"</?div[^>]*>|<img [^>]*>", "", source))
 
 
-def as_html(feedback: Feedback) -> str:
+def feedback_body(feedback: Feedback) -> str:
     parts = [
         f"<p><strong>{safe(feedback.remarks[0])}</strong></p>",
         *(f"<p>{safe(r)}</p>" for r in feedback.remarks[1:]),
@@ -98,19 +107,24 @@ def as_html(feedback: Feedback) -> str:
         parts += [f"<h2>{safe(heading)}</h2>"] if heading else []
         if nbgrader_of(cell).get("solution"):
             parts.append(f'<pre class="work">{safe(_written(cell))}</pre>')
+            parts += pictures_in(cell)
         if points:
             label = (
                 f'<div style="float:right;padding:4px 0">{points}</div>' if not heading else f"<p>Points: {points}</p>"
             )
             parts.append(label + _outputs(cell, "text/html"))
-        parts += [f'<div class="comment">{safe(comment)}</div>'] if comment else []
-    return filled("page.html", title=escape(feedback.title), body="\n".join(parts))
+        parts += [f'<div class="comment">{MARKDOWN.render(printable(comment))}</div>'] if comment else []
+    return "\n".join(parts)
+
+
+def as_html(feedback: Feedback) -> str:
+    return filled("page.html", title=escape(feedback.title), body=feedback_body(feedback))
 
 
 def as_comments(feedback: Feedback) -> str:
     lines = [feedback.title, *feedback.remarks]
     for heading, cell, points, comment in _blocks(feedback):
-        lines += ["", heading] if heading else []
+        lines += ["", heading] if heading and (points or comment or "id" in cell) else []
         lines += filter(None, (f"[{points}] {_outputs(cell, 'text/plain')}" if points else "", comment))
     return "".join(f"# {line}".rstrip() + "\n" for line in "\n".join(lines).splitlines())
 
@@ -118,21 +132,13 @@ def as_comments(feedback: Feedback) -> str:
 def as_notebook(feedback: Feedback) -> str:
     cells = [text_cell("\n".join([feedback.title, *feedback.remarks]), "ruba-feedback")]
     after = {
-        id(cell): "\n".join(filter(None, (points and f"Points: {points}", comment)))
+        id(cell): "\n\n".join(filter(None, (points and f"Points: {points}", comment and MARKDOWN.render(comment))))
         for _, cell, points, comment in _blocks(feedback)
     }
     for number, cell in enumerate(feedback.notebook["cells"][1:]):
-        cells += [cell, text_cell(after[id(cell)], f"marks-{number}")] if after.get(id(cell)) else [cell]
+        marks: Json = {"cell_type": "markdown", "id": f"marks-{number}", "metadata": {}, "source": after.get(id(cell))}
+        cells += [cell, marks] if marks["source"] else [cell]
     return json.dumps(feedback.notebook | {"cells": cells})
-
-
-def write_page(course: CourseDirectory, stage: str, student: str, feedback: Feedback) -> Path:
-    """Where `nbgrader release_feedback` looks for it."""
-    page = folder_of(course, "feedback", stage, student) / f"{stage}.html"
-    write_whole(page, as_html(feedback))
-    for path in folder_of(course, "autograded", stage, student).glob("*.txt"):
-        write_whole(page.with_name(path.name), path.read_bytes())
-    return page
 
 
 def for_return(student: str, receipt: Receipt, feedback: Feedback) -> tuple[str, str]:

@@ -6,13 +6,14 @@ from html import escape
 from statistics import mean, median
 
 from rubacheck.exercises import STAGES
+from rubacheck.grading import GRADED
 from rubacheck.mistakes.catalogue import MISTAKES
 from rubacheck.render import failure_html, safe
 from rubacheck.results import NOT_STARTED, Failure
 from rubamazzetto.cards import counted
 
-from ..export import Standing
 from ..people import People
+from ..standing import Class
 from ..template import filled
 
 BINS = 10
@@ -79,35 +80,31 @@ def _mistakes(failures: Mapping[str, Mapping[str, Failure | None]], links: Mappi
     )
 
 
-def report_page(
-    stage: str, people: People, standings: Mapping[str, Standing], pages: Mapping[str, str], most: float
-) -> str:
-    """`pages` gives the address of each student's feedback."""
-    links = {
-        s: f'<a href="{escape(pages[s])}">{safe(people.label(s))}</a>' if s in pages else safe(s) for s in standings
-    }
+def report_page(now: Class, people: People, pages: Mapping[str, str], warnings: Sequence[str]) -> str:
+    """`pages` holds each student's feedback. It goes inside, since JupyterLab lets no link lead to another file."""
+    stage, standings, most = now.stage, now.standings, now.most
+    anchors = {student: f"student-{number}" for number, student in enumerate(pages)}
+    links = {s: f'<a href="#{anchors[s]}">{safe(people.label(s))}</a>' if s in pages else safe(s) for s in standings}
     failures = {
         student: {name: failure and Failure(**failure) for name, failure in own.entry.details["failures"].items()}
         for student, own in standings.items()
-        if own.entry and own.entry.status in ("graded", NOT_STARTED)
+        if own.entry and own.entry.status in (GRADED, NOT_STARTED)
     }
     flagged = [
-        (links[s], escape(own.status), "<br>".join(map(safe, own.entry.flags)))
-        for s, own in standings.items()
-        if own.entry and own.entry.flags
+        (links[s], escape(own.status), "<br>".join(map(safe, own.flags))) for s, own in standings.items() if own.flags
     ]
     statuses = ", ".join(
         f"{n} {status}" for status, n in Counter(own.status for own in standings.values()).most_common()
     )
-    unmarked = sum(own.unmarked for own in standings.values())
+    unmarked = sum(own.needs_marking for own in standings.values())
     scores = [own.score for own in standings.values() if own.score is not None]
     absent = [safe(person.label) for person in people.by_id.values() if person.id not in standings]
     everyone = [
         (links[s], "" if own.score is None else f"{own.score:g}", escape(own.status)) for s, own in standings.items()
     ]
     body = [
-        f"<p>{counted(len(standings), 'hand-in')}: {escape(statuses)}. "
-        f"Manual marks are still missing for {unmarked}.</p>",
+        *(f'<p class="warning">{safe(warning)}</p>' for warning in warnings),
+        f"<p>{counted(len(standings), 'hand-in')}: {escape(statuses)}. Still to be marked by hand: {unmarked}.</p>",
         f"<h2>Need a human ({len(flagged)})</h2>",
         _table(("Student", "Status", "Why"), flagged) if flagged else "<p>Nobody.</p>",
         *(("<h2>Scores</h2>", _distribution(scores, most)) if scores else ()),
@@ -116,5 +113,10 @@ def report_page(
         _mistakes(failures, links),
         f"<h2>No hand-in ({len(absent)})</h2><p>{', '.join(absent) or 'Everyone handed in.'}</p>",
         f"<details><summary>Every student</summary>{_table(('Student', 'Score', 'Status'), everyone)}</details>",
+        *(
+            f'<section class="student" id="{anchors[s]}"><p><a href="#report">Back to the report</a></p>'
+            f"<h1>{safe(people.label(s))}</h1>{page}</section>"
+            for s, page in pages.items()
+        ),
     ]
     return filled("page.html", title=f"{stage.upper()} class report", body="\n".join(body))

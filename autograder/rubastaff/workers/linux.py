@@ -13,6 +13,7 @@ _libc.syscall.restype = ctypes.c_long
 
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
 _WRITE_FILE, _READ_FILE, _READ_DIR = 1 << 1, 1 << 2, 1 << 3
+_O_PATH = 0o10000000  # some builds of Python lack os.O_PATH
 _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 22, 38
 
 # Numbers on x86_64 and aarch64. Landlock does not cover a file's mode, owner, times or attributes.
@@ -34,6 +35,8 @@ _REFUSED = {
 }  # fmt: skip
 # The column above, the audit architecture, and the numbers of clone, prlimit64, fcntl and capset.
 _MACHINES = {"x86_64": (0, 0xC000003E, 56, 302, 72, 126), "aarch64": (1, 0xC00000B7, 220, 261, 25, 91)}
+_OPENS = (((2, None), 1), ((257, 56), 2))  # open and openat, and which of their arguments holds the flags
+_OPENAT2, _ACCESS_MODE = 437, 3
 _CLONE3, _CLONE_THREAD, _F_SETOWN, _F_SETOWN_EX = 435, 0x10000, 8, 15
 
 
@@ -54,10 +57,13 @@ def _all_but(root: Path, hidden: Path) -> Iterator[Path]:
         yield root
 
 
-def file_rules(readable: Iterable[Path], hidden: Path, scratch: Path) -> int | None:
-    """A Landlock ruleset, made once for all workers; None if this kernel has no Landlock."""
+def file_rules(readable: Iterable[Path], hidden: Path, scratch: Path, newest: int = 99) -> int | None:
+    """A Landlock ruleset, made once for all workers; None if this kernel has no Landlock.
+
+    It uses no more than version `newest` of Landlock's interface has.
+    """
     try:
-        version = _call("syscall", _CREATE_RULESET, None, 0, 1)
+        version = min(newest, _call("syscall", _CREATE_RULESET, None, 0, 1))
     except OSError:
         return None
     everything = (1 << {1: 13, 2: 14, 3: 15, 4: 15}.get(version, 16)) - 1
@@ -66,7 +72,7 @@ def file_rules(readable: Iterable[Path], hidden: Path, scratch: Path) -> int | N
     ruleset = _call("syscall", _CREATE_RULESET, handled, len(handled), 0)
 
     def allow(path: Path, access: int) -> None:
-        descriptor = os.open(path, os.O_PATH)
+        descriptor = os.open(path, _O_PATH)
         try:
             _call("syscall", _ADD_RULE, ruleset, 1, struct.pack("=Qi", access, descriptor), 0)
         finally:
@@ -87,7 +93,7 @@ def call_filter() -> bytes | None:
     if platform.machine() not in _MACHINES or struct.calcsize("P") != 8:
         return None
     column, architecture, clone, prlimit, fcntl, _ = _MACHINES[platform.machine()]
-    load, equal, at_least, has_bits, give = 0x20, 0x15, 0x35, 0x45, 0x06
+    load, equal, at_least, has_bits, mask, give = 0x20, 0x15, 0x35, 0x45, 0x54, 0x06
     allow, refuse = (give, 0, 0, 0x7FFF0000), (give, 0, 0, 0x50000 | errno.EPERM)
     first_argument, second_argument = (load, 0, 0, 16), (load, 0, 0, 24)
     steps = [
@@ -105,6 +111,17 @@ def call_filter() -> bytes | None:
     steps += [(equal, 0, 1, _CLONE3), (give, 0, 0, 0x50000 | errno.ENOSYS)]
     steps += [(equal, 0, 4, clone), first_argument, (has_bits, 0, 1, _CLONE_THREAD), allow, refuse]
     steps += [(equal, 0, 4, prlimit), first_argument, (equal, 0, 1, 0), allow, refuse]
+    # Before Linux 6.2, Landlock lets a file that is opened only for reading be emptied by O_TRUNC.
+    steps += [(equal, 0, 1, _OPENAT2), (give, 0, 0, 0x50000 | errno.ENOSYS)]  # its flags are out of a filter's sight
+    for numbers, flags in _OPENS:
+        if (number := numbers[column]) is not None:
+            writes = [(equal, 2, 0, os.O_TRUNC), (equal, 1, 0, os.O_TRUNC | _ACCESS_MODE), allow, refuse]
+            steps += [
+                (equal, 0, 6, number),
+                (load, 0, 0, 16 + 8 * flags),
+                (mask, 0, 0, os.O_TRUNC | _ACCESS_MODE),
+                *writes,
+            ]
     # Naming a descriptor's owner is one more way to send it signals.
     steps += [
         (equal, 0, 4, fcntl),

@@ -1,0 +1,99 @@
+"""nbgrader's exchange, keeping every upload as `ruba collect` does, and giving each student only their own page."""
+
+import glob
+from collections import defaultdict
+from contextlib import suppress
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from nbgrader.exchange import ExchangeError, default
+from nbgrader.utils import notebook_hash
+from rubacheck.exercises import STAGES
+
+from ..classwork import Deadlines, hand_in_folders
+from ..course import folder_of, open_gradebook
+from ..files import write_whole
+from ..pages.stored import page_of, shows
+from ..people import People, Person
+from ..register import people_in
+from ..results import Results, feedback_of, results_now, write_page
+from ..standing import some
+from ..uploads import SECRET, Receipt, uploads_in
+from ..versions import files_of, keep, open_for_changes, place
+from .converters import in_words
+
+
+class ExchangeCollect(default.ExchangeCollect):  # type: ignore[misc]
+    def copy_files(self) -> None:
+        """Stock nbgrader takes only the last upload, and deletes the one before, even if that alone was on time."""
+        course, stage = self.coursedir, self.coursedir.assignment_id
+        if stage not in STAGES or not self.src_records:
+            super().copy_files()
+            return
+        inbound = defaultdict(list)
+        for path in Path(self.inbound_path).glob(f"*+{glob.escape(stage)}+*"):
+            inbound[self._path_to_record(str(path))["username"]].append(path)
+        names = sorted(record["username"] for record in self.src_records)
+        with in_words(course, self.log, ExchangeError), open_gradebook(course, needing=stage) as gradebook:
+            known = people_in(gradebook)
+            everyone = People([*(Person(known.owner_of(name)) for name in inbound), *known.by_id.values()])
+            deadlines, folders = Deadlines(course, gradebook, stage, everyone), hand_in_folders(course, stage, known)
+            for name in names:
+                student = known.owner_of(name)
+                folder = folders.get(student, [folder_of(course, "submitted", stage, name)])[0]
+                self._collect(name, folder, sorted(inbound[name]), student, deadlines)
+
+    def _collect(self, name: str, folder: Path, inbound: list[Path], student: str, deadlines: Deadlines) -> None:
+        if folder.is_dir() and uploads_in([folder], deadlines.zones) and not (self.update or self.before_duedate):
+            self.log.info("Submission already exists, use --update to update: %s", name)
+            return
+        open_for_changes(folder)
+        for path in inbound:
+            with suppress(KeyError, NotImplementedError):
+                if self.check_owner and path.owner() != name:
+                    self.log.warning("%s claims to be submitted by %s, but is owned by %s.", path, name, path.owner())
+            if self.get_size(str(path)) > 1000 * self.coursedir.max_dir_size:
+                self.log.warning("%s is larger than CourseDirectory.max_dir_size, and was not collected.", path)
+            else:
+                keep(folder, files_of(path), Receipt("exchange", (path.name,)))
+        if uploads := uploads_in([folder], deadlines.zones):
+            work = deadlines.counting(student, uploads)
+            place(folder, work.upload)
+            self.log.info("Collected %s. %s", name, " ".join([*work.notes, work.late.note]))
+
+
+class ExchangeReleaseFeedback(default.ExchangeReleaseFeedback):  # type: ignore[misc]
+    def copy_files(self) -> None:
+        course, stage = self.coursedir, self.coursedir.assignment_id
+        if stage not in STAGES:
+            super().copy_files()
+            return
+        wanted, excluded = course.student_id or "*", course.student_id_exclude.split(",")
+        with in_words(course, self.log, ExchangeError):
+            results = results_now(course, stage)
+            chosen = [s for s in results.work.work if (s == wanted or fnmatchcase(s, wanted)) and s not in excluded]
+            left: dict[str, list[str]] = defaultdict(list)
+            for student in chosen:
+                left[self._release(results, student)].append(student)
+        for reason, students in left.items():
+            if reason:
+                self.log.warning("Not released, since %s: %s", reason, some(students))
+
+    def _release(self, results: Results, student: str) -> str:
+        """Returns why not, if the page is not released."""
+        stage, own = results.now.stage, results.work.work[student].own
+        secrets = {upload: secret for upload in own if (secret := upload.exchange_file(SECRET))}
+        page = page_of(self.coursedir, stage, student)
+        if not secrets:
+            return "they uploaded nothing through the exchange; `ruba export --feedback` has their pages"
+        if results.now.standings[student].score is None or not page.is_file():
+            return "they must first be autograded, and have their feedback generated"
+        if not shows(page, results.digest(student)) and (feedback := feedback_of(results, student)):
+            write_page(results, student, feedback)
+        for upload, secret in secrets.items():
+            # A student's copy of nbgrader asks for it under the name that they gave their notebook.
+            for notebook in {stage, *(path.stem for path in upload.folder.glob("*.ipynb"))}:
+                name = notebook_hash(secret=secret, notebook_id=notebook)
+                write_whole(Path(self.dest_path, f"{name}.html"), page.read_bytes(), 0o644)
+        self.log.info("Released feedback for %s on %s.", student, stage)
+        return ""
