@@ -3,13 +3,25 @@ BIN := $(CURDIR)/.venv/bin
 READY := .venv/installed
 export PATH := $(BIN):$(PATH)
 
-.PHONY: lab test demo setup lint assignments proof
+.PHONY: lab test quick newer demo setup lint assignments proof
 
 lab: setup  ## Open JupyterLab on the course
 	$(BIN)/jupyter lab $(if $(filter 0,$(shell id -u)),--allow-root) $(LAB_OPTIONS)
 
 test: $(READY)
 	$(BIN)/pytest -n 2 --dist loadscope
+
+quick: $(READY)  ## The tests that need no kernel, browser or nbgrader command
+	$(BIN)/pytest -n 2 $(addprefix tests/test_,$(addsuffix .py,checks confinement course_files fairness game studio))
+
+newer: .venv-newer/installed  ## A Python 3.14, with which the tests also run the students' side
+
+.venv-newer/installed: constraints.txt
+	rm -rf .venv-newer
+	python3.14 -m venv .venv-newer 2>/dev/null || \
+	  "$$(command -v micromamba || command -v conda)" create --yes --quiet --prefix ./.venv-newer --channel conda-forge python=3.14 pip
+	.venv-newer/bin/python -m pip install --quiet --constraint constraints.txt anywidget ipykernel numpy pytest
+	touch $@
 
 demo: $(READY)  ## Grade a small generated class in demo/
 	$(BIN)/python scripts/demo.py demo

@@ -1,9 +1,10 @@
 import os
 import shutil
+import zipfile
 
 import pytest
 from lab import chromium, running_lab
-from support import run
+from support import ROOT, run
 
 
 @pytest.fixture(scope="session")
@@ -20,6 +21,13 @@ def new_course(tmp_path_factory):
 @pytest.fixture
 def course(new_course):
     return new_course()
+
+
+@pytest.fixture
+def old_course(tmp_path):
+    """A generated class of five, as the release of format 1 collected, graded, marked and exported it."""
+    zipfile.ZipFile(ROOT / "tests" / "data" / "format1-course.zip").extractall(tmp_path / "old")
+    return tmp_path / "old"
 
 
 @pytest.fixture(scope="session")

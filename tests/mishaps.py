@@ -2,9 +2,11 @@
 
 import copy
 import json
+import re
+from textwrap import indent
 from typing import NamedTuple
 
-from rubacheck.cases import hw5
+from rubacheck.exercises import STAGES
 from rubacheck.judges.dialogue import conversation
 from rubamazzetto.homework import position_of
 from rubastaff.samples import cell_named, edited, model_answers, model_notebook, notebook_with, script_with
@@ -58,7 +60,7 @@ def bad_pick(says, *lines, **expected):
 
 
 def hard_coded():
-    calls = hw5.legal_dialogues() + hw5.bad_dialogues()
+    calls = [call for part in STAGES["hw5"]["pickMove"].parts for call in part.cases(frozenset({"legal", "refusals"}))]
     table = {(repr(list(c.args.values())), c.replies): conversation(position_of(**c.args), c.replies)[1] for c in calls}
     return pick_move(
         f"known, typed = {table!r}, ()", "showHand(H[i])",
@@ -70,6 +72,19 @@ def hard_coded():
 def colab(notebook):
     notebook["metadata"] = {"colab": {}, "kernelspec": {"name": "conda-base"}, "widgets": {"application/json": {}}}
     notebook["nbformat_minor"] = 4
+
+
+def conflicted(ours, theirs):
+    markers = f"<<<<<<< HEAD\n{ours}\n=======\n{theirs}\n>>>>>>> partner\n"
+    return re.sub(r' *"execution_count": null,\n', lambda _: markers, as_bytes(model_notebook("hw5")).decode(), count=1)
+
+
+def as_marimo():
+    cells = {"": "import random", **ANSWERS}
+    return "import marimo\napp = marimo.App()\n" + "".join(
+        f"\n\n@app.cell\ndef _(random):\n{indent(source, '    ')}\n    return ({name or 'random'},)\n"
+        for name, source in cells.items()
+    )
 
 
 BROKEN = edited("hw5", "pickMove", "for p in P:", "for p in P")
@@ -187,7 +202,40 @@ MISHAPS = {
         score=0,
         flagged=True,
     ),
-    "hard-coded": one(notebook_with("hw5", pickMove=hard_coded()), score=20),
+    "hard-coded": one(notebook_with("hw5", pickMove=hard_coded()), score=21),
+    "merge-conflict": one(conflicted('"execution_count": 3,', '"execution_count": 7,'), "both sides have the same"),
+    "merge-differs": one(
+        conflicted('"cell_type": "raw", "x": 1}, {"source": "a",', '"x": 2}, {"source": "b",'),
+        "merge conflict (<<<<<<<)",
+        score=0,
+        status="damaged",
+        flagged=True,
+    ),
+    "marimo": one(as_marimo(), "as marimo saves them", "hw5.py"),
+    "inside-main": one(
+        "import random\ndef main():\n" + indent("\n".join(ANSWERS.values()), "    "),
+        "getMove is defined inside another function",
+        "hw5.py",
+        score=0,
+        flagged=True,
+    ),
+    "own-module": one(
+        "from mytools import size\n" + script_with("hw5", getMove=EXTRA),
+        "No module named 'mytools'",
+        "hw5.py",
+        score=19,
+        flagged=True,
+    ),
+    "newer-python": one(
+        changed(
+            lambda nb: nb["metadata"].update(language_info={"name": "python", "version": "3.99.0"}),
+            notebook_with("hw5", pickMove=pick_move("unless i: pass")),
+        ),
+        "was run on Python 3.99",
+        score=15,
+        flagged=True,
+    ),
+    "own-error": bad_pick("PermissionError", "raise ValueError('PermissionError')"),
     "untouched": one(blank("hw5"), score=0, status="not started"),
     "empty-file": one(b"", "hw5.ipynb is empty", score=0, status="empty file", flagged=True),
     "cut-off": one(json.dumps(model_notebook("hw5"))[:9000], "cut off", score=0, status="damaged", flagged=True),

@@ -168,9 +168,42 @@ def test_formgrader_saves_a_manual_mark_that_survives_a_regrade(lab):
     page.get_by_role("link", name="Submission #1").click()
     expect(page.locator("body")).to_contain_text(f"Seven. {MARKUP} ![x](y)")
     assert page.locator("#notebook img").count() == 0
-    expect(page.locator("#createDeck_cards")).to_have_attribute("placeholder", "2")
+    expect(page.locator("#createDeck_cards")).to_have_attribute("placeholder", "1")
     with page.expect_response(lambda response: response.request.method == "PUT"):
         page.locator("#clarity").fill("1.5")
         page.locator("#clarity").blur()
     run("nbgrader", "autograde", "hw3", "--force", cwd=lab.root)
     assert exported(lab.root, "hw3")["ada"]["score"] == "21.5"
+
+
+def test_the_reports_links_work_in_jupyterlab(lab):
+    hand_in(lab.root, "bea", "hw5", model_notebook("hw5"))
+    run("nbgrader", "autograde", "hw5", cwd=lab.root)
+    run("ruba", "report", "hw5", cwd=lab.root)
+    report = lab.page("lab/workspaces/report/tree/report-hw5.html").frame_locator(".jp-HTMLViewer iframe")
+    report.get_by_text("Every student").click()
+    report.get_by_role("link", name="bea").click()
+    expect(report.get_by_text("Score: 22 of 25")).to_be_visible(timeout=10_000)
+    report.get_by_role("link", name="Back to the report").click()
+    expect(report.get_by_text("What to teach again")).to_be_visible()
+
+
+def test_the_table_says_only_what_is_so_saves_and_fits_a_phone(lab):
+    page = lab.run(IMPORTS, "CardTable(players=6, seed=1, pace=60)", width=420)
+    table = page.locator(".rm-table")
+    table.get_by_role("button", name="Hint").click()
+    expect(table.get_by_role("status")).to_contain_text("The expert would play")
+    table.locator('[data-key^="hand"][aria-pressed="false"]').first.click()
+    expect(table.get_by_role("status")).not_to_contain_text("The expert would play")
+    assert table.locator(".rm-felt").bounding_box()["height"] < 680
+    assert table.locator(".rm-choice code").evaluate("node => node.getClientRects().length") == 1
+    with page.expect_request(lambda request: request.method == "PUT" and ".ipynb" in request.url, timeout=10_000):
+        page.keyboard.press("Control+s")
+
+
+def test_long_names_in_a_tournament_are_shown_whole(lab):
+    names = "myStrategyVersion1", "myStrategyVersion2"
+    players = "".join(f"def {name}(i, N, H, T, P):\n    return (0, [])\n" for name in names)
+    page = lab.run(IMPORTS, players, f"tournament([{', '.join(names)}], games=2)")
+    label = page.locator(".jp-OutputArea strong", has_text=names[1])
+    assert label.evaluate("node => node.scrollWidth <= node.clientWidth && node.clientHeight < 30")

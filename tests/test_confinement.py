@@ -6,8 +6,10 @@ import sys
 
 import pytest
 from rubacheck.grading import grade_file
+from rubastaff import hidden
 from rubastaff.workers import client, wire
 from rubastaff.workers.client import Workers
+from support import run
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these guards are tested on Linux")
 
@@ -55,7 +57,7 @@ def test_other_files_cannot_be_read_or_changed(attempt, tmp_path):
 
 def test_the_worker_holds_no_secrets(attempt):
     assert attempt("assert 'COURSE_SECRET' not in os.environ and 'rubastaff.hidden' not in sys.modules") is None
-    assert attempt("import rubastaff.hidden")
+    assert "PermissionError" in attempt(f"open({hidden.__file__!r}).read()")
 
 
 @pytest.mark.parametrize("kind", [socket.SOCK_STREAM, socket.SOCK_DGRAM])
@@ -89,6 +91,33 @@ def test_a_blocked_worker_is_ended_and_the_next_one_works(attempt, monkeypatch):
 
 def test_switching_off_the_step_budget_earns_nothing(attempt):
     assert "sys.settrace" in attempt("sys.settrace(None)")
+
+
+OLD_LANDLOCK = """
+import os, sys
+from pathlib import Path
+vars(os).pop("O_PATH", None)
+from rubastaff.workers import linux
+folder = Path(sys.argv[1])
+rules = linux.file_rules([folder / "read", Path(sys.base_prefix)], folder / "hidden", folder / "scratch", newest=1)
+print(all(linux.confine(rules, linux.call_filter())))
+(folder / "scratch" / "notes").write_text("x")
+os.open(folder / "scratch" / "notes", os.O_RDWR | os.O_TRUNC)
+try:
+    os.open(folder / "read" / "library", os.O_RDONLY | os.O_TRUNC)
+except PermissionError:
+    print("refused")
+"""
+
+
+def test_the_oldest_landlock_lets_no_file_be_emptied_even_without_o_path(tmp_path):
+    for name in ("read", "scratch"):
+        (tmp_path / name).mkdir()
+    (tmp_path / "read" / "library").write_text("whole")
+    held, *rest = run("python", "-c", OLD_LANDLOCK, tmp_path).stdout.split()
+    if held != "True":
+        pytest.skip("this kernel lacks Landlock or seccomp")
+    assert rest == ["refused"] and (tmp_path / "read" / "library").read_text() == "whole"
 
 
 def test_plain_data_survives_the_wire():

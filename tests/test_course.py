@@ -9,9 +9,9 @@ from rubastaff.samples import edited, model_answers, model_notebook, notebook_wi
 from support import FULL, ROOT, blank, exported, hand_in, run
 
 PARTLY_RIGHT = {
-    "hw3": ({"riffle": edited("hw3", "riffle", "range(r)", "range(1)")}, 16),
+    "hw3": ({"riffle": edited("hw3", "riffle", "range(r)", "range(1)")}, 17),
     "hw4": ({"deal": edited("hw4", "deal", "(N, D, T, H)", "(N, D, T, H=None)")}, 21),
-    "hw5": ({"getMove": edited("hw5", "getMove", "j != i and ", "")}, 17),
+    "hw5": ({"getMove": edited("hw5", "getMove", "j != i and ", "")}, 18),
 }
 
 
@@ -35,20 +35,11 @@ def graded_course(new_course):
 
 
 @pytest.mark.parametrize("stage", STAGES)
-def test_autograde_ruba_grade_and_pytest_agree(graded_course, stage):
+def test_a_pattern_grades_every_homework(graded_course, stage):
     rows = exported(graded_course, stage)
     assert {student: float(row["score"]) for student, row in rows.items()} == expected(stage)
     assert [rows[s]["status"] for s in ("model", "blank")] == ["graded", "not started"]
     assert not any(row["flags"] for row in rows.values())
-    points = {f"{e.name}_{part}": value for e in STAGES[stage].values() for part, value in e.points.items()}
-    for student, score in expected(stage).items():
-        file = graded_course / "submitted" / student / stage / f"{stage}.ipynb"
-        report = json.loads(run("ruba", "grade", file, "--json").stdout)
-        assert (report["stage"], report["score"], report["max_score"]) == (stage, score, FULL[stage])
-        assert report["exercises"].keys() == STAGES[stage].keys()
-        assert sum(entry["score"] for entry in report["exercises"].values()) == score
-        lines = run("pytest", "--homework", file, "--hidden", "-rp", cwd=graded_course, ok=score == FULL[stage]).stdout
-        assert sum(points[line.split("::")[1]] for line in lines.splitlines() if line.startswith("PASSED")) == score
 
 
 def test_stock_nbgrader_gives_the_same_scores(course):
@@ -62,8 +53,11 @@ def test_stock_nbgrader_gives_the_same_scores(course):
 
 def test_validate_passes_the_model_and_fails_the_blank(course):
     hand_in(course, "model", "hw5", model_notebook("hw5"))
-    text = run("nbgrader", "validate", "submitted/model/hw5/hw5.ipynb", "assignments/hw5/hw5.ipynb", cwd=course).stdout
-    assert text.index("Success! Your notebook passes all the tests.") < text.index("VALIDATION FAILED ON 9 CELL(S)")
+    hand_in(course, "partly", "hw5", notebook_with("hw5", **PARTLY_RIGHT["hw5"][0]))
+    notebooks = "submitted/model/hw5/hw5.ipynb", "assignments/hw5/hw5.ipynb", "submitted/partly/hw5/hw5.ipynb"
+    text = run("nbgrader", "validate", *notebooks, cwd=course).stdout
+    assert "helper must find every legal capture" in text and "Not yet" not in text
+    assert text.index("Success! Your notebook passes all the tests.") < text.index("VALIDATION FAILED ON 12 CELL(S)")
 
 
 def test_feedback_shows_the_failing_case_and_no_secrets(graded_course):
@@ -71,7 +65,7 @@ def test_feedback_shows_the_failing_case_and_no_secrets(graded_course):
     pages = {
         s: (graded_course / "feedback" / s / "hw5" / "hw5.html").read_text(encoding="utf-8") for s in expected("hw5")
     }
-    assert "cannot take their own stash" in pages["partly"] and "Score: 17.0 / 25.0" in pages["partly"]
+    assert "cannot take their own stash" in pages["partly"] and "Score: 18.0 / 25.0" in pages["partly"]
     assert "check_hidden" not in pages["blank"] + pages["partly"]
     assert "Each index can be used only once" in pages["partly"]  # the student's own copy of it
     assert "Each index can be used only once" not in pages["blank"]

@@ -2,7 +2,7 @@
 
 from math import e, exp, lgamma, log, sqrt
 
-from rubacheck.cases.hw3 import fairness
+from rubacheck.cases.hw3 import fairness, odd_shuffles
 from rubacheck.judges.shuffle import MOST_CARDS_BY_ORDER, QUARTERS, TOO_UNEVEN, watched_places
 
 ORDERS = {2: 2, 3: 6, 4: 24}
@@ -26,12 +26,12 @@ def false_alarm_bound(runs, bins):
     return min(e * sqrt(runs) * moment(t) ** bins * exp(-t * TOO_UNEVEN[bins]) for t in (0.7, 0.8, 0.9, 0.95))
 
 
-def test_a_fair_shuffle_is_rejected_less_than_once_in_a_million():
+def test_a_fair_shuffle_is_rejected_less_than_once_in_ten_million():
     total = 0
-    for call in fairness():
+    for call in (c for c in fairness(frozenset()) + odd_shuffles({"fair"}) if c.repeat > 1):
         size = len(call.args["D"])
         if size <= MOST_CARDS_BY_ORDER:
             total += false_alarm_bound(call.repeat, ORDERS[size])
         else:
             total += len(watched_places(size)) * false_alarm_bound(call.repeat, QUARTERS)
-    assert 0 < 2 * total < 1e-7  # twice: once in the public checks, and once in the hidden
+    assert 0 < total < 1e-7

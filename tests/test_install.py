@@ -2,28 +2,13 @@
 
 import json
 import shutil
-import sysconfig
 import venv
 import zipfile
 
 import pytest
+from installs import copy_of_the_kit, installed
 from rubastaff.samples import model_notebook, script_with
 from support import ROOT, hand_in, read_csv, run
-
-
-@pytest.fixture(scope="module")
-def copy(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("copy")
-    for name in ("autograder", "widgets", "solutions"):
-        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__", ".ipynb_checkpoints"))
-    for name in ("pyproject.toml", "README.md", "LICENSE"):
-        shutil.copy(ROOT / name, folder)
-    return folder
-
-
-def wheel(copy):
-    run("python", "-m", "build", "--outdir", copy / "dist", copy)
-    return next((copy / "dist").glob("*.whl"))
 
 
 def git_url(copy):
@@ -35,16 +20,9 @@ def git_url(copy):
     return f"git+{copy.as_uri()}"
 
 
-@pytest.mark.parametrize("source", [wheel, git_url])
-def test_an_installed_kit_grades(source, copy, tmp_path):
-    venv.create(tmp_path / "env", with_pip=True, symlinks=True)
-    python = tmp_path / "env" / "bin" / "python"
-    run(python, "-m", "pip", "install", "--no-deps", source(copy))
-    # The dependencies are borrowed from this environment. Its own copy of the kit is not.
-    packages = next((tmp_path / "env").glob("lib/*/site-packages"))
-    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
-    assert str(packages) in run(python, "-c", "import rubastaff; print(rubastaff.__file__)", cwd=tmp_path).stdout
-
+def test_a_kit_installed_from_git_grades(tmp_path):
+    """test_routes.py does the same with a wheel."""
+    python, packages = installed(git_url(copy_of_the_kit(tmp_path / "copy")), tmp_path / "env")
     course = tmp_path / "course"
     run(python.with_name("ruba"), "init", course, PATH="/usr/bin:/bin")
     answers = tmp_path / "env" / "share" / "rubamazzetto" / "solutions" / "hw5" / "hw5.ipynb"
@@ -72,9 +50,11 @@ def test_a_handout_installs_in_a_clean_environment_and_runs(tmp_path):
     assert "nbgrader" not in run(python, "-m", "pip", "list").stdout
 
     run(python.with_name("jupyter"), "execute", "hw5.ipynb", "--output=blank", cwd=folder, PATH=path)
-    assert "0 of 16 points" in (folder / "blank.ipynb").read_text(encoding="utf-8")
+    assert "0 of 19 points" in (folder / "blank.ipynb").read_text(encoding="utf-8")
     (folder / "hw5.ipynb").write_text(json.dumps(model_notebook("hw5")))
     run(python.with_name("jupyter"), "execute", "hw5.ipynb", "--output=done", cwd=folder, PATH=path)
-    assert "16 of 16 points" in (folder / "done.ipynb").read_text(encoding="utf-8")
-    assert "9 passed" in run(python.with_name("pytest"), "--homework", "hw5.ipynb", cwd=folder, PATH=path).stdout
-    assert "9 failed" in run(python.with_name("pytest"), "--homework", "hw5.py", cwd=folder, ok=False, PATH=path).stdout
+    assert "19 of 19 points" in (folder / "done.ipynb").read_text(encoding="utf-8")
+    assert "12 passed" in run(python.with_name("pytest"), "--homework", "hw5.ipynb", cwd=folder, PATH=path).stdout
+    assert (
+        "12 failed" in run(python.with_name("pytest"), "--homework", "hw5.py", cwd=folder, ok=False, PATH=path).stdout
+    )

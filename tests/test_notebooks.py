@@ -5,13 +5,13 @@ import shutil
 
 import nbformat
 import pytest
-from mishaps import pick_move
+from mishaps import code, pick_move
 from nbclient import NotebookClient
 from rubacheck.exercises import STAGES
 from rubastaff.marking.notebook import nbgrader_of
 from rubastaff.release import generated_files
 from rubastaff.samples import edited, model_answers, model_notebook
-from support import ROOT, blank, run
+from support import FULL, ROOT, blank, graded, run
 
 
 def executed(notebook, folder, **options):
@@ -59,13 +59,20 @@ def test_run_all_reaches_the_end_of_an_untouched_notebook(stage, tmp_path):
     cells = [cell for cell in executed(blank(stage), tmp_path).cells if cell.cell_type == "code"]
     checks = [text_of(cell) for cell in cells if cell.source.startswith("check(")]
     assert checks and all("not started" in text and "Traceback" not in text for text in checks)
+    errors = [
+        o
+        for c in cells
+        for o in c.outputs
+        if o.output_type == "error" and "provoked-error" not in c.metadata.get("tags", ())
+    ]
+    assert all(len("\n".join(error.traceback).splitlines()) == 1 for error in errors)
     assert all(f"○ {name}: not started" in text_of(cells[-1]) for name in STAGES[stage])
 
 
 def test_a_failure_shows_the_case_and_a_call_that_repeats_it(tmp_path):
     wrong = edited("hw4", "getMove", "len(T) + p)\n", "p)\n")
     _, _, shown = in_kernel(tmp_path, "import random\nfrom rubacheck.hw4 import check", wrong, "check(getMove)")
-    for words in ("Hand: [0] 5", "Came back: (0, ", "Expected: (0, ", "getMove(H, T, P)"):
+    for words in ("Hand: [0] 5", "Came back: (0, ", "Expected: (0, ", 'retry("getMove", H, T, P'):
         assert words in shown
     assert "Traceback" not in shown and ".py" not in shown
 
@@ -105,3 +112,17 @@ def test_check_refuses_calls_into_the_kit_and_explains_misuse(tmp_path):
     assert "no exercise called 'dael'" in shown[3]
     assert "no function called deal" in shown[4]
     assert "no file called hw4.ipynb" in shown[5]
+
+
+@pytest.mark.parametrize("stage", STAGES)
+def test_a_notebook_of_format_1_still_runs_and_is_graded_in_full(stage, old_course):
+    path = old_course / "solutions" / stage / f"{stage}.ipynb"
+    notebook = json.loads(path.read_bytes())
+    if stage == "hw4":
+        notebook["cells"].append(code('from rubacheck.hw4 import replay\nreplay(N=3, seed=1, moves="steals")'))
+    cells = [cell for cell in executed(notebook, path.parent).cells if cell.cell_type == "code"]
+    assert all(
+        text_of(cell).endswith(": passed") for cell in cells if cell.source.startswith(("check(", "from rubacheck"))
+    )
+    report = graded(path.read_bytes(), name=path.name)
+    assert report.score == FULL[stage] and not report.notes

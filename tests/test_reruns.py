@@ -46,7 +46,7 @@ def finished_students(course):
     with closing(sqlite3.connect(course / "gradebook.db")) as db:
         assert db.execute("PRAGMA integrity_check").fetchone() == ("ok",)
         totals = db.execute("SELECT sum(auto_score), count(*) FROM grade GROUP BY notebook_id").fetchall()
-        assert set(totals) <= {(22, 13)}
+        assert set(totals) <= {(22, 16)}
         assert db.execute("SELECT count(*) FROM submitted_assignment").fetchone() == (len(totals),)
         return len(totals)
 

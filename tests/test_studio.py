@@ -1,5 +1,6 @@
 """The table's session, the recursion tree and the tournament, without a browser."""
 
+import random
 from random import Random
 
 import pytest
@@ -8,7 +9,9 @@ from rubamazzetto import CardTable, RecursionTree, RiffleSteps, tournament
 from rubamazzetto.game import SINGLES, SUMS, after, dealt, shuffled_game, why_illegal
 from rubamazzetto.homework import turn_arguments
 from rubamazzetto.players import PLAYERS
-from rubastaff.samples import edited, model_answers
+from rubamazzetto.riffling import interleaved
+from rubastaff.proof.corpus import samples
+from rubastaff.samples import cell_named, edited, model_answers, model_notebook
 
 POSITION = (1, 2, [[(1, "clubs")], [(5, "hearts")]], [(2, "clubs"), (3, "spades")], {})
 
@@ -75,11 +78,80 @@ def test_an_hw4_counterexample_can_be_played():
 
 
 @pytest.mark.parametrize(
-    "options", [{"players": 7}, {"getMove": "clever"}, {"K": 0}, {"rules": "hw3"}, {"position": (1, 2)}]
+    ("options", "words"),
+    [
+        ({"players": 7}, "2 to 6 players, not 7"),
+        ({"getMove": "clever"}, "'clever' is not a player"),
+        ({"K": 0}, "values in a suit, from 2 to 20"),
+        ({"rules": "hw3"}, "must be 'hw4' or 'hw5'"),
+        ({"position": (1, 2)}, "A position is"),
+    ],
 )
-def test_a_table_explains_bad_arguments(options):
-    with pytest.raises(ValueError, match=r"\w+ \w+ \w+"):
+def test_a_table_explains_bad_arguments(options, words):
+    with pytest.raises(ValueError, match=words):
         CardTable(**options)
+
+
+def tree_of(*edits):
+    source = model_answers("hw5")["getMove"]
+    for old, new in edits:
+        assert old in source
+        source = source.replace(old, new)
+    state = RecursionTree(defined(source))._state
+    return [(node["edge"], node["mark"]) for node in state["nodes"]], "\n".join(state["findings"])
+
+
+def test_the_tree_shows_what_a_faulty_helper_did():
+    nodes, findings = tree_of(("return L + [(c, M)]", "return L + [(c, M), (c, M)]"))
+    assert ("take 3♦", "again") in nodes and "Returned more than once" in findings and "every legal" not in findings
+    nodes, findings = tree_of(("v - T[j - N][0]", "v"))
+    assert ("take 2♣, with v unchanged", "") in nodes and "Never reached" in findings
+    nodes, findings = tree_of(
+        ("return L + [(c, M)]", "return L.append((c, M))"), ("L = helper(c, v -", "helper(c, v -")
+    )
+    assert ("take 3♦", "found") in nodes and ("take 5♠", "found") in nodes
+    nodes, findings = tree_of(
+        ("return L + [(c, M)]", "return L.append((c, M))"),
+        ("L = helper(c, v -", "helper(c, v -"),
+        ("return helper", "helper"),
+    )
+    assert ("take 3♦", "found") in nodes and "helper returned None" in findings and "every legal" not in findings
+
+
+def test_the_tree_accuses_no_right_helper():
+    for sample in samples():
+        if sample.right and sample.exercise == "helper":
+            namespace = {"__name__": "__main__", "random": random}
+            exec(f"{cell_named(model_notebook('hw5'), 'earlier')['source']}\n{sample.source}", namespace)
+            state = RecursionTree(namespace["getMove"])._state
+            assert state["findings"] == ["helper found every legal capture: 2 of 2."], sample.name
+            assert not {node["mark"] for node in state["nodes"]} & {"illegal", "again"}, sample.name
+
+
+@pytest.mark.parametrize(("old", "new", "cut"), [("coins.pop(0)", "coins.pop()", 4), ("// 2", "// 2 + 1", 5)])
+def test_a_riffle_is_drawn_with_its_own_bits_and_cut(old, new, cut):
+    state = RiffleSteps(defined(edited("hw3", "riffle", old, new)), cards=9, rounds=3, seed=1)._state
+    assert state["cut"] == cut
+    for before, bits, drawn in zip(state["orders"][:-1], state["bits"], state["orders"][1:], strict=True):
+        assert interleaved(before, bits, cut) == (drawn, len(bits))
+
+
+def test_a_riffle_that_starts_each_round_afresh_is_not_drawn_as_mixed():
+    restarts = defined(edited("hw3", "riffle", "        cut =", "        cards = list(D)\n        cut ="))
+    state = RiffleSteps(restarts, cards=16, rounds=5, seed=1)._state
+    assert state["bits"] == [] and [n for n in state["orders"][5] if n < 8] == list(range(8))
+
+
+def test_a_forfeit_in_seat_0_says_how_the_seats_were_numbered():
+    thief = defined("def myMove(i, N, H, T, P):\n    return (0, [i])")
+    assert "in seat 0 is called as player 1" in tournament([thief, "random"], games=1).forfeits[0].reason
+
+
+def test_the_table_has_a_state_from_its_first_message_and_shows_what_labels_print(monkeypatch):
+    sent = []
+    monkeypatch.setattr(CardTable, "open", lambda table: sent.append(table._state))
+    CardTable(displayCard=defined("def displayCard(c):\n    print('got', c)\n    return 'x'"))
+    assert sent[0]["form"]["pace"] == 1 and "got (1, 'clubs')" in sent[0]["printed"]
 
 
 def test_the_tree_copes_with_endless_and_large_searches():

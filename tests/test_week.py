@@ -124,6 +124,7 @@ def test_the_report_in_a_browser(week, browser_needed):
         )
         assert MARKUP in text and page.locator("img, script").count() == 0
         page.get_by_role("link", name="s_06").first.click()
+        assert "Need a human" not in page.inner_text("body")
         assert page.inner_text("body").count(MARKUP) >= 3 and page.locator("img, script").count() == 0
 
 

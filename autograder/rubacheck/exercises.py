@@ -5,7 +5,7 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from rubamazzetto.calls.explain import assignments
-from rubamazzetto.calls.records import Call, Outcome
+from rubamazzetto.calls.records import SPOIL, Call, Outcome
 from rubamazzetto.game import gain
 from rubamazzetto.homework import position_of
 from rubamazzetto.pictures import Row, card_row, position_rows, stash_row
@@ -131,7 +131,7 @@ EXERCISES = (
     Exercise(
         "hw3", "createDeck", "(N=10, S=('spades', 'hearts', 'clubs', 'diamonds'))",
         parts=(part("cards", "the right cards, in a new list", 1, hw3.decks), edges(1, hw3.odd_decks)),
-        hidden_points=1, readings=(Reading(deck.judge_create_deck),), smaller=hw3.smaller_deck,
+        hidden_points=1, readings=(Reading(deck.judge_create_deck),), smaller=hw3.smaller_deck, scene=SPOIL,
     ),
     Exercise(
         "hw3", "riffle", "(D, r=5)",

@@ -14,7 +14,7 @@ from typing import Any
 from rubamazzetto.calls.doubles import Role
 from rubamazzetto.calls.guard import call_back, current_guard
 from rubamazzetto.calls.plain import plain
-from rubamazzetto.calls.records import Call
+from rubamazzetto.calls.records import COUNT_CHOICES, Call
 from rubamazzetto.calls.signatures import Function, bound, signature
 from rubamazzetto.calls.watch import HELPER
 from rubamazzetto.cards import SUITS, Card, card_name, fresh_deck
@@ -158,6 +158,8 @@ class DeckCast(Cast):
         return others | {"bits": lambda *call: noted_bits(draw(*call), self.events)}
 
     def bits(self, n: int) -> list[int]:
+        if self.call.scene == COUNT_CHOICES:
+            return [call_back(self.rng.randint, 0, 1) for _ in range(min(n, 10_000))]
         return [self.rng.getrandbits(1) for _ in range(min(n, 10_000))]
 
     def riffle(self, D: list[Card], r: int = 5) -> list[Card]:

@@ -214,7 +214,9 @@ def gradescope(
 @app.command()
 def prove(
     stages: Annotated[list[Stage] | None, typer.Argument(help="The homeworks. Default: all three.")] = None,
-    survivors: Annotated[bool, typer.Option("--survivors", help="List each equivalent mutant, and why.")] = False,
+    survivors: Annotated[
+        bool, typer.Option("--survivors", help="List each mutant that keeps its points, and why.")
+    ] = False,
 ) -> None:
     """Run the checks on mutants of the model answers, and on sample right and wrong answers."""
     from .proof.run import prove
@@ -230,6 +232,8 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")  # suit symbols, whatever the locale
+    # nbformat loads jsonschema, which would spend seconds on this optional grammar that notebooks never need.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     try:
         app()
     except Problem as problem:

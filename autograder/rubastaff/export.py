@@ -18,7 +18,6 @@ COLUMNS = (
     "assignment", "duedate", "timestamp", "student_id", "last_name", "first_name", "email",
     "raw_score", "late_submission_penalty", "score", "max_score", "status", "needs_manual_grade", "flags", "notes",
 )  # fmt: skip
-OUTDATED = "The checks have changed since this was graded."
 
 
 class StatusExport(ExportPlugin):  # type: ignore[misc]
@@ -50,7 +49,7 @@ class StatusExport(ExportPlugin):  # type: ignore[misc]
             row |= {key: getattr(students.get(name), key, None) for key in ("last_name", "first_name", "email")}
             if own := now.standings.get(name):
                 row |= {"timestamp": own.timestamp, "status": own.status, "needs_manual_grade": own.needs_marking}
-                row |= {"flags": " ".join(own.flags), "notes": " ".join([OUTDATED] * own.outdated + own.notes)}
+                row |= {"flags": " ".join(own.flags), "notes": " ".join(own.notes)}
                 if own.score is not None:
                     row |= {"raw_score": own.raw_score, "late_submission_penalty": own.penalty, "score": own.score}
             yield [row.get(column) for column in COLUMNS]

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, islice
 from typing import Any, NamedTuple
 
+from .calls.guard import trusted
+from .calls.plain import plain
 from .cards import Card
 
 MOST_DRAWS = 2000
-BITS = (0, 1, "0", "1")
 
 
 def interleaved(deck: Sequence[Card], bits: Sequence[int], cut: int) -> tuple[list[Card], int] | None:
@@ -30,9 +31,14 @@ class Round(NamedTuple):
 
 
 def ways_to_riffle(
-    deck: Sequence[Card], rounds: int, draws: Sequence[Sequence[int]], cut: int
+    deck: Sequence[Card], rounds: int, draws: Sequence[Sequence[Any]], cut: int
 ) -> Iterator[list[Round]]:
     """The rounds under each sound way of spending the drawn bits: from either end, spare ones dropped or not."""
+    sides = sorted({side for draw in draws for side in draw if isinstance(side, str)})
+    for first in [*sides, ""][:2] if sides else ():  # a student's own bits may give "L" and "R"
+        yield from ways_to_riffle(deck, rounds, [[int(side != first) for side in draw] for draw in draws], cut)
+    if sides:
+        return
     starts = [0, *accumulate(map(len, draws))]
     stride = starts[-1] // max(rounds, 1)
     for step in (1, -1):
@@ -51,18 +57,23 @@ def ways_to_riffle(
             yield from ways_to_riffle(deck, rounds, [[draw[end]] for draw in draws], cut)
 
 
-def noted_bits(drawn: Any, draws: list[list[int]]) -> Any:
+@trusted
+def _side(bit: object) -> int | str:
+    return int(bit in (1, "1")) if bit in (0, 1, "0", "1") else repr(plain(bit))[:20]
+
+
+def noted_bits(drawn: Any, draws: list[list[Any]]) -> Any:
     """Add what a `bits` returned to `draws`, in whatever form a student's own version gives it, and pass it on."""
-    noted: list[int] = []
+    noted: list[int | str] = []
 
     def one_by_one() -> Iterator[Any]:
         for bit in drawn:
-            noted.append(1 if bit in (1, "1") else 0)
+            noted.append(_side(bit))
             yield bit
 
     if len(draws) < MOST_DRAWS:
         draws.append(noted)
     if isinstance(drawn, Iterator):
         return one_by_one()
-    noted += [int(bit) for bit in islice(drawn if isinstance(drawn, Iterable) else [drawn], 10_000) if bit in BITS]
+    noted += map(_side, islice(drawn if isinstance(drawn, Iterable) else [drawn], 10_000))
     return drawn

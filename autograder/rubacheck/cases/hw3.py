@@ -1,10 +1,10 @@
 """Cases for HW3."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, permutations
+from itertools import pairwise, permutations, starmap
 from random import Random
 
-from rubamazzetto.calls.records import Call
+from rubamazzetto.calls.records import COUNT_CHOICES, SPOIL, Call
 from rubamazzetto.cards import SUITS, Card, fresh_deck
 
 from ..judges.deck import ROUND_BY_ROUND
@@ -19,7 +19,7 @@ def _first(size: int) -> Sequence[Card]:
 
 
 def deck_call(N: int, S: Sequence[str]) -> Call:
-    return Call({"N": N, "S": tuple(S)}, repeat=2, steps=50_000)
+    return Call({"N": N, "S": tuple(S)}, repeat=2, steps=50_000, scene=SPOIL)
 
 
 def decks(passed: Passed) -> list[Call]:
@@ -95,7 +95,10 @@ def fairness(passed: Passed) -> list[Call]:
 
 def odd_shuffles(passed: Passed) -> list[Call]:
     calls = [shuffle_call(size, seed) for size in (2, 1, 0, 3, 5, 39, 41, 52, LARGEST_DECK) for seed in range(2)]
-    return calls + ([shuffle_call(2, 0, 200), shuffle_call(LARGEST_DECK, 0, 150)] if "fair" in passed else [])
+    if "fair" in passed:
+        calls += [shuffle_call(2, 0, 200), shuffle_call(LARGEST_DECK, 0, 150)]
+        calls += [shuffle_call(40, 0, 40)._replace(scene=COUNT_CHOICES)]
+    return calls
 
 
 def any_shuffle(rng: Random) -> Call:
@@ -111,9 +114,18 @@ def mixed_decks(rng: Random, sizes: Sequence[int]) -> list[Call]:
 
 
 def entropies(passed: Passed) -> list[Call]:
-    """A 10 beside a card of its own suit is an edge, for code that compares values as text."""
-    decks = mixed_decks(Random(3), [10] * 60)
-    return [d for d in decks if not any(a[1] == b[1] and 10 in (a[0], b[0]) for a, b in pairwise(d.args["D"]))][:5]
+    def is_edge(one: Card, other: Card) -> bool:
+        """A 10 sorts oddly as text, and is where one suit meets the next."""
+        return 10 in (one[0], other[0]) and (one[1] == other[1] or 1 in (one[0], other[0]))
+
+    return [d for d in mixed_decks(Random(3), [10] * 150) if not any(starmap(is_edge, pairwise(d.args["D"])))][:5]
+
+
+def _every_pair() -> list[Call]:
+    """Forty decks in which every card follows every other just once: each zigzags out from another card."""
+    deck = fresh_deck()
+    zigzag = [(step + 1) // 2 * (1 if step % 2 else -1) for step in range(len(deck))]
+    return [entropy_call([deck[(start + offset) % len(deck)] for offset in zigzag]) for start in range(len(deck))]
 
 
 def _swapped(deck: Sequence[Card], place: int) -> list[Card]:
@@ -125,7 +137,7 @@ def odd_entropies(passed: Passed) -> list[Call]:
     ends = [entropy_call(fresh_deck(values)[::step]) for values in (2, 9, 10) for step in (1, -1)]
     # One backward pair alone: at each end, inside a suit, and where two suits meet.
     nearly = [entropy_call(_swapped(fresh_deck(), place)) for place in (0, 8, 9, 19, 29, 38)]
-    return [*aces, *mixed_decks(Random(4), [2, 2, 2, 3, 3, 4, 5, 6, 7, 8, 9, 10, 10]), *ends, *nearly]
+    return [*aces, *mixed_decks(Random(4), [2, 2, 2, 3, 3, 4, 5, 6, 7, 8, 9]), *ends, *nearly, *_every_pair()]
 
 
 def any_entropy(rng: Random) -> Call:

@@ -77,7 +77,7 @@ def odd_searches(passed: Passed) -> list[Call]:
         tables = [table for size in (0, 1, 2, 3) for table in product((1, 2), repeat=size)]
         positions += [*(_out_of_reach([1, 2, 3], table) for table in tables), _out_of_reach([6, 6], [1, 1, 2, 1, 1])]
     if {"table", "stashes"} <= passed:
-        positions += [laid_out([1, 2], table) for table in ([], [1], [2, 1])]
+        positions += [*(laid_out([1, 2], table) for table in ([], [1], [2, 1])), laid_out([4], [1, 1, 1, 1])]
         positions += [laid_out([4, 4], [1, 1, 1, 1], players=3, turn=2), laid_out([10, 3], [9, 4, 3, 2, 1], players=4)]
         positions += [laid_out([5, 5, 5], [5, 2, 3], players=6, turn=5), laid_out([10, 1], [10, 10, 1], players=5)]
         positions += [laid_out([8], [1, 1, 1, 1, 2, 2]), LONGEST, CROWDED._replace(stashes=((), ()))]
@@ -199,7 +199,7 @@ def bad_dialogues(passed: Passed) -> list[Call]:
 
 
 def _odd_legal_dialogues() -> list[Call]:
-    scripts = [("1", "4 3"), ("1", "6 3 5"), (" 0 ", "4"), ("0", "  1   3 "), ("1", "  ")]
+    scripts = [("1", "4 3"), ("1", "6 3 5"), (" 0 ", "4"), ("0", "  1   3 "), ("1", "  "), ("0", "")]
     return [
         *(dialogue_call(TRAPS, *script) for script in scripts),
         dialogue_call(laid_out([4], turn=0), "0", ""),

@@ -22,7 +22,12 @@ def judge_create_deck(call: Call, outcome: Outcome) -> Failure | None:
         return Failure("wrong", "createDeck did not return the right list of cards.", facts)
     if outcome.result != expected:
         facts = got_and_expected(shown(outcome.result), shown(expected))
-        return Failure("shared", "createDeck was right the first time, but not when it was called again.", facts)
+        return Failure(
+            "shared",
+            "createDeck was right once, but not when it was called again after that deck had been used.",
+            facts,
+            aside=True,
+        )
     if outcome.same_as:
         return Failure(
             "shared", "Two calls of createDeck returned the very same list. Each needs a new one.", aside=True

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from itertools import permutations
-from math import log
+from math import factorial, log, prod
 
 from rubamazzetto.calls.records import Call, Outcome
 from rubamazzetto.cards import Card, card_name, card_names
@@ -13,6 +13,7 @@ from .common import got_and_expected, same_cards, shown_cards
 
 MOST_CARDS_BY_ORDER = 4  # larger decks have too many orders to count them all
 QUARTERS = 4
+WIDE_ENOUGH = 256  # outcomes for each card; beyond it, a remainder favours a place very little
 FAIR_CHOICE = "For each place, which cards can be chosen? Has each unsettled one, itself included, the same chance?"
 # For each number of equally likely bins, an unevenness that a fair shuffle passes less than once in 10**8
 # tries. tests/test_fairness.py calculates the bound.
@@ -65,6 +66,19 @@ def _unfair(deck: Sequence[Card], outcome: Outcome, runs: int) -> Failure | None
     return None
 
 
+def _cannot_be_fair(call: Call, outcome: Outcome) -> Failure | None:
+    """A remainder, as in randint(0, 100) % (i + 1), favours some places too slightly for counting to show.
+
+    But if every shuffle makes the same choices, the orders must share out all their outcomes evenly.
+    """
+    size, choices = len(call.args["D"]), outcome.choices[: len(outcome.choices) // call.repeat]
+    outcomes, orders = prod(choices), factorial(size)
+    if choices * call.repeat != outcome.choices or not orders <= outcomes <= WIDE_ENOUGH**size or not outcomes % orders:
+        return None
+    summary = "shuffle is not fair. The outcomes of its random choices cannot be shared evenly among all the orders."
+    return Failure("lopsided", summary, hint="Is a number from a fixed range squeezed into 0 to i? Choose from 0 to i.")
+
+
 def judge_shuffle(call: Call, outcome: Outcome) -> Failure | None:
     deck = call.args["D"]
     if outcome.library:
@@ -75,7 +89,7 @@ def judge_shuffle(call: Call, outcome: Outcome) -> Failure | None:
             return Failure("cards", "shuffle must return the list D, holding the same cards as before.", facts)
     if len(deck) >= 20 and outcome.result == deck:
         return Failure("unchanged", "shuffle left every card where it was.")
-    if outcome.tally and (unfair := _unfair(deck, outcome, call.repeat)):
+    if outcome.tally and (unfair := _unfair(deck, outcome, call.repeat) or _cannot_be_fair(call, outcome)):
         return unfair
     if outcome.same_as != "D":
         facts = ("Came back", shown_cards(outcome.result)), ("D afterwards", shown_cards(outcome.args["D"]))

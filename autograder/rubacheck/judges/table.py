@@ -53,7 +53,7 @@ def _dealt_from_ends(pile: list[Card], takers: list[list[Card]], left: list[Card
 
 def judge_deal(call: Call, outcome: Outcome) -> Failure | None:
     failure = _wrong_deal(call, outcome)
-    if failure and failure.kind in ("nothing", "cards", "hands"):
+    if failure and failure.kind in ("nothing", "hands"):
         return failure._replace(hint="The try also hides any IndexError of your own. Add a print under except to see.")
     return failure
 

@@ -36,4 +36,7 @@ def mistake_in(stage: str, name: str, finding: Finding, run: Runner) -> str | No
 
 
 def named(failure: Failure, mistake: str | None) -> Failure:
-    return failure._replace(mistake=mistake, hint=MISTAKES[mistake]) if mistake else failure
+    if mistake is None:
+        return failure
+    # Steps that stand inside helper stop both it and getMove from running.
+    return failure._replace(mistake=mistake, hint=MISTAKES[mistake], shared=failure.shared or mistake == "wrong-indent")

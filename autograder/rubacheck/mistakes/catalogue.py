@@ -27,7 +27,7 @@ MISTAKES = {
     "card-shape": "The cards have the wrong form. Each is a tuple, with its value first and then its suit.",
     "parameter-ignored": "The result does not depend on one of the parameters. Is something fixed where N or S should be?",
     "reset-in-loop": "Only the last lap of the loop survives. Is the list started afresh inside the loop?",
-    "shared-list": "Calls share one list. Is it made inside the function, or outside?",
+    "shared-list": "One call sees what an earlier one left. Is every list and dictionary made afresh, inside the function?",
     "returns-argument": "D itself comes back. Is there a way through the function that never makes a new list?",
     "leftovers-dropped": "Cards are missing from the end. When one half is empty, what happens to the rest of the other?",
     "riffle-keeps-pile": "The deck grows with each round. Does every round begin with an empty new pile?",

@@ -83,10 +83,12 @@ def deal(finding: Finding, run: Runner) -> str | None:
     ):
         return None
     if not any(map(judge_deal, probes, outcomes)):
-        return (
-            "last-deal-skipped"
-            if finding.outcome.args.get("D") and len(finding.call.args["D"]) < 3 * finding.call.args["N"] + 4
-            else None
+        before, after = finding.call.args, finding.outcome.args
+        cards = [card for cards in (after["D"], after["T"], *after["H"]) for card in cards]
+        short = len(before["D"]) < 3 * before["N"] + 4 - min(4, len(before["T"]))
+        return first_true(
+            ("card-vanishes", set(cards) < {*before["D"], *before["T"]}),
+            ("last-deal-skipped", short and after["D"] and finding.failure.kind != "cards"),
         )
     pile, (D, T, H) = probes[0].args["D"], (outcomes[0].args[name] for name in "DTH")
     sizes, tables = {len(hand) for hand in H}, [len(outcome.args["T"]) for outcome in outcomes]
@@ -167,6 +169,8 @@ def play(finding: Finding, run: Runner) -> str | None:
             r"T(\[|\.pop\()m[\])]", outcome.fault.source
         )
         return "offset-forgotten" if uses_shown_index else None
+    if referee.culprit.kind == "start":
+        return first_true(("shared-list", failure.kind in ("stashes", "table", "hand") and got and not expected))
     if referee.culprit.kind == "mismatch":
         return first_true(
             ("mismatch-accepted", failure.kind in ("hand", "table", "stashes", "reordered")),

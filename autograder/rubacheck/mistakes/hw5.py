@@ -101,7 +101,7 @@ def _missing_moves(position: Position, traced: Outcome, missing: set[Written], r
     if finds(3, 3, 3, 9) == 1:
         return "stops-at-first"
     if not finds(3, 9, top=3):
-        crowded = laid_out([3], [9], dict.fromkeys((0, 2, 3), (3, 2)), players=4)
+        crowded = laid_out([3], [9], {0: (3, 1), 2: (3, 2), 3: (3, 1)}, players=4)
         never = not found_moves(next(run(cases.searches([crowded]))))
         return first_true(("bottom-card", finds(3, 9, top=3, bottom=True)), ("stashes-ignored", never))
     return None if finds(3, 3, 9, top=1) else "out-branch-skipped"

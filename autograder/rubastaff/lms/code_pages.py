@@ -4,8 +4,8 @@ import re
 
 CODE_PAGES = {
     "cp1252": "Windows Western European",
-    "cp1250": "Windows Central European",
     "mac_roman": "Mac Roman",
+    "cp1250": "Windows Central European",
     "cp1254": "Windows Turkish",
     "cp1251": "Windows Cyrillic",
 }

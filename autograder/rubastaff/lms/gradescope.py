@@ -32,7 +32,7 @@ class Dates(NamedTuple):
         return REFUSED._replace(note="Past the late due date, so not accepted.") if too_late else late
 
 
-def _dates(settings: Settings, stage: str, metadata: Json) -> Dates:
+def dates_in(settings: Settings, stage: str, metadata: Json) -> Dates:
     def latest(owners: list[Json], key: str) -> datetime | None:
         texts = [(owner.get("assignment") or {}).get(key) for owner in owners]
         return max((datetime.fromisoformat(text) for text in texts if text), default=None)
@@ -83,7 +83,7 @@ def results_for(root: Path) -> Json:
     scheme = Scheme(*json.loads((root / "source" / SCHEME_FILE).read_text(encoding="utf-8")))
     path = root / "submission_metadata.json"
     metadata = json.loads(path.read_text(encoding="utf-8")) if path.is_file() else {}
-    dates = _dates(read_settings(root / "source"), scheme.stage, metadata)
+    dates = dates_in(read_settings(root / "source"), scheme.stage, metadata)
     # One on which the autograder itself failed has nothing to carry over.
     scored = [s for s in metadata.get("previous_submissions") or [] if s.get("results") or s.get("score") is not None]
     earlier = sorted(scored, key=lambda submission: datetime.fromisoformat(submission["submission_time"]))

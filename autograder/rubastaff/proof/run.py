@@ -1,6 +1,7 @@
 """`ruba prove`: runs the checks on every mutant and sample, and reports each one that they get wrong."""
 
 import json
+from collections import Counter
 from collections.abc import Collection, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
@@ -15,9 +16,9 @@ from rubacheck.results import Failure
 from ..hidden import all_parts
 from ..marking.notebook import nbgrader_of
 from ..marking.pool import core_count
-from ..samples import script_with
+from ..samples import notebook_with
 from ..sources import kit_source
-from .corpus import Sample, equivalent_mutants, samples
+from .corpus import KINDS, Sample, samples, surviving_mutants
 from .mutants import Mutant, mutants_of
 
 
@@ -25,6 +26,8 @@ class Verdict(NamedTuple):
     failure: Failure | None  # the first that the student would see
     public: bool  # did a public check catch it?
     others: tuple[str, ...]  # other exercises that lost points by it
+    kept: float  # the share of its exercise's points
+    mistakes: set[str]  # all that it is told of
 
 
 class Proof(NamedTuple):
@@ -41,14 +44,16 @@ def judge(answer: Mutant | Sample, seed: str) -> Verdict:
         # Each function is loaded on its own among stand-ins, so only those that share its text can be touched.
         return list(all_parts(seed)(exercise)) if exercise.entry == entry else []
 
-    text = script_with(answer.stage, **{entry: answer.source})
-    report = grade_hand_in(find_answers(parse_document("sample.py", text.encode()), answer.stage), parts_of=parts_of)
+    text = json.dumps(notebook_with(answer.stage, **{entry: answer.source}))
+    report = grade_hand_in(find_answers(parse_document("sample.ipynb", text.encode()), answer.stage), parts_of=parts_of)
     failed = [result for result in report.results if result.failure]
     own = [result for result in failed if result.exercise == answer.exercise]
     first = next((r.failure for r in own if r.part != SIGNATURE), own[0].failure if own else None)
     # By the rules, a helper that never returns costs getMove too.
     others = {r.exercise for r in failed if r not in own and r.failure and not r.failure.shared}
-    return Verdict(first, any(result.part != HIDDEN for result in own), tuple(others))
+    kept = 1 - sum(result.points for result in own) / sum(STAGES[answer.stage][answer.exercise].points.values())
+    mistakes = {result.failure.mistake for result in own if result.failure and result.failure.mistake}
+    return Verdict(first, any(result.part != HIDDEN for result in own), tuple(others), kept, mistakes)
 
 
 def all_mutants(stage: str) -> Iterator[Mutant]:
@@ -58,24 +63,24 @@ def all_mutants(stage: str) -> Iterator[Mutant]:
 
 
 def _mutant_proof(results: list[tuple[Mutant, Verdict]]) -> Proof:
-    reasons, survivors, faults = equivalent_mutants(), [], []
+    reasons, survivors, faults, kinds = surviving_mutants(), [], [], Counter[str]()
     for mutant, verdict in results:
         key = f"{mutant.stage} {mutant.exercise}", mutant.change
         title = ": ".join(key)
         if verdict.failure is None and key in reasons:
-            survivors.append(f"{title}\n    {reasons[key]}")
+            survivors.append(f"{title}\n    {reasons[key].why}")
+            kinds[reasons[key].kind] += 1
         elif verdict.failure is None:
-            faults.append(
-                f"{title}\n    survives. Add a case that catches it, or say in equivalent.toml why it is right."
-            )
+            faults.append(f"{title}\n    survives. Add a case that catches it, or say in survivors.toml why it may.")
         elif key in reasons:
-            faults.append(f"{title}\n    is listed as equivalent, but loses points: {verdict.failure.summary}")
+            faults.append(f"{title}\n    is listed as a survivor, but loses points: {verdict.failure.summary}")
         faults += [f"{title}\n    also costs {other}." for other in verdict.others]
     caught = [verdict for _, verdict in results if verdict.failure]
     figure = (
         f"Mutants: {len(caught)} of {len(results)} lose points, {sum(v.public for v in caught)} by the public checks"
     )
-    return Proof([f"{figure}; {len(survivors)} are equivalent."], survivors, faults)
+    rest = ", ".join(f"{kinds[kind]} {words}" for kind, words in KINDS.items())
+    return Proof([f"{figure}. Of the rest, {rest}."], survivors, faults)
 
 
 def _sample_fault(sample: Sample, verdict: Verdict) -> str:
@@ -90,8 +95,10 @@ def _sample_fault(sample: Sample, verdict: Verdict) -> str:
             if sample.right
             else "is wrong, but loses nothing."
         )
-    if failure.mistake and failure.mistake not in sample.mistakes:
-        return f"is diagnosed as {failure.mistake}, and is not labelled so."
+    if unlabelled := verdict.mistakes - set(sample.mistakes):
+        return f"is diagnosed as {', '.join(unlabelled)}, and is not labelled so."
+    if sample.at_an_edge and verdict.kept < 0.5:
+        return "is wrong only at an edge, but loses more than half of its points."
     shown = failure.paste or failure.facts or failure.mistake
     return "" if shown else "gets neither a counterexample nor a located error."
 

@@ -67,6 +67,7 @@ class Guard:
         self.in_kit = False
         self.thread = get_ident()
         self.library: set[str] = set()
+        self.choices: list[int] | None = None
         self.seconds = seconds_for(steps)
         self.deadline: float | None = None
         self._tracer = self._make_tracer()
@@ -160,9 +161,13 @@ class Guard:
                     helper = None if frame.f_trace_opcodes else code
                     watcher.enter(frame)
                     return on_helper_line
+                if watcher:
+                    watcher.enter_other(frame)
                 return on_line
             if whose == "library":
-                if code.co_name in ("shuffle", "sample") and frame.f_back and is_students(frame.f_back):
+                if self.choices is not None and code.co_name.startswith("_randbelow"):
+                    self.choices.append(frame.f_locals.get("n", 0))
+                elif code.co_name in ("shuffle", "sample") and frame.f_back and is_students(frame.f_back):
                     self.library.add(f"{frame.f_globals.get('__name__')}.{code.co_name}")
             # The garbage collector may finish the kit's own generators at any moment.
             elif code is not _TRUSTED and not code.co_flags & CO_GENERATOR and code.co_name != "__del__":

@@ -2,6 +2,10 @@
 
 from typing import Any, NamedTuple
 
+# Scenes that the runner itself knows.
+COUNT_CHOICES = "count choices"
+SPOIL = "spoil"  # between repeats, the last result is emptied, as its caller might
+
 
 class Call(NamedTuple):
     args: dict[str, Any]  # by the homework's parameter names, in order
@@ -50,8 +54,9 @@ class Outcome(NamedTuple):
     same_as: str = ""  # the argument that the result *is*, or "earlier" for an earlier repeat's result
     tally: tuple[tuple[Any, int], ...] = ()  # with `repeat`: each different result, and how often it came
     helper_calls: tuple[HelperCall, ...] = ()
-    helper_depth: int = 0  # the most calls of `helper` that were open at once
+    helper_depth: int = 0  # the most calls of `helper`, or of one function under it, that were open at once
     library: tuple[str, ...] = ()  # library functions that the code called itself
     events: tuple[Any, ...] = ()  # what stand-ins recorded
+    choices: tuple[int, ...] = ()  # with the scene COUNT_CHOICES: how many outcomes each random choice had
     met_own: bool = False  # did a stand-in take the place of a given function that the student has too?
     stepwise: Any = None  # what the same function gave when it was called for one step at a time

@@ -12,11 +12,12 @@ from typing import Any
 from .doubles import Role
 from .guard import Guard
 from .plain import fresh, plain, plain_text
-from .records import Call, Outcome
+from .records import COUNT_CHOICES, SPOIL, Call, Outcome
 from .signatures import signature
 from .surroundings import KEYBOARD, replaced, surrounded
 from .watch import Watcher
 
+MOST_CHOICES = 20_000
 MOST_MEMORY = 512 * 2**20  # bytes, beyond what the process already has
 
 
@@ -64,6 +65,7 @@ def run_call(
         watcher = Watcher(call.watch)
     output = io.StringIO()
     guard = Guard(call.steps, output, watcher)
+    guard.choices = [] if call.scene == COUNT_CHOICES else None
     prompts: list[str] = []
 
     def keyboard(_own: object, args: tuple[Any, ...], kwargs: dict[str, Any]) -> str:
@@ -96,6 +98,7 @@ def run_call(
         prompts=tuple(prompts[:1000]),
         fault=guard.fault,
         library=tuple(sorted(guard.library)),
+        choices=tuple((guard.choices or ())[:MOST_CHOICES]),
         helper_calls=tuple(watcher.calls) if watcher else (),
         helper_depth=watcher.deepest if watcher else 0,
     )
@@ -115,7 +118,11 @@ def _repeat(guard: Guard, function: Callable[..., object], call: Call) -> Outcom
     result: object = None
     for _ in range(call.repeat):
         args, earlier = fresh(call.args), result
+        spoilt = earlier if call.scene == SPOIL and type(earlier) is list else []
+        kept, spoilt[:] = spoilt[:], []
         result = guard.run(function, (), args) if by_keyword else guard.run(function, [*args.values()], {})
+        if not spoilt:
+            spoilt += kept  # it may be a list that the student's code goes on using
         if guard.stopped:
             break
         if call.repeat > 1:

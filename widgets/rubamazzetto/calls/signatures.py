@@ -25,9 +25,15 @@ def signature(function: Function) -> inspect.Signature | None:
 _remembered = lru_cache(maxsize=64)(signature)
 
 
+def _positional(function: Function) -> int:
+    return function.__code__.co_argcount if isinstance(function, FunctionType) else -1
+
+
 def bound(function: Function, args: Sequence[Any], kwargs: Mapping[str, Any]) -> dict[str, Any] | None:
     """A call's arguments by parameter name, defaults included; None if the function does not take them."""
     known = _remembered(function) if isinstance(function, FunctionType) else signature(function)
+    if known and not kwargs and len(args) == len(known.parameters) == _positional(function):
+        return dict(zip(known.parameters, args, strict=True))  # the usual call, for which binding is slow
     try:
         arguments = known.bind(*args, **kwargs) if known else None
     except TypeError:

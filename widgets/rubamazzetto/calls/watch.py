@@ -8,6 +8,7 @@ from .records import HelperCall
 
 HELPER = "helper"
 MOST_OUTERMOST = 60
+DEEP_ENOUGH = 12  # for the longest capture
 
 
 class Watcher:
@@ -39,6 +40,15 @@ class Watcher:
             self.calls.append(HelperCall(depth, {name: plain(value) for name, value in given.items()}))
         else:
             self._open.append(None)
+
+    def enter_other(self, frame: FrameType) -> None:
+        """A helper may leave its recursion to a function of its own."""
+        if len(self._open) == 1 and self.deepest < DEEP_ENOUGH:
+            code, depth = frame.f_code, 1
+            while frame.f_back and frame.f_code.co_name != HELPER:
+                frame = frame.f_back
+                depth += frame.f_code is code
+            self.deepest = max(self.deepest, depth)
 
     def leave(self, result: object) -> bool:
         """Note a return, and say whether the watch is over."""

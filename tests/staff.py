@@ -1,0 +1,106 @@
+"""A course that is run as Formgrader runs it, through nbgrader's API, with students who use the exchange."""
+
+import contextlib
+import html
+import logging
+import re
+import shutil
+from unittest.mock import patch
+
+from nbgrader.api import Gradebook
+from nbgrader.apps import NbGraderAPI
+from nbgrader.exchange import default
+from rubastaff.course import course_at
+from rubastaff.export import StatusExport
+from rubastaff.lms.collect import collect
+from rubastaff.results import read_results, write_feedback
+from support import as_bytes, read_csv
+
+ON_TIME, LATE = "2027-02-19 10:00:{:02}.000000 UTC", "2027-02-21 10:00:{:02}.000000 UTC"
+
+
+class Staff:
+    def __init__(self, root, stage, settings=""):
+        """The exchange is set up as the instructors' page says."""
+        self.root, self.stage, self.uploads = root, stage, 0
+        (root.parent / "exchange").mkdir()
+        config = root / "nbgrader_config.py"
+        text = config.read_text().replace("# c.CourseDirectory.course_id", "c.CourseDirectory.course_id")
+        config.write_text(re.sub(r"# (c.Exchange.root = ).*", rf'\1"{root.parent / "exchange"}"', text))
+        (root / "ruba.toml").write_text(f'seed = "tests"\n{settings}\n')
+        self.course = course_at(root)
+        self.course.config.ExchangeCollect.check_owner = False
+        self.api = NbGraderAPI(config=self.course.config)
+        self.api.log.handlers.clear()
+        assert self.api.release_assignment(stage)["success"]
+
+    def _as_student(self, student, app, **attributes):
+        home = self.root.parent / "homes" / student
+        (home / self.stage).mkdir(parents=True, exist_ok=True)
+        course = course_at(self.root)
+        course.assignment_id, course.student_id = self.stage, student
+        made = app(coursedir=course, authenticator=self.api.authenticator, config=course.config)
+        made.cache, made.assignment_dir = str(home / "cache"), str(home)
+        vars(made).update(attributes)
+        return made, home / self.stage
+
+    def submit(self, student, notebook, late=False):
+        self.uploads += 1
+        time = (LATE if late else ON_TIME).format(self.uploads)
+        app, folder = self._as_student(student, default.ExchangeSubmit, set_timestamp=lambda: None, timestamp=time)
+        app.coursedir.student_id = "*"
+        (folder / f"{self.stage}.ipynb").write_bytes(as_bytes(notebook))
+        with patch("nbgrader.exchange.default.submit.get_username", return_value=student):
+            app.start()
+
+    def fetched(self, student):
+        """The text of each feedback page that this student can get."""
+        app, folder = self._as_student(student, default.ExchangeFetchFeedback)
+        shutil.rmtree(folder / "feedback", ignore_errors=True)
+        app.start()
+        return [text_of(page) for page in folder.glob("feedback/*/*.html")]
+
+    def collect(self, download=None, roster=None, pairs=None):
+        return "\n".join(collect(self.course, self.stage, download, roster, pairs))
+
+    def autograde(self, student="*", force=False):
+        return self.api.autograde(self.stage, student, force=force)
+
+    @contextlib.contextmanager
+    def gradebook(self):
+        with Gradebook(self.course.db_url, self.course.course_id) as book:
+            yield book
+            book.db.commit()
+
+    def mark(self, student, cell, score, column="manual_score"):
+        """As Formgrader saves it."""
+        with self.gradebook() as book:
+            grade = book.find_grade(cell, self.stage, self.stage, student)
+            setattr(grade, column, score)
+            grade.needs_manual_grade = grade.manual_score is None and grade.auto_score is None
+
+    def comment(self, student, cell, text):
+        with self.gradebook() as book:
+            book.find_comment(cell, self.stage, self.stage, student).manual_comment = text
+
+    def exported(self):
+        with self.gradebook() as book:
+            to = str(self.root / "grades.csv")
+            StatusExport(config=self.course.config, to=to, assignment=[self.stage], log=logging.Logger("")).export(book)
+        return {row["student_id"]: row for row in read_csv(self.root / "grades.csv")}
+
+    def scores(self):
+        """Which the export and Formgrader's list must agree on."""
+        listed = {row["student"]: row["score"] for row in self.api.get_submissions(self.stage) if row["autograded"]}
+        assert listed == {student: float(row["score"]) for student, row in self.exported().items() if row["score"]}
+        return listed
+
+    def page(self, student):
+        return self.root / "feedback" / student / self.stage / f"{self.stage}.html"
+
+    def write_pages(self):
+        write_feedback(read_results(self.course, self.stage))
+
+
+def text_of(page):
+    return html.unescape(re.sub(r"<[^>]*>", "", page.read_text(encoding="utf-8")))
