@@ -25,8 +25,8 @@ class Staff:
         self.root, self.stage, self.uploads = root, stage, 0
         (root.parent / "exchange").mkdir()
         config = root / "nbgrader_config.py"
-        text = config.read_text().replace("# c.CourseDirectory.course_id", "c.CourseDirectory.course_id")
-        config.write_text(re.sub(r"# (c.Exchange.root = ).*", rf'\1"{root.parent / "exchange"}"', text))
+        lines = f'c.CourseDirectory.course_id = "cs1"\nc.Exchange.root = "{root.parent / "exchange"}"\n'
+        config.write_text(config.read_text() + lines)
         (root / "ruba.toml").write_text(f'seed = "tests"\n{settings}\n')
         self.course = course_at(root)
         self.course.config.ExchangeCollect.check_owner = False

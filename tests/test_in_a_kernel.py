@@ -81,7 +81,8 @@ def test_stopping_a_check_gives_one_line(kernel):
 def displayCard(c, out=sys.stdout):
     print('x', file=out, flush=True)
     select.select([], [], [], 60)"""
-    kernel.open(notebook_with("hw4", displayCard=waits))
+    kernel.open(model_notebook("hw4"))
+    kernel.run(waits)
     stop = threading.Timer(0.5, kernel.manager.interrupt_kernel)
     shown = kernel.run("check('displayCard')", on_output=lambda: stop.ident or stop.start())
     assert " ".join(shown.split()) == "x You stopped the check. Run the cell again when you are ready."

@@ -170,11 +170,9 @@ def check_file(stage: str, path: str | None, namespace: dict[str, Any]) -> None:
     notes = [*_reminders(hand_in, namespace), *report.flags, *dict.fromkeys(remarks)]
     notes += [note for note in report.notes if note != read_as_python(hand_in.document)]
     lines = [f"{MARKS[overall(own)]} {name}: {overall(own)}" for name, own in report.by_exercise().items()]
-    failed = next(([result] for result in report.results if result.state == FAILED), [])
-    # The saved file can fail where the cell above passed, so the first failure is shown here too.
-    details = (
-        f"<details><summary>{escape(heading(failed[0]))}</summary>{results_html(failed)}</details>" if failed else ""
-    )
+    # The saved file can fail where the cells above passed, so the failures are shown here too.
+    failed = [result for result in told_once(report.results) if result.state == FAILED and result.failure]
+    details = "".join(f"<details><summary>{escape(heading(r))}</summary>{results_html([r])}</details>" for r in failed)
     show(
         printable("\n".join([lead, *lines, *notes, *([results_text(failed)] if failed else [])])),
         f"<p>{safe(lead)}</p>{overview_html(report.results)}{details}"

@@ -60,7 +60,7 @@ def settle(gradebook: api.Gradebook, stage: str, work: Classwork) -> None:
                 db.execute(update(RESULTS).filter_by(submission_id=row.assignment_id), {"details": text})
             if settled.flags != entry.flags:
                 changes["flagged"] = bool(settled.flags)
-            if (penalty := round(own.late.share * scores[row.id], 4)) != (row.late_submission_penalty or 0):
+            if (penalty := round(own.late.share * scores[row.id], 8)) != (row.late_submission_penalty or 0):
                 changes["late_submission_penalty"] = penalty
             if changes:
                 db.execute(update(NOTEBOOKS).filter_by(id=row.id), changes)

@@ -42,7 +42,7 @@ class Standing(NamedTuple):
     def score(self) -> float | None:
         if self.waiting or (self.status == GRADER_FAULT and self.unmarked):
             return None
-        return max(0.0, self.raw_score - self.penalty)
+        return max(0.0, round(self.raw_score - self.penalty, 6))
 
     @property
     def needs_marking(self) -> bool:

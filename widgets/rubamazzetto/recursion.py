@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from functools import reduce
 from operator import or_
-from typing import Any
+from typing import Any, NamedTuple
 
 import anywidget
 import traitlets
 
-from .calls.records import Call, HelperCall, Outcome
+from .calls.records import Call, HelperCall
 from .calls.signatures import Function
 from .calls.watch import argument
 from .cards import Card, card_name
@@ -58,30 +58,43 @@ def _edge(position: Position, parent: HelperCall, call: HelperCall) -> str:
     return "" if v == v_before else f"v becomes {_short(v, 20)}"
 
 
-def _moves(value: object) -> Counter[Written]:
-    return Counter(moves_in(value) or ())
+class Effect(NamedTuple):
+    """What one call did to the list of moves."""
+
+    given: Counter[Written]
+    returned: Counter[Written]
+    gained: Counter[Written]  # handed back, or put in the list that it was given, beyond what it started with
 
 
-def _gained(call: HelperCall) -> Counter[Written]:
-    """The moves that a call hands back, or puts in the list it was given, beyond those that it started with."""
-    return (_moves(call.result) | _moves(call.L_after)) - _moves(argument(call, "L"))
+def _effects(calls: Sequence[HelperCall]) -> list[Effect]:
+    read: dict[str, Counter[Written]] = {}  # most calls have the same lists as others
+
+    def moves(value: object) -> Counter[Written]:
+        if (text := repr(value)) not in read:
+            read[text] = Counter(moves_in(value) or ())
+        return read[text]
+
+    def effect(call: HelperCall) -> Effect:
+        given, returned, after = moves(argument(call, "L")), moves(call.result), moves(call.L_after)
+        return Effect(given, returned, Counter() if given is returned is after else (returned | after) - given)
+
+    return list(map(effect, calls))
 
 
-def _mark(call: HelperCall, below: Sequence[HelperCall], legal: Collection[Written], kept: Collection[Written]) -> Json:
-    """What this call itself came to. `kept` holds the moves that got back to getMove."""
-    from_below = sum(map(_gained, below), Counter[Written]())
-    own = _gained(call) - from_below
-    if not own:
-        return {"mark": "" if below else "unrecorded" if argument(call, "v") == 0 else "dead", "found": ""}
-    again = any(count > 1 or move in from_below or move in _moves(argument(call, "L")) for move, count in own.items())
-    wrong = [move for move in own if move not in legal]
+def _mark(own: Effect, below: Sequence[Effect], legal: Collection[Written], kept: Collection[Written]) -> Json:
+    """What a call itself added. `kept` holds the moves that got back to getMove."""
+    from_below = sum((effect.gained for effect in below), Counter[Written]())
+    added = own.gained - from_below
+    again = any(count > 1 or move in from_below or move in own.given for move, count in added.items())
+    wrong = [move for move in added if move not in legal]
     # A part of a move, which the callers finish on the way back, is no fault.
     mark = "illegal" if any(move in kept for move in wrong) else "part" if wrong else "again" if again else "found"
-    return {"mark": mark, "found": ", ".join(f"({c}, {list(M)})" for c, M in sorted(own)[:3])}
+    return {"mark": mark if added else "", "found": ", ".join(f"({c}, {list(M)})" for c, M in sorted(added)[:3])}
 
 
-def tree_nodes(position: Position, outcome: Outcome, most: int) -> list[Json]:
-    calls = outcome.helper_calls[:most]
+def tree_nodes(position: Position, calls: Sequence[HelperCall], effects: Sequence[Effect], most: int) -> list[Json]:
+    legal, kept, nodes = legal_moves(position), _returned(calls, effects), []
+    calls = calls[:most]
     parents: list[int | None] = []
     children: list[list[int]] = [[] for _ in calls]
     path: list[int] = []
@@ -91,7 +104,6 @@ def tree_nodes(position: Position, outcome: Outcome, most: int) -> list[Json]:
         if len(path) > 1:
             children[path[-2]].append(n)
     edges = ["" if p is None else _edge(position, calls[p], call) for p, call in zip(parents, calls, strict=True)]
-    legal, kept, nodes = legal_moves(position), _returned(outcome), []
     for n, (parent, call) in enumerate(zip(parents, calls, strict=True)):
         c = argument(call, "c")
         if parent is None:
@@ -101,6 +113,11 @@ def tree_nodes(position: Position, outcome: Outcome, most: int) -> list[Json]:
             edge = edges[n] or (takes[0].partition(",")[0].replace("take", "skip") if len(takes) == 1 else "skip")
         # Where the record stops, calls still open have children that were never seen.
         cut = not call.returned or (len(calls) == most and n in path)
+        mark = (
+            {"mark": "cut", "found": ""} if cut else _mark(effects[n], [effects[m] for m in children[n]], legal, kept)
+        )
+        if not (mark["mark"] or children[n]):
+            mark["mark"] = "unrecorded" if argument(call, "v") == 0 else "dead"
         nodes.append(
             {
                 "parent": parent,
@@ -109,25 +126,25 @@ def tree_nodes(position: Position, outcome: Outcome, most: int) -> list[Json]:
                 "values": "  ".join(f"{name}={_short(argument(call, name), 44)}" for name in "vjML"),
                 "call": f"helper({', '.join(_short(value, 400) for value in call.args.values())})",
                 "result": _short(call.result, 400) if call.returned else None,
-                **({"mark": "cut", "found": ""} if cut else _mark(call, [calls[m] for m in children[n]], legal, kept)),
+                **mark,
             }
         )
     return nodes
 
 
-def _returned(outcome: Outcome) -> Counter[Written]:
+def _returned(calls: Sequence[HelperCall], effects: Sequence[Effect]) -> Counter[Written]:
     """What the outermost calls gave getMove, each move as often as one list held it."""
-    return reduce(or_, (_moves(call.result) for call in outcome.helper_calls if not call.depth), Counter())
+    return reduce(or_, (e.returned for call, e in zip(calls, effects, strict=True) if not call.depth), Counter())
 
 
-def _findings(position: Position, outcome: Outcome, complete: bool) -> list[str]:
-    legal, calls = set(legal_moves(position)), outcome.helper_calls
+def _findings(position: Position, calls: Sequence[HelperCall], effects: Sequence[Effect], complete: bool) -> list[str]:
+    legal = set(legal_moves(position))
     if not calls:
         return ["getMove made no call to a function named helper."]
     if not all(call.returned for call in calls if not call.depth):
         return ["The search did not finish."]
-    returned, reached = _returned(outcome), {move for call in calls for move in _gained(call)}
-    lost = {move for call in calls if not call.depth for move in _moves(argument(call, "L")) - _moves(call.result)}
+    returned, reached = _returned(calls, effects), {move for effect in effects for move in effect.gained}
+    lost = {m for call, e in zip(calls, effects, strict=True) if not call.depth for m in e.given - e.returned}
     groups = {
         "Never reached" if complete else "Missing": legal - reached - returned.keys(),
         "Found, but lost on the way back": legal & (reached - returned.keys() | lost),
@@ -145,14 +162,15 @@ def tree_state(getMove: Function, position: Position) -> Json:
     outcome = guarded(getMove, call, searches=len(position.hand))
     endless = bool(outcome.fault and outcome.fault.kind == "recursion")
     most = MOST_ENDLESS_CALLS if endless else MOST_CALLS
-    complete = len(outcome.helper_calls) < most
+    calls, effects = outcome.helper_calls, _effects(outcome.helper_calls)
+    complete = len(calls) < most
     trouble = trouble_with(getMove, call, outcome)
     return {
         "rows": [
             [label, [[card_view(card), caption] for card, caption in cards]] for label, cards in position_rows(position)
         ],
-        "nodes": tree_nodes(position, outcome, most),
-        "findings": _findings(position, outcome, complete)
+        "nodes": tree_nodes(position, calls, effects, most),
+        "findings": _findings(position, calls, effects, complete)
         + ([] if complete else [f"Only the first {most} calls are drawn."]),
         "marks": MARKS,
         "trouble": trouble and trouble._replace(paste="")._asdict(),

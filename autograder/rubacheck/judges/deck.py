@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from rubamazzetto.calls.records import Call, Outcome
+from rubamazzetto.calls.records import SPOILT, Call, Outcome
 from rubamazzetto.cards import SUITS, Card, are_cards, card_name, card_names, counted, fresh_deck
 from rubamazzetto.riffling import ways_to_riffle
 
@@ -16,22 +16,13 @@ MOST_ALIKE = 30  # bits
 
 def judge_create_deck(call: Call, outcome: Outcome) -> Failure | None:
     expected = list(fresh_deck(call.args["N"], call.args["S"]))
-    first = outcome.tally[0][0] if outcome.tally else outcome.result
-    if repr(first) != repr(expected):
-        facts = got_and_expected(shown(first), shown(expected))
-        return Failure("wrong", "createDeck did not return the right list of cards.", facts)
-    if outcome.result != expected:
-        facts = got_and_expected(shown(outcome.result), shown(expected))
-        return Failure(
-            "shared",
-            "createDeck was right once, but not when it was called again after that deck had been used.",
-            facts,
-            aside=True,
-        )
-    if outcome.same_as:
-        return Failure(
-            "shared", "Two calls of createDeck returned the very same list. Each needs a new one.", aside=True
-        )
+    for result in [result for result, _ in outcome.tally] or [outcome.result]:
+        if isinstance(result, list) and SPOILT in result:
+            summary = "createDeck used a list again that it had already returned. Each call needs a new one."
+            return Failure("shared", summary, (("Came back", shown(result)),), aside=result == [SPOILT])
+        if repr(result) != repr(expected):
+            facts = got_and_expected(shown(result), shown(expected))
+            return Failure("wrong", "createDeck did not return the right list of cards.", facts)
     return None
 
 

@@ -93,7 +93,7 @@ class ExchangeReleaseFeedback(default.ExchangeReleaseFeedback):  # type: ignore[
         for upload, secret in secrets.items():
             # A student's copy of nbgrader asks for it under the name that they gave their notebook.
             for notebook in {stage, *(path.stem for path in upload.folder.glob("*.ipynb"))}:
-                name = notebook_hash(secret=secret, notebook_id=notebook)
+                name = notebook_hash(secret=secret.decode(errors="replace"), notebook_id=notebook)
                 write_whole(Path(self.dest_path, f"{name}.html"), page.read_bytes(), 0o644)
         self.log.info("Released feedback for %s on %s.", student, stage)
         return ""

@@ -4,7 +4,8 @@ from typing import Any, NamedTuple
 
 # Scenes that the runner itself knows.
 COUNT_CHOICES = "count choices"
-SPOIL = "spoil"  # between repeats, the last result is emptied, as its caller might
+SPOIL = "spoil"  # between repeats, the last result is changed, as its caller might
+SPOILT = "changed by an earlier caller"  # what it then holds
 
 
 class Call(NamedTuple):

@@ -12,7 +12,7 @@ from typing import Any
 from .doubles import Role
 from .guard import Guard
 from .plain import fresh, plain, plain_text
-from .records import COUNT_CHOICES, SPOIL, Call, Outcome
+from .records import COUNT_CHOICES, SPOIL, SPOILT, Call, Outcome
 from .signatures import signature
 from .surroundings import KEYBOARD, replaced, surrounded
 from .watch import Watcher
@@ -118,11 +118,9 @@ def _repeat(guard: Guard, function: Callable[..., object], call: Call) -> Outcom
     result: object = None
     for _ in range(call.repeat):
         args, earlier = fresh(call.args), result
-        spoilt = earlier if call.scene == SPOIL and type(earlier) is list else []
-        kept, spoilt[:] = spoilt[:], []
+        if call.scene == SPOIL and type(earlier) is list:
+            earlier[:] = [SPOILT]
         result = guard.run(function, (), args) if by_keyword else guard.run(function, [*args.values()], {})
-        if not spoilt:
-            spoilt += kept  # it may be a list that the student's code goes on using
         if guard.stopped:
             break
         if call.repeat > 1:

@@ -1,5 +1,6 @@
 """Records the calls of HW5's nested `helper`, which cannot be called from outside."""
 
+from contextlib import suppress
 from types import FrameType
 from typing import Any
 
@@ -8,6 +9,7 @@ from .records import HelperCall
 
 HELPER = "helper"
 MOST_OUTERMOST = 60
+LONG = 4
 DEEP_ENOUGH = 12  # for the longest capture
 
 
@@ -24,7 +26,18 @@ class Watcher:
         self.raising = False
         self._open: list[int | None] = []  # each open call's place in `calls`, if it was kept
         self._searched: set[int] = set()
+        self._last_copy: Any = None
         self._lists: dict[int, object] = {}  # each open call's own L, by its place
+
+    def _copy(self, value: object) -> Any:
+        """Most calls only pass L along, so they share one copy of it."""
+        if type(value) is not list or len(value) < LONG:
+            return plain(value)
+        with suppress(Exception):
+            if value == self._last_copy:
+                return self._last_copy
+        self._last_copy = plain(value)
+        return self._last_copy
 
     def enter(self, frame: FrameType) -> None:
         depth = len(self._open)
@@ -37,7 +50,7 @@ class Watcher:
             given = {name: values.get(name) for name in names}
             if self.detail:
                 self._lists[len(self.calls)] = argument(HelperCall(depth, given), "L")
-            self.calls.append(HelperCall(depth, {name: plain(value) for name, value in given.items()}))
+            self.calls.append(HelperCall(depth, {name: self._copy(value) for name, value in given.items()}))
         else:
             self._open.append(None)
 
@@ -55,8 +68,8 @@ class Watcher:
         place = self._open.pop()
         if place is None or self.raising:
             return False
-        after = plain(self._lists.pop(place, None))
-        call = self.calls[place] = self.calls[place]._replace(returned=True, result=plain(result), L_after=after)
+        result, after = self._copy(result), self._copy(self._lists.pop(place, None))
+        call = self.calls[place] = self.calls[place]._replace(returned=True, result=result, L_after=after)
         card = argument(call, "c")
         if not call.depth and type(card) is int and argument(call, "M") == []:
             self._searched.add(card)
