@@ -1,5 +1,6 @@
 """The whole commands, by wall clock, on generated HW5 classes: `python benchmarks/grading.py [versus|loops|scale]`."""
 
+import ast
 import json
 import os
 import subprocess
@@ -24,12 +25,21 @@ ENDLESS = {
 }
 
 
+def made_distinct(source: str, n: int) -> str:
+    """Every function gets a line of its own, so that no two hand-ins share a syntax tree."""
+    tree = ast.parse(source)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.FunctionDef):
+            node.body.append(ast.parse(f"hand_in_{n} = {n}").body[0])
+    return ast.unparse(tree)
+
+
 def hand_in(n: int, wrong: bool = True, **answers: str) -> str:
-    """Distinct notebooks in many styles. Every fifth has a wrong answer."""
+    """Notebooks in many styles. Every fifth has a wrong answer."""
     for entry, step in (("getMove", 1), ("pickMove", 3)):
         right = not (wrong and n % 10 == (0 if entry == "getMove" else 5))
         pool = [s for s in CORPUS if s.right == right and (s.exercise == "pickMove") == (entry == "pickMove")]
-        answers.setdefault(entry, f"{pool[n * step // (1 if right else 10) % len(pool)].source}\n# {n}")
+        answers.setdefault(entry, made_distinct(pool[n * step // (1 if right else 10) % len(pool)].source, n))
     notebook = notebook_with("hw5", header=header(f"Sample {n}", f"s{n}"), **answers)
     # Without the examples and widgets, which only stock nbgrader would have to run.
     notebook["cells"] = [

@@ -32,7 +32,7 @@ def play_to_the_end(page, move):
         turns = table.get_attribute("data-turns")
         move(table)
         expect(table).not_to_have_attribute("data-turns", turns)
-    points = [int(n) for n in re.findall(r"(\d+) point", " ".join(table.locator(".rm-name").all_inner_texts()))]
+    points = [int(n) for n in re.findall(r"(\d+)\spoint", " ".join(table.locator(".rm-name").all_inner_texts()))]
     expect(table.get_by_role("status")).to_contain_text(f"with {max(points)} points")
     return points
 

@@ -32,13 +32,16 @@ def assert_repeats(kernel, exercise, label=""):
 
 
 @pytest.mark.parametrize("stage", STAGES)
-def test_the_pasted_lines_show_the_fault_of_every_wrong_sample(kernel, stage):
+def test_every_right_sample_passes_and_the_pasted_lines_show_the_fault_of_every_wrong_one(kernel, stage):
     kernel.open(model_notebook(stage))
     kernel.run("_clean = dict(globals())")
     for sample in samples():
-        if sample.stage == stage and not sample.right:
+        if sample.stage == stage:
             kernel.run(f"globals().update(_clean)\n{sample.source}")
-            assert_repeats(kernel, sample.exercise, sample.name)
+            if sample.right:
+                assert "✗" not in kernel.run(f"check({sample.exercise!r})") and not kernel.raised, sample.name
+            else:
+                assert_repeats(kernel, sample.exercise, sample.name)
 
 
 def test_helper_can_be_repeated_before_the_rest_is_written(kernel):

@@ -45,7 +45,9 @@ def watched(table):
 )
 def test_the_table_pauses_on_faulty_code(body, words):
     state = watched(CardTable(defined(f"def getMove(i, N, H, T, P):\n    {body}"), position=POSITION))
-    assert words in state["trouble"]["summary"] and state["trouble"]["paste"].endswith("getMove(i, N, H, T, P)")
+    call = state["trouble"]["paste"].splitlines()[-1]
+    assert words in state["trouble"]["summary"] and "getMove(i, N, H, T, P)" in call
+    assert call.startswith("#") == (words == "never ends")
     assert len(state["table"]) == 2
 
 

@@ -130,7 +130,7 @@ def _best_trial(examiner: Examiner, calls: Sequence[Call], exact: bool) -> tuple
         return examiner, examiner.trial(readings[:1], calls)
     best = examiner, examiner.trial(readings, calls)
     met_own = any(outcome.met_own for outcome in best[1].outcomes)
-    for way in (*([OWN] if met_own else []), *examiner.exercise.more_ways):
+    for way in (*([OWN] if met_own else []), *examiner.exercise.more_ways(best[1].outcomes[-1])):
         if best[1].finding is None:
             break
         other = examiner._replace(run=_in_way(examiner.run, way))

@@ -12,7 +12,7 @@ from rubamazzetto.pictures import Row, card_row, position_rows, stash_row
 
 from .cases import Passed, hw3, hw4, hw5
 from .judges import deck, dialogue, play, search, shuffle, table
-from .opponents import TYPED
+from .opponents import ways_to_type
 from .results import Judge
 
 SIGNATURE, EDGES, HIDDEN = "signature", "edges", "hidden"
@@ -61,7 +61,7 @@ class Exercise(NamedTuple):
     second_try: Callable[[Call, Outcome], Call | None] = lambda call, outcome: None
     inside: str = ""  # the function that it is nested in
     prints: bool = False  # is printing part of its job?
-    more_ways: tuple[str, ...] = ()  # of calling it, besides with the course's and the student's given functions
+    more_ways: Callable[[Outcome], Sequence[str]] = lambda outcome: ()  # of calling it, after this failed outcome
     scene: str = ""  # that of its usual case
     widget: str = ""  # another way to look at a case
 
@@ -183,7 +183,7 @@ EXERCISES = (
                part("steals", "the human steals", 1, partial(hw4.games, "steals")),
                part("computer", "computer players steal too", 1, partial(hw4.games, "computer")),
                part(EDGES, "whole games, for up to six", 0.5, hw4.whole_games)),
-        hidden_points=0.5, readings=(Reading(play.judge_play),), judges_faults=True, prints=True, more_ways=(TYPED,),
+        hidden_points=0.5, readings=(Reading(play.judge_play),), judges_faults=True, prints=True, more_ways=ways_to_type,
     ),
     Exercise(
         "hw5", "helper", "(c, v, j, M, L)",

@@ -15,6 +15,7 @@ from rubamazzetto.calls.doubles import double, is_double
 from rubamazzetto.calls.guard import trusted
 from rubamazzetto.calls.records import Call, Fault
 from rubamazzetto.calls.run import run_call
+from rubamazzetto.calls.signatures import Function
 from rubamazzetto.calls.surroundings import display, do_nothing, exit_call
 
 from .perform import CASTS, NOT_LOADED
@@ -37,12 +38,20 @@ def stood_in_for(stage: str) -> frozenset[str]:
 
 def supply_display_module() -> None:
     """For a worker, which has no screen and may have no IPython, what beginners import from IPython.display."""
+
+    @trusted
+    def any_other(name: str) -> Function:
+        """Such as HTML or Markdown, which hold a text to be shown."""
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return trusted(lambda data="", *args, **options: SimpleNamespace(data=data))
+
     package, module = ModuleType("IPython"), ModuleType("IPython.display")
-    text = trusted(lambda data="", *args, **options: SimpleNamespace(data=data))
-    vars(module).update(dict.fromkeys(("HTML", "Markdown", "Latex", "Pretty", "Image", "SVG"), text))
-    vars(module).update(display=display, clear_output=do_nothing)
-    vars(package).update(display=module, get_ipython=do_nothing, __path__=[], version_info=(0, 0))
-    sys.modules.update({"IPython": package, "IPython.display": module})
+    vars(module).update(display=display, clear_output=do_nothing, __getattr__=any_other)
+    vars(module).update({name: any_other(name) for name in ("HTML", "Markdown")})  # for import *
+    vars(package).update(display=module, core=package, get_ipython=do_nothing, __path__=[], version_info=(0, 0))
+    sys.modules.update({"IPython": package, "IPython.core": package})
+    sys.modules.update({"IPython.display": module, "IPython.core.display": module})
 
 
 def _is_tool(value: object) -> bool:

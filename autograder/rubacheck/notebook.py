@@ -7,7 +7,6 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-from rubamazzetto.calls.explain import UNFINISHED
 from rubamazzetto.calls.records import Call
 from rubamazzetto.calls.run import memory_limit
 from rubamazzetto.cards import counted
@@ -45,7 +44,7 @@ def calm_unfinished_functions() -> None:
             last = last.tb_next
         code = last.tb_frame.f_code
         if last.tb_frame.f_globals is ipython.user_ns and not error.args:
-            calmly(error, f"This cell needs {code.co_name}, which still says raise NotImplementedError(). {UNFINISHED}")
+            calmly(error, f"This cell needs {code.co_name}. Finish it, delete its raise line, and run its cell.")
         ipython.showtraceback((kind, error, trace))
 
     if (ipython := shell()) and not ipython.custom_exceptions:

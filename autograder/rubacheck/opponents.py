@@ -6,7 +6,7 @@ from typing import Any
 
 from rubamazzetto.calls.doubles import Role
 from rubamazzetto.calls.guard import call_back, current_guard
-from rubamazzetto.calls.records import Call
+from rubamazzetto.calls.records import Call, Outcome
 from rubamazzetto.calls.signatures import Function
 from rubamazzetto.cards import Card, card_name, fresh_deck
 from rubamazzetto.game import HAND_SIZE, SINGLES, TABLE_SIZE, Move, Position, captures, discards, why_illegal
@@ -158,6 +158,11 @@ class GameCast(Cast):
         if self.call.way != TYPED:
             return None
         return _typed(self._matches(0, *self._view)[1][0]) if self._picked else str(self._card(self._hand))
+
+
+def ways_to_type(outcome: Outcome) -> list[str]:
+    """A play that never called one of the pickers may be asking with input() itself."""
+    return [] if {"pickCard", "pickMove"} <= {event[0] for event in outcome.events} else [TYPED]
 
 
 def _typed(index: int | None) -> str:

@@ -5,7 +5,7 @@ import os
 import secrets
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from importlib import metadata
 from logging import Logger
 from pathlib import Path
@@ -72,10 +72,26 @@ def notebook_of(course: CourseDirectory, step: str, stage: str, student: str = "
     return folder_of(course, step, stage, student) / f"{stage}.ipynb"
 
 
+def _lock(course: CourseDirectory) -> FileLock:
+    return FileLock(Path(course.root, ".ruba.lock"))
+
+
+@contextmanager
+def writer_if_free(course: CourseDirectory) -> Iterator[bool]:
+    """For a page, which must not wait for a run to finish. Says whether it may write."""
+    with ExitStack() as held:
+        try:
+            held.enter_context(_lock(course).acquire(timeout=0))
+        except Timeout:
+            yield False
+        else:
+            yield True
+
+
 @contextmanager
 def only_writer(course: CourseDirectory, log: Logger | None = None) -> Iterator[None]:
     """The system drops this lock when its holder dies, so a killed run leaves nothing to clean up."""
-    lock = FileLock(Path(course.root, ".ruba.lock"))
+    lock = _lock(course)
     try:
         lock.acquire(timeout=0)
     except Timeout:

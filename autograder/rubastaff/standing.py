@@ -102,13 +102,14 @@ def _recorded(gradebook: api.Gradebook, assignment: str) -> dict[str, Standing]:
     }
 
 
-def class_now(course: CourseDirectory, gradebook: api.Gradebook, stage: str) -> Class:
-    """Also brings late penalties and partners' marks up to date in the gradebook."""
+def class_now(course: CourseDirectory, gradebook: api.Gradebook, stage: str, may_write: bool = True) -> Class:
+    """If the caller holds the course's lock, late penalties and partners' marks are first brought up to date."""
     most = gradebook.find_assignment(stage).max_score
     if not is_the_kits(gradebook, stage):
         return Class(stage, None, _recorded(gradebook, stage), most)
     work = classwork(course, gradebook, stage)
-    settle(gradebook, stage, work)
+    if may_write:
+        settle(gradebook, stage, work)
     standings, checks = _recorded(gradebook, stage), ""
     for student, own in list(standings.items()):
         if student not in work.work and own.entry and own.entry.review["partner"] in work.work:

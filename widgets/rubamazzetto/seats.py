@@ -56,20 +56,23 @@ def rules_for(name: str | None, seats: Iterable[Seat], K: int, default: Rules = 
     return RULES[name.lower()]._replace(values=K)
 
 
-def _pasteable(name: str, call: Call) -> str:
+def _pasteable(name: str, call: Call, endless: bool) -> str:
     """Python that repeats a call in a new cell."""
     lines = assignments(call)
     if call.replies:
         lines.append(f"# Type: {', then '.join(map(repr, call.replies))}")
     elif "P" in call.args:
         lines.append(f"import random; random.seed({call.seed})")
-    return "\n".join([*lines, f"{name}({', '.join(call.args)})"])
+    line = f"{name}({', '.join(call.args)})"
+    return "\n".join(
+        [*lines, f"# {line}  # Nothing would stop it here. Mend it before you remove the #." if endless else line]
+    )
 
 
 def trouble_with(function: Function, call: Call, outcome: Outcome, problem: str = "") -> Trouble | None:
     """What went wrong with a call, if anything did. `problem` is what the caller found wrong with its result."""
     name, fault = name_of(function), outcome.fault
-    paste = _pasteable(name, call)
+    paste = _pasteable(name, call, bool(fault and fault.runaway))
     if fault:
         return Trouble(what_happened(name, fault), paste, where(fault), fault.source, meaning(fault))
     return Trouble(f"{name} {problem}", paste) if problem else None

@@ -132,10 +132,10 @@ def _collect_student(folder: Path, student: str, claimed: Sequence[Claimed], dea
 
 
 def _as_repair(original: Upload | None, files: dict[str, bytes], receipt: Receipt) -> tuple[dict[str, bytes], Receipt]:
-    if original is None or receipt.lms != "folder" or original.receipt.lms == "folder" or TIMESTAMP in files:
+    if original is None or receipt.lms != "folder" or TIMESTAMP in files:
         return files, receipt
     from_exchange = {name: content for name in (TIMESTAMP, SECRET) if (content := original.exchange_file(name))}
-    return files | from_exchange, original.receipt if original.receipt.lms else receipt
+    return files | from_exchange, receipt if original.receipt.lms in ("", "folder") else original.receipt
 
 
 def _account(course: CourseDirectory, stage: str, lines: Sequence[Line]) -> list[str]:

@@ -18,6 +18,7 @@ from rubacheck.results import NOT_STARTED
 from sqlalchemy.exc import DBAPIError
 
 from ..classwork import hand_in_folders
+from ..course import writer_if_free
 from ..problems import Problem
 from ..register import people_in
 from ..standing import LATE, Class, Standing, class_now, is_the_kits
@@ -38,9 +39,9 @@ def _class(api: NbGraderAPI, assignment: str) -> Class | None:
     seen: dict[str, Class | None] = vars(api)[_SEEN]
     if assignment in STAGES and assignment not in seen:
         seen[assignment] = None
-        with suppress(Problem, DBAPIError), api.gradebook as gradebook:
+        with suppress(Problem, DBAPIError), writer_if_free(api.coursedir) as free, api.gradebook as gradebook:
             if is_the_kits(gradebook, assignment):
-                seen[assignment] = class_now(api.coursedir, gradebook, assignment)
+                seen[assignment] = class_now(api.coursedir, gradebook, assignment, free)
     return seen.get(assignment)
 
 

@@ -16,11 +16,9 @@ STOPS = {
     "died": "ended the Python process that was running it. Use return to leave a function.",
 }
 
-UNFINISHED = "Put your own code in place of that line or, if your code is already there, delete the line."
-
 # The first entry whose type and words match explains an exception.
 ERRORS = [
-    ("NotImplementedError", "", UNFINISHED),
+    ("NotImplementedError", "", "Put your own code in place of that line or, if it is already there, delete the line."),
     ("IndexError", "empty", "The list is empty here, so there is nothing to take from it."),
     ("IndexError", "", "An index is past the end. A list of n items has the indexes 0 to n - 1."),
     ("KeyError", "", "The dictionary has no such key. Is this the key that you meant?"),

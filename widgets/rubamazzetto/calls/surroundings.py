@@ -4,14 +4,15 @@ import builtins
 import os
 import sys
 import time
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from types import FunctionType, MethodType, SimpleNamespace
 from typing import Any, NoReturn
 
 from .doubles import ROLES, Role, double, doubles_for
 from .guard import current_guard, trusted
+from .rebinding import rebind
 from .signatures import Function
 
 _ABSENT = object()
@@ -65,38 +66,6 @@ def replaced(namespace: dict[str, Any], values: Mapping[str, object]) -> Iterato
                 namespace[name] = value
 
 
-def _rebind(namespace: dict[str, Any], swap: Callable[[Any], Any], undo: ExitStack) -> None:
-    """Follow a function to where the student has kept it: under another name, as a default, or in a closure."""
-
-    def assign(holder: object, attribute: str, old: object, new: object) -> None:
-        if new != old:
-            setattr(holder, attribute, new)
-            undo.callback(setattr, holder, attribute, old)
-
-    def inside(value: object) -> None:
-        if type(value) is FunctionType and value.__globals__ is namespace:
-            if value.__defaults__ and any(map(callable, value.__defaults__)):
-                assign(value, "__defaults__", value.__defaults__, tuple(map(swap, value.__defaults__)))
-            if old := value.__kwdefaults__:
-                assign(value, "__kwdefaults__", old, {name: swap(default) for name, default in old.items()})
-            for cell in value.__closure__ or ():
-                with suppress(ValueError):  # an empty cell
-                    if callable(content := cell.cell_contents):
-                        assign(cell, "cell_contents", content, swap(content))
-        elif isinstance(value, type) and value.__module__ == namespace.get("__name__"):
-            for member in vars(value).values():
-                inside(getattr(member, "__func__", member))
-
-    aliases = {}
-    for name, value in namespace.items():
-        if callable(value):
-            inside(value)
-            if (new := swap(value)) is not value:
-                aliases[name] = new
-    if aliases:
-        undo.enter_context(replaced(namespace, aliases))
-
-
 @contextmanager
 def surrounded(namespace: dict[str, Any], roles: Mapping[str, Role], keyboard: Role) -> Iterator[None]:
     """Within this, the functions of `namespace` meet doubles for `roles`, and input() is `keyboard`."""
@@ -117,7 +86,7 @@ def surrounded(namespace: dict[str, Any], roles: Mapping[str, Role], keyboard: R
                 swaps[id(members[name])] = replacement
                 undo.callback(members.__setitem__, name, members[name])
                 members[name] = replacement
-        _rebind(namespace, swap, undo)
+        rebind(namespace, swap, undo)
         undo.enter_context(replaced(namespace, {"exit": exit_call, "quit": exit_call, **doubles_for(namespace, roles)}))
         undo.enter_context(replaced(ROLES, {**roles, "input": keyboard}))
         yield

@@ -35,7 +35,7 @@ function seatView(state, p) {
     seat.top && `index ${p}`,
     "rm-stash",
   );
-  const title = `${seat.won ? "★ " : ""}Player ${p} (${human ? "you" : seat.name}) · ${counted(seat.points, "point")}`;
+  const title = `${seat.won ? "★ " : ""}Player ${p} (${human ? "you" : seat.name}) · ${counted(seat.points, "point").replace(" ", "\u00a0")}`;
   const handLabel = `Player ${p}'s hand, ${counted(hand.length, "card")}`;
   return el(
     "div",
