@@ -183,7 +183,8 @@ EXERCISES = (
                part("steals", "the human steals", 1, partial(hw4.games, "steals")),
                part("computer", "computer players steal too", 1, partial(hw4.games, "computer")),
                part(EDGES, "whole games, for up to six", 0.5, hw4.whole_games)),
-        hidden_points=0.5, readings=(Reading(play.judge_play),), judges_faults=True, prints=True, more_ways=ways_to_type,
+        hidden_points=0.5, readings=(Reading(play.judge_play),), judges_faults=True, prints=True,
+        more_ways=ways_to_type,
     ),
     Exercise(
         "hw5", "helper", "(c, v, j, M, L)",
