@@ -133,10 +133,10 @@ class Ledger:
             notebook, new = _row_id(db, NOTEBOOKS, notebook_id=self._notebook, assignment_id=submission)
             if timestamp:
                 db.execute(update(SUBMISSIONS).filter_by(id=submission), {"timestamp": timestamp})
-            changed = not earlier or (earlier.stamp.content != stamp.content and before.get("work") != marked.work)
+            changed = not earlier or earlier.stamp.content != stamp.content
             grades = {} if new else self._rows(db, GRADES, notebook)
             self._save(db, GRADES, notebook, grades, self._grades(grades, marked, changed))
-            if changed and earlier:
+            if changed and earlier and before.get("work") != marked.work:
                 details["set_aside"] = self._move_overrides(db, grades, marked, before)
             flags = Entry(stamp, marked.report.status, details).flags
             if flags != (earlier.flags if earlier else []):

@@ -101,18 +101,13 @@ def get_submission(api: NbGraderAPI, stock: Stock, assignment_id: str, student_i
     return row and _mended(api, row, own)
 
 
-@_wrapper
-def get_submissions(api: NbGraderAPI, stock: Stock, assignment_id: str) -> Any:
+def _rows(api: NbGraderAPI, stock: Stock, assignment_id: str, notebook_id: str = "") -> Any:
     if not (now := _class(api, assignment_id)):
         return stock()
     return [_mended(api, row, now.standings[row["student"]]) for row in stock() if row["student"] in now.standings]
 
 
-@_wrapper
-def get_notebook_submissions(api: NbGraderAPI, stock: Stock, assignment_id: str, notebook_id: str) -> Any:
-    if not (now := _class(api, assignment_id)):
-        return stock()
-    return [_mended(api, row, now.standings[row["student"]]) for row in stock() if row["student"] in now.standings]
+_WRAPPERS |= {"get_submissions": _rows, "get_notebook_submissions": _rows}
 
 
 @_wrapper
@@ -151,11 +146,21 @@ def get_student(api: NbGraderAPI, stock: Stock, student_id: str, **known: Any) -
     return student and _with_total(api, student)
 
 
+def _average(now: Class | None) -> Json:
+    scores = [own.score for own in now.standings.values() if own.score is not None] if now else []
+    return {"average_score": mean(scores)} if scores else {}
+
+
 @_wrapper
 def get_assignment(api: NbGraderAPI, stock: Stock, assignment_id: str, **known: Any) -> Any:
-    now, assignment = _class(api, assignment_id), stock()
-    scores = [own.score for own in now.standings.values() if own.score is not None] if now else []
-    return assignment | {"average_score": mean(scores)} if assignment and scores else assignment
+    average, assignment = _average(_class(api, assignment_id)), stock()
+    return assignment and assignment | average
+
+
+@_wrapper
+def get_notebooks(api: NbGraderAPI, stock: Stock, assignment_id: str) -> Any:
+    average = _average(_class(api, assignment_id))
+    return [notebook | average for notebook in stock()]
 
 
 @_wrapper
@@ -166,7 +171,7 @@ def autograde(api: NbGraderAPI, stock: Stock, assignment_id: str, student_id: st
         return result | {"error": result["error"].strip().splitlines()[-1].partition(": ")[2]}
     own = _standing(api, assignment_id, student_id)
     if own and own.entry and own.entry.status not in (GRADED, NOT_STARTED):
-        return result | {"success": False, "error": " ".join([*own.flags, "It scores 0 until then."])}
+        return result | {"success": False, "error": " ".join(["It could not be graded, and scores 0.", *own.flags])}
     return result
 
 
