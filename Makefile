@@ -12,7 +12,7 @@ test: $(READY)
 	$(BIN)/pytest -n 2 --dist loadscope
 
 quick: $(READY)  ## The tests that need no kernel, browser or nbgrader command
-	$(BIN)/pytest -n 2 $(addprefix tests/test_,$(addsuffix .py,checks confinement course_files fairness game studio))
+	$(BIN)/pytest -n 2 -k "not expert" $(addprefix tests/test_,$(addsuffix .py,checks confinement course_files fairness game studio))
 
 newer: .venv-newer/installed  ## A Python 3.14, with which the tests also run the students' side
 

@@ -74,9 +74,9 @@ def colab(notebook):
     notebook["nbformat_minor"] = 4
 
 
-def conflicted(ours, theirs):
+def conflicted(ours, theirs, line='"execution_count": null,'):
     markers = f"<<<<<<< HEAD\n{ours}\n=======\n{theirs}\n>>>>>>> partner\n"
-    return re.sub(r' *"execution_count": null,\n', lambda _: markers, as_bytes(model_notebook("hw5")).decode(), count=1)
+    return re.sub(rf" *{line}\n", lambda _: markers, as_bytes(model_notebook("hw5")).decode(), count=1)
 
 
 def as_marimo():
@@ -205,7 +205,7 @@ MISHAPS = {
     "hard-coded": one(notebook_with("hw5", pickMove=hard_coded()), score=21),
     "merge-conflict": one(conflicted('"execution_count": 3,', '"execution_count": 7,'), "both sides have the same"),
     "merge-differs": one(
-        conflicted('"cell_type": "raw", "x": 1}, {"source": "a",', '"x": 2}, {"source": "b",'),
+        conflicted('"source": "x = 1"', '"source": "x = 2"', r'"source": "checkFile\(\)"'),
         "merge conflict (<<<<<<<)",
         score=0,
         status="damaged",
@@ -223,7 +223,7 @@ MISHAPS = {
         "from mytools import size\n" + script_with("hw5", getMove=EXTRA),
         "No module named 'mytools'",
         "hw5.py",
-        score=19,
+        score=18,
         flagged=True,
     ),
     "newer-python": one(

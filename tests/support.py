@@ -18,7 +18,8 @@ FULL = {"hw3": 20, "hw4": 22, "hw5": 22}
 
 
 def environment(**more):
-    return os.environ | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"} | more
+    paths = {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}", "PYTHONPATH": str(ROOT / "tests" / "unneeded")}
+    return os.environ | paths | more
 
 
 def run(*command, cwd=None, ok=True, **env):

@@ -61,7 +61,7 @@ def test_a_failure_is_shrunk_until_nothing_can_go():
     failure = first_failure(graded(script_with("hw5", getMove=only_when_crowded)))
     assert [len(cards) for _, cards in failure.cards] == [0, 4, 1] and "N = 2\nH = [[], [" in failure.paste
     dialogue = dict(first_failure(report_on("negative-card")).facts)
-    assert dialogue["Typed"] == "'-1', then '0', then ''"
+    assert dialogue["Typed"] == "'-1', then '0', then '2'"
 
 
 def test_most_cards_must_be_read_one_way_throughout():

@@ -94,7 +94,7 @@ def test_runaways_are_stopped_and_the_kernel_lives(tmp_path):
     assert "never ends" in shown[2] and "of its cell, in pickMove" in shown[2]
     assert "grew without limit" in shown[4]
     assert "end the whole program" in shown[6]
-    assert shown[8].count("passed") == 6 and shown[9] == "42"
+    assert shown[8].count("passed") == 8 and shown[9] == "42"
 
 
 def test_check_refuses_calls_into_the_kit_and_explains_misuse(tmp_path):
@@ -119,7 +119,8 @@ def test_a_notebook_of_format_1_still_runs_and_is_graded_in_full(stage, old_cour
     path = old_course / "solutions" / stage / f"{stage}.ipynb"
     notebook = json.loads(path.read_bytes())
     if stage == "hw4":
-        notebook["cells"].append(code('from rubacheck.hw4 import replay\nreplay(N=3, seed=1, moves="steals")'))
+        replay = code('from rubacheck.hw4 import replay\nreplay(N=3, seed=1, moves="steals")')
+        notebook["cells"].append(replay | {"id": "pasted"})
     cells = [cell for cell in executed(notebook, path.parent).cells if cell.cell_type == "code"]
     assert all(
         text_of(cell).endswith(": passed") for cell in cells if cell.source.startswith(("check(", "from rubacheck"))

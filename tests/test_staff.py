@@ -71,6 +71,9 @@ def test_partners_share_every_kind_of_mark_and_an_override_goes_with_its_answer(
     ]
     for mark, score in steps:
         staff.mark(*mark)
+        staff.api.get_notebook_submission_indices("hw5", "hw5")  # as when the next hand-in is opened
+        with staff.gradebook() as book:
+            assert [book.find_submission("hw5", student).score for student in ("ann", "bo")] == [score, score]
         assert staff.scores() == {"ann": score, "bo": score}
     with staff.gradebook() as book:
         assert book.find_grade("clarity", "hw5", "hw5", "ann").auto_score is None

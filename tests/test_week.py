@@ -27,6 +27,7 @@ from nbgrader.api import Gradebook
 from playwright.sync_api import sync_playwright
 from support import ROOT, exported, read_csv, run
 
+FEWER = [*CLASS[:22], *CLASS[-2:]]  # everyone who is special, and one pair of each kind
 STRAYS = {
     "studenttest_999_1_hw4.ipynb": "{}",
     "numberaq_116_text.html": "sorry",
@@ -57,8 +58,8 @@ def export(course, *options):
     return {row["SIS Login ID"]: row["HW4 (77)"] for row in read_csv(course / "upload.csv")[1:]}, log
 
 
-def expected_cells():
-    cells = {s.login: "" if s.score is None else f"{s.score * 10 / 25:.2f}" for s in CLASS}
+def expected_cells(students=CLASS):
+    cells = {s.login: "" if s.score is None else f"{s.score * 10 / 25:.2f}" for s in students}
     return cells | {"s_15": "EX", "s_16": "4.00", "4c96f8db": ""}
 
 
@@ -130,16 +131,18 @@ def test_the_report_in_a_browser(week, browser_needed):
 
 def test_blackboard_reaches_the_same_grades(course):
     receipts = {f"Home_work 4_{login}_attempt_2027-02-19-20-00-00.txt": "Receipt" for login in ("s_01", "s_17")}
-    assert "a receipt with no file" in collect(prepared(course), download(blackboard_name, **receipts))
-    assert grade_and_export(course)[0] == expected_cells()
+    assert "a receipt with no file" in collect(
+        prepared(course, FEWER), download(blackboard_name, students=FEWER, **receipts)
+    )
+    assert grade_and_export(course)[0] == expected_cells(FEWER)
 
 
 def test_moodle_reaches_the_same_grades(course):
     """Its download has no times, so it is taken at the deadline, and the late upload is dated by hand."""
-    prepared(course, settings=f"{SETTINGS}[hw4.handed_in]\ns_11 = 2027-02-20 08:00:00")
-    collect(course, download(moodle_name, lambda student, k: k == 0))
-    collect(course, download(moodle_name, lambda student, k: k == (student.n == 13)))
-    assert grade_and_export(course)[0] == expected_cells()
+    prepared(course, FEWER, f"{SETTINGS}[hw4.handed_in]\ns_11 = 2027-02-20 08:00:00")
+    collect(course, download(moodle_name, lambda student, k: k == 0, FEWER))
+    collect(course, download(moodle_name, lambda student, k: k == (student.n == 13), FEWER))
+    assert grade_and_export(course)[0] == expected_cells(FEWER)
 
 
 def test_a_pair_list_shares_one_upload_and_its_manual_marks(course):

@@ -17,10 +17,11 @@ from rubacheck.grading import GRADED
 from rubacheck.results import NOT_STARTED
 from sqlalchemy.exc import DBAPIError
 
-from ..classwork import hand_in_folders
+from ..classwork import classwork, hand_in_folders
 from ..course import writer_if_free
 from ..problems import Problem
 from ..register import people_in
+from ..settle import settle
 from ..standing import LATE, Class, Standing, class_now, is_the_kits
 
 Json = dict[str, Any]
@@ -119,7 +120,9 @@ def get_student_notebook_submissions(api: NbGraderAPI, stock: Stock, student_id:
 @_wrapper
 def get_notebook_submission_indices(api: NbGraderAPI, stock: Stock, assignment_id: str, notebook_id: str) -> Any:
     """Asked whenever a hand-in is opened for marking: by then a partner's marks must be in it."""
-    _class(api, assignment_id)
+    with suppress(Problem, DBAPIError), writer_if_free(api.coursedir) as free, api.gradebook as gradebook:
+        if free and is_the_kits(gradebook, assignment_id) and assignment_id not in vars(api)[_SEEN]:
+            settle(gradebook, assignment_id, classwork(api.coursedir, gradebook, assignment_id))
     return stock()
 
 

@@ -7,16 +7,16 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from typing import NamedTuple
 
-from rubacheck.exercises import HIDDEN, SIGNATURE, STAGES, Exercise, Part
-from rubacheck.grading import grade_hand_in
+from rubacheck.exercises import HIDDEN, SIGNATURE, STAGES
+from rubacheck.grading import PartsOf, grade_hand_in
 from rubacheck.reader.answers import find_answers
 from rubacheck.reader.document import parse_document
-from rubacheck.results import Failure
+from rubacheck.results import Failure, PartResult
 
 from ..hidden import all_parts
 from ..marking.notebook import nbgrader_of
 from ..marking.pool import core_count
-from ..samples import notebook_with
+from ..samples import notebook_with, script_with
 from ..sources import kit_source
 from .corpus import KINDS, Sample, samples, surviving_mutants
 from .mutants import Mutant, mutants_of
@@ -40,17 +40,25 @@ def judge(answer: Mutant | Sample, seed: str) -> Verdict:
     """These are the kit's own samples, so they run in this process."""
     entry = STAGES[answer.stage][answer.exercise].entry
 
-    def parts_of(exercise: Exercise) -> list[Part]:
-        # Each function is loaded on its own among stand-ins, so only those that share its text can be touched.
-        return list(all_parts(seed)(exercise)) if exercise.entry == entry else []
+    # A mutant stands in a plain file, where no variable of an example can make up for a line that it lost.
+    cells, is_sample = {entry: answer.source}, isinstance(answer, Sample)
+    text = json.dumps(notebook_with(answer.stage, **cells)) if is_sample else script_with(answer.stage, **cells)
+    hand_in = find_answers(parse_document("sample", text.encode()), answer.stage)
 
-    text = json.dumps(notebook_with(answer.stage, **{entry: answer.source}))
-    report = grade_hand_in(find_answers(parse_document("sample.ipynb", text.encode()), answer.stage), parts_of=parts_of)
-    failed = [result for result in report.results if result.failure]
+    def failing(parts_of: PartsOf) -> list[PartResult]:
+        # Each function is loaded on its own among stand-ins, so only those that share its text can be touched.
+        report = grade_hand_in(hand_in, parts_of=lambda exercise: parts_of(exercise) if exercise.entry == entry else [])
+        return [result for result in report.results if result.failure]
+
+    # Most mutants fail at once, and then the rest matters only where two exercises share a function.
+    alone = sum(exercise.entry == entry for exercise in STAGES[answer.stage].values()) == 1
+    failed = (alone and not is_sample and failing(lambda exercise: exercise.parts[:1])) or failing(all_parts(seed))
     own = [result for result in failed if result.exercise == answer.exercise]
     first = next((r.failure for r in own if r.part != SIGNATURE), own[0].failure if own else None)
     # By the rules, a helper that never returns costs getMove too.
-    others = {r.exercise for r in failed if r not in own and r.failure and not r.failure.shared}
+    others = {r.exercise for r in failed if r not in own} - {
+        r.exercise for r in failed if r.failure and r.failure.shared
+    }
     kept = 1 - sum(result.points for result in own) / sum(STAGES[answer.stage][answer.exercise].points.values())
     mistakes = {result.failure.mistake for result in own if result.failure and result.failure.mistake}
     return Verdict(first, any(result.part != HIDDEN for result in own), tuple(others), kept, mistakes)
