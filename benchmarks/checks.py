@@ -9,11 +9,15 @@ from typing import Any
 from rubacheck.exercises import EXERCISES
 from rubacheck.notebook import CheckFailed, check_in
 from rubastaff.proof.corpus import samples
+from rubastaff.samples import model_answers, model_notebook
+
+GIVEN = ("bits", "deck", "showHand", "pickers", "earlier")
 
 
 def seconds(stage: str, name: str, source: str) -> float:
     namespace: dict[str, Any] = {"__name__": "__main__"}
-    source = f"import random\n{source}"
+    given = (c["source"] for c in model_notebook(stage)["cells"] if c["id"] in GIVEN)
+    source = "\n".join(["import random", *given, *model_answers(stage).values(), source])
     linecache.cache["cell"] = (0, None, source.splitlines(keepends=True), "cell")
     exec(compile(source, "cell", "exec"), namespace)
     start = time.perf_counter()
@@ -23,7 +27,7 @@ def seconds(stage: str, name: str, source: str) -> float:
 
 
 if __name__ == "__main__":
-    print("Slowest of the samples, in seconds: passing, failing, endless loop")
+    print("Slowest of the samples, in seconds: passing, failing, endless loop; then the model answer")
     for exercise in EXERCISES:
         own = [sample for sample in samples() if (sample.stage, sample.exercise) == exercise[:2]]
         worst = [
@@ -33,4 +37,5 @@ if __name__ == "__main__":
         if exercise.inside:
             loop = f"def getMove(i, N, H, T, P):\n {loop}\n helper(0, 1, 0, [], [])"
         worst.append(seconds(exercise.stage, exercise.name, loop))
+        worst.append(seconds(exercise.stage, exercise.name, ""))
         print(f"{exercise.stage} {exercise.name:12}", *(f"{each:5.2f}" for each in worst))

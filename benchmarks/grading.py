@@ -117,10 +117,10 @@ def loops(root: Path) -> None:
 def scale(root: Path) -> None:
     runs = [
         timed(course_with(root, [hand_in(n) for n in range(size)]), "nbgrader autograde hw5", True)
-        for size in (200, 2000)
+        for size in (100, 1000)
     ]
     print(
-        *(f"{size}: {seconds:.1f} s, {peak:.0f} MB;" for size, (seconds, peak) in zip((200, 2000), runs, strict=True))
+        *(f"{size}: {seconds:.1f} s, {peak:.0f} MB;" for size, (seconds, peak) in zip((100, 1000), runs, strict=True))
     )
     print(f"ratio {runs[1][0] / runs[0][0]:.1f}")
 

@@ -125,8 +125,7 @@ def _turn_picture(call: Call) -> list[Row]:
     return position_rows(position_of(**call.args))
 
 
-# Whichever one part fails, with the hidden points, an answer keeps half of its exercise. The exceptions are
-# the four that have only one part of ordinary cases.
+# No part is worth so much that, with the hidden points, it costs more than half of its exercise.
 EXERCISES = (
     Exercise(
         "hw3", "createDeck", "(N=10, S=('spades', 'hearts', 'clubs', 'diamonds'))",
