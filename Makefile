@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
 READY := .venv/installed
+QUICK := tests/engine $(addprefix tests/,checks/test_checks.py checks/test_fairness.py widgets/test_game.py \
+  widgets/test_studio.py staff/test_confinement.py staff/test_course_files.py)
 export PATH := $(BIN):$(PATH)
 
 .PHONY: lab test quick newer demo setup lint assignments proof
@@ -12,7 +14,7 @@ test: $(READY)
 	$(BIN)/pytest -n 2 --dist loadscope
 
 quick: $(READY)  ## The tests that need no kernel, browser or nbgrader command
-	$(BIN)/pytest -n 2 -k "not expert" $(addprefix tests/test_,$(addsuffix .py,checks confinement course_files fairness game studio))
+	$(BIN)/pytest -n 2 -k "not expert" $(QUICK)
 
 newer: .venv-newer/installed  ## A Python 3.14, with which the tests also run the students' side
 
@@ -33,8 +35,8 @@ lint: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-assignments: $(READY)  ## Regenerate assignments/ after a change to solutions/ or to the points
-	$(BIN)/python -m rubastaff.release
+assignments: $(READY)  ## Regenerate assignments/ after a change to solutions/
+	$(BIN)/python scripts/generate.py
 
 proof: $(READY)  ## Run the checks against mutants and sample answers
 	$(BIN)/ruba prove

@@ -6,36 +6,39 @@ import time
 from contextlib import redirect_stdout, suppress
 from typing import Any
 
-from rubacheck.exercises import EXERCISES
-from rubacheck.notebook import CheckFailed, check_in
+from rubacheck.finding import packaged_plans
+from rubacheck.plan import checks_from
+from rubaengine.notebook import check_in
+from rubaengine.screen import CheckFailed
 from rubastaff.proof.corpus import samples
-from rubastaff.samples import model_answers, model_notebook
+from rubastaff.proof.samples import model_answers, model_notebook
 
+CHECKS = {homework: checks_from(plan) for homework, plan in packaged_plans().items()}
 GIVEN = ("bits", "deck", "showHand", "pickers", "earlier")
 
 
-def seconds(stage: str, name: str, source: str) -> float:
+def seconds(homework: str, name: str, source: str) -> float:
     namespace: dict[str, Any] = {"__name__": "__main__"}
-    given = (c["source"] for c in model_notebook(stage)["cells"] if c["id"] in GIVEN)
-    source = "\n".join(["import random", *given, *model_answers(stage).values(), source])
+    given = (c["source"] for c in model_notebook(homework)["cells"] if c["id"] in GIVEN)
+    source = "\n".join(["import random", *given, *model_answers(homework).values(), source])
     linecache.cache["cell"] = (0, None, source.splitlines(keepends=True), "cell")
     exec(compile(source, "cell", "exec"), namespace)
     start = time.perf_counter()
     with redirect_stdout(io.StringIO()), suppress(CheckFailed):
-        check_in(stage, name, None, namespace)
+        check_in(CHECKS[homework], name, None, namespace)
     return time.perf_counter() - start
 
 
 if __name__ == "__main__":
     print("Slowest of the samples, in seconds: passing, failing, endless loop; then the model answer")
-    for exercise in EXERCISES:
-        own = [sample for sample in samples() if (sample.stage, sample.exercise) == exercise[:2]]
+    for homework, exercise in ((name, each) for name in CHECKS for each in CHECKS[name].exercises.values()):
+        own = [sample for sample in samples() if (sample.homework, sample.exercise) == (homework, exercise.name)]
         worst = [
-            max(seconds(s.stage, s.exercise, s.source) for s in own if s.right == right) for right in (True, False)
+            max(seconds(s.homework, s.exercise, s.source) for s in own if s.right == right) for right in (True, False)
         ]
         loop = f"def {exercise.name}{exercise.signature}:\n  while True:\n   x = 1"
         if exercise.inside:
             loop = f"def getMove(i, N, H, T, P):\n {loop}\n helper(0, 1, 0, [], [])"
-        worst.append(seconds(exercise.stage, exercise.name, loop))
-        worst.append(seconds(exercise.stage, exercise.name, ""))
-        print(f"{exercise.stage} {exercise.name:12}", *(f"{each:5.2f}" for each in worst))
+        worst.append(seconds(homework, exercise.name, loop))
+        worst.append(seconds(homework, exercise.name, ""))
+        print(f"{homework} {exercise.name:12}", *(f"{each:5.2f}" for each in worst))

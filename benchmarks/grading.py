@@ -11,14 +11,14 @@ from pathlib import Path
 
 import psutil
 from nbgrader.api import Gradebook
-from rubastaff.bundles import zipped
+from rubastaff.course.source import nbgrader_of
+from rubastaff.files import zipped
 from rubastaff.lms.sheet import csv_text
-from rubastaff.marking.notebook import nbgrader_of
 from rubastaff.proof.corpus import samples
-from rubastaff.samples import edited, header, notebook_with
+from rubastaff.proof.samples import edited, header, notebook_with
 
 os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-CORPUS = [sample for sample in samples() if sample.stage == "hw5" and sample.blind]
+CORPUS = [sample for sample in samples() if sample.homework == "hw5" and sample.blind]
 ENDLESS = {
     "getMove": edited("hw5", "getMove", "if v == 0:", "while True:\n            v = v + 0\n        if v == 0:"),
     "pickMove": edited("hw5", "pickMove", "showHand(H[i])", "while True:\n        c = 0"),

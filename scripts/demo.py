@@ -7,10 +7,10 @@ import sys
 import webbrowser
 from pathlib import Path
 
-from rubastaff.bundles import zipped
+from rubastaff.files import zipped
 from rubastaff.lms.sheet import csv_text
 from rubastaff.proof.corpus import samples
-from rubastaff.samples import header, notebook_with, script_with
+from rubastaff.proof.samples import header, notebook_with, script_with
 
 MARK = "made-by-demo.txt"
 # Each generated student's wrong answers, by their names in the corpus.
@@ -23,7 +23,7 @@ SLIPS = [
 
 
 def download() -> dict[str, str]:
-    wrong = {sample.name: sample for sample in samples() if sample.stage == "hw5"}
+    wrong = {sample.name: sample for sample in samples() if sample.homework == "hw5"}
     files = {}
     for n, slips in enumerate(SLIPS, 1):
         answers = {wrong[s].exercise.replace("helper", "getMove"): wrong[s].source for s in slips}

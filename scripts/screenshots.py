@@ -7,7 +7,7 @@ from pathlib import Path
 import demo
 from lab import Lab, running_lab
 from playwright.sync_api import Page
-from rubastaff.samples import edited, model_answers
+from rubastaff.proof.samples import edited, model_answers
 
 IMPORTS = "import random\nfrom rubamazzetto import *\nfrom rubacheck.hw5 import check"
 SLIP = edited("hw5", "getMove", "L = helper(c, v - T", "return helper(c, v - T")

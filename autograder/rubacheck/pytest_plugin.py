@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 if TYPE_CHECKING:
-    from .grading import Report
-    from .results import PartResult
+    from rubaengine.report import Report
+    from rubaengine.results import PartResult
 
 # The instructors' plugin puts a grader with the hidden checks here.
 GRADER = pytest.StashKey[Callable[[Path, str | None], "Report"]]()
@@ -17,14 +17,14 @@ GRADER = pytest.StashKey[Callable[[Path, str | None], "Report"]]()
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("rubamazzetto", "Ruba Mazzetto homeworks")
     group.addoption("--homework", metavar="FILE", help="check this .py or .ipynb homework, and nothing else")
-    group.addoption("--stage", choices=("hw3", "hw4", "hw5"), help="which homework it is, if the file does not show")
+    group.addoption("--stage", metavar="HOMEWORK", help="which homework it is, if the file does not show")
 
 
 class PartItem(pytest.Item):
     result: "PartResult"
 
     def runtest(self) -> None:
-        from .render import failure_text
+        from rubaengine.render import failure_text
 
         if self.result.failure:
             pytest.fail(failure_text(self.result.failure), pytrace=False)
@@ -37,10 +37,22 @@ class Homework(pytest.File):
     report: "Report"
 
     def collect(self) -> Iterator[PartItem]:
+        from rubaengine.exercise import OWN_TEST
+
         for result in self.report.results:
-            item = PartItem.from_parent(self, name=f"{result.exercise}_{result.part}")
+            name = result.cell if result.part == OWN_TEST else f"{result.exercise}_{result.part}"
+            item = PartItem.from_parent(self, name=name)
             item.result = result
             yield item
+
+
+def _grade_in_public(path: Path, homework: str | None) -> "Report":
+    from rubaengine.grading import grade_file
+
+    from .finding import homeworks_here
+
+    homeworks = homeworks_here()
+    return grade_file(path, homeworks.outlines, homeworks.checks, homework and homeworks.named(homework))
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -49,11 +61,14 @@ def pytest_collection(session: pytest.Session) -> Any:
     config = session.config
     if not config.getoption("homework"):
         return None
-    from .grading import grade_file
+    from rubaengine.refusal import Refusal
 
     path = config.invocation_params.dir / config.getoption("homework")
-    report = config.stash.get(GRADER, grade_file)(path, config.getoption("stage"))
-    if not report.was_read:
+    try:
+        report = config.stash.get(GRADER, _grade_in_public)(path, config.getoption("stage"))
+    except Refusal as refusal:
+        raise pytest.UsageError(str(refusal)) from None
+    if not report.status.was_read:
         raise pytest.UsageError(report.flags[0])
     homework = Homework.from_parent(session, path=path, nodeid=path.name)
     homework.report = report

@@ -1,4 +1,4 @@
-"""The instructors' side: hidden checks, confined workers, nbgrader and the `ruba` command."""
+"""The instructors' side: a course's own homeworks, hidden checks, confined workers, nbgrader and `ruba`."""
 
 import sys
 from pathlib import Path
@@ -7,13 +7,17 @@ __all__ = ["check_hidden"]
 
 
 def check_hidden(stage: str, exercise: str) -> None:
-    """The body of a hidden test cell, for when stock nbgrader runs the notebook in a kernel."""
+    """The body of a hidden test cell, for when a kernel runs the notebook. `stage` is the homework."""
     # Imported here, because workers import this package and must never hold the hidden cases.
-    from rubacheck.exercises import STAGES
-    from rubacheck.notebook import check_parts
+    from rubacheck.finding import in_a_notebook
+    from rubaengine.notebook import check_parts
 
-    from .hidden import hidden_part
-    from .settings import settings_near
+    from .course.plans import full_checks, homeworks_of, nearest_course
 
-    part = hidden_part(STAGES[stage][exercise], settings_near(Path.cwd()).seed)
-    check_parts(STAGES[stage][exercise], [part], sys._getframe(1).f_globals)
+    with in_a_notebook():
+        course = nearest_course(Path.cwd())
+        homeworks = homeworks_of(course)
+        checks = full_checks(
+            course, stage if stage in homeworks.outlines else homeworks.importing(f"rubacheck.{stage}")
+        )
+    check_parts(checks, checks.exercises[exercise], [checks.hidden[exercise]], sys._getframe(1).f_globals)

@@ -6,38 +6,37 @@ import logging
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
+from rubaengine.refusal import Refusal
+from rubaengine.render import printable
 
-from .problems import Problem
+from .nbgrader_hooks import spare_imports
 
 if TYPE_CHECKING:
-    from nbgrader.coursedir import CourseDirectory
+    from .course.folder import Course
 
 app = typer.Typer(
-    help="Run the Ruba Mazzetto homeworks: hand out, collect, grade, export and report.",
+    help="Run the Ruba Mazzetto homeworks, and your own: hand out, collect, grade, export and report.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
 )
 
 
-class Stage(StrEnum):
-    hw3 = "hw3"
-    hw4 = "hw4"
-    hw5 = "hw5"
+HomeworkArgument = Annotated[str, typer.Argument(metavar="HOMEWORK", help="Such as hw5.")]
 
 
-StageArgument = Annotated[Stage, typer.Argument(help="The homework.", case_sensitive=False)]
+YesOption = Annotated[bool, typer.Option("--yes", "-y", help="Go ahead without asking.")]
 
 
 @app.command()
 def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="The course folder to make.")]) -> None:
     """Make a course folder that is ready for nbgrader. Nothing that exists is overwritten."""
-    from .course import init_course
+    from .course.setup import init_course
 
     made = init_course(folder)
     print("\n".join(f"Added {name}" for name in made) or "Nothing was missing, so nothing was changed.")
@@ -47,69 +46,102 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="The course 
 @app.command()
 def grade(
     file: Annotated[Path, typer.Argument(help="A .ipynb or .py hand-in.")],
-    stage: Annotated[
-        Stage | None, typer.Option(help="The homework, if the file does not show it.", case_sensitive=False)
+    homework: Annotated[
+        str | None, typer.Option("--stage", metavar="HOMEWORK", help="The homework, if the file does not show it.")
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
 ) -> None:
-    """Grade one file with the public and the hidden checks. Needs no course folder."""
-    from .grade import grade_in_full, print_report
+    """Grade one file with the public and the hidden checks. In a course folder, by that course's rules."""
+    from .marking.one_file import grade_in_full, print_report
 
     if not file.is_file():
-        raise Problem(f"There is no file called {file}. Check its name and folder.")
-    report = grade_in_full(file, stage and stage.value)
+        raise Refusal(f"There is no file called {file}. Check its name and folder.")
+    report = grade_in_full(file, homework)
     if as_json:
         print(json.dumps(report.as_json(), indent=2))
-    elif report.was_read:
+    elif report.status.was_read:
         print_report(report)
     else:
-        raise Problem(report.flags[0])
+        raise Refusal(report.flags[0])
+
+
+@app.command()
+def new(
+    homework: Annotated[str, typer.Argument(metavar="HOMEWORK", help="Such as hw6. It is made if it is not there.")],
+    exercise: Annotated[str, typer.Argument(metavar="FUNCTION", help="The function that students write.")],
+) -> None:
+    """Add an exercise: its cells in the notebook, and one file of inputs. Both hold an example that works."""
+    from .course.adding import add_exercise
+    from .course.folder import course_at
+
+    _say(*add_exercise(course_at(Path.cwd()), homework, exercise))
+
+
+@app.command()
+def update(yes: YesOption = False) -> None:
+    """Offer this course the kit's newer notebooks. One that you have edited is never replaced."""
+    from .course.folder import course_at
+    from .course.updating import update
+
+    update(course_at(Path.cwd()), partial(_agreed, yes), _say)
 
 
 @app.command()
 def handout(
-    stage: StageArgument,
+    homework: HomeworkArgument,
     out: Annotated[Path | None, typer.Option(metavar="FILE.zip", help="Where to write it. Default: hwN.zip")] = None,
 ) -> None:
-    """Zip what students get for one homework. It holds no answers."""
-    from .bundles import handout
-    from .files import write_whole
-    from .sources import kit_source
+    """Zip what students get for one homework, if its model answers earn full marks. It holds no answers."""
+    from .course.folder import unconfigured
+    from .course.handout import hand_out
+    from .course.plans import homework_named, nearest_course
 
-    own = Path("solutions", stage, f"{stage}.ipynb")
-    source, out = own if own.is_file() else kit_source(stage), out or Path(f"{stage}.zip")
-    write_whole(out, handout(stage.value, source))
-    print(f"Wrote {out}, from {source}.")
+    course, here = nearest_course(Path.cwd()), unconfigured(Path.cwd(), Path("solutions"))
+    course = here if not course.config and here.notebook("source", homework.lower()).is_file() else course
+    with _in_words(course):
+        homework = homework_named(course, homework)
+        _say(*hand_out(course, homework, out or Path(f"{homework}.zip")))
 
 
 @contextmanager
-def _course() -> Iterator["CourseDirectory"]:
-    """The course in the current folder, locked against other runs."""
-    from sqlalchemy.exc import DBAPIError
+def _in_words(course: "Course") -> Iterator[None]:
+    from .course.plans import blaming_own_files
+    from .gradebook.connection import DatabaseError
 
-    from .course import course_at, only_writer
-
-    course = course_at(Path.cwd())
     try:
-        with only_writer(course):
-            yield course
+        with blaming_own_files():
+            yield
     except KeyboardInterrupt:
-        raise Problem("Interrupted. Nothing is lost: run the same command again to finish.") from None
-    except DBAPIError as error:
-        raise Problem(
+        raise Refusal("Interrupted. Nothing is lost: run the same command again to finish.") from None
+    except DatabaseError as error:
+        raise Refusal(
             f"{course.db_url}: {error.orig}. Check disk space and permissions, or restore a backup."
         ) from None
 
 
-def _say(*lines: str) -> None:
-    from rubacheck.render import printable
+@contextmanager
+def _course(homework: str) -> Iterator[tuple["Course", str]]:
+    """The course in the current folder, locked against other runs, and the homework's name as it is written there."""
+    from .course.folder import course_at
+    from .course.lock import only_writer
+    from .course.plans import homework_named
 
+    course = course_at(Path.cwd())
+    with _in_words(course), only_writer(course):
+        yield course, homework_named(course, homework)
+
+
+def _agreed(yes: bool) -> bool:
+    return yes or (sys.stdin.isatty() and typer.confirm("Go ahead?"))
+
+
+def _say(*lines: str) -> None:
     print(*map(printable, lines), sep="\n")
 
 
 @app.command()
 def collect(
-    stage: StageArgument,
+    homework: HomeworkArgument,
     download: Annotated[
         Path | None, typer.Argument(help="A zip from an LMS, or a folder. Leave it out to give only a list.")
     ] = None,
@@ -121,13 +153,13 @@ def collect(
     """Put a download's files into submitted/. Safe to repeat with a newer download."""
     from .lms.collect import collect
 
-    with _course() as course:
-        _say(*collect(course, stage.value, download, roster, pairs))
+    with _course(homework) as (course, homework):
+        _say(*collect(course, homework, download, roster, pairs))
 
 
 @app.command()
 def export(
-    stage: StageArgument,
+    homework: HomeworkArgument,
     canvas: Annotated[Path | None, typer.Option(metavar="FILE.csv", help="Canvas's gradebook export.")] = None,
     out: Annotated[Path, typer.Option(metavar="FILE.csv", help="Where to write the CSV for Canvas.")] = Path(
         "upload.csv"
@@ -141,24 +173,25 @@ def export(
     answers: Annotated[Path | None, typer.Option(metavar="DIR", help="Also write the answers as .py files.")] = None,
 ) -> None:
     """Write grades for Canvas, and each student's feedback."""
+    from .classwork.standing import on_stale_grades, on_what_is_left
     from .files import write_whole
     from .lms.canvas import upload_text
-    from .results import read_results, write_answers, write_feedback
-    from .standing import on_stale_grades, on_what_is_left
+    from .pages.returning import read_results, write_answers, write_feedback
 
     if canvas and canvas.resolve() == out.resolve():
-        raise Problem(f"--out would overwrite {canvas}. Choose another name.")
-    with _course() as course:
-        results = read_results(course, stage.value)
+        raise Refusal(f"--out would overwrite {canvas}. Choose another name.")
+    with _course(homework) as (course, homework):
+        results = read_results(course, homework)
         if canvas:
             text, remarks = upload_text(
-                canvas, stage.value, column, results.work.people, results.now.standings, results.now.most
+                canvas, homework, column, results.work.people, results.now.standings, results.now.most
             )
             write_whole(out, text)
             _say(f"Wrote {out}: {remarks[0]}", *remarks[1:])
         pages = write_feedback(results, feedback)
         _say(
-            f"Wrote {pages} feedback pages in {course.feedback_directory}/" + (f", and {feedback}" if feedback else "")
+            f"Wrote {pages} feedback pages in {course.options['feedback_directory']}/"
+            + (f", and {feedback}" if feedback else "")
         )
         if answers:
             _say(f"Wrote {write_answers(results, answers)} files of answers in {answers}")
@@ -168,75 +201,78 @@ def export(
 
 @app.command()
 def report(
-    stage: StageArgument,
+    homework: HomeworkArgument,
     out: Annotated[Path | None, typer.Option(metavar="FILE.html", help="Default: report-hwN.html")] = None,
 ) -> None:
     """Write one page on the class: scores, pass rates, common mistakes, and who needs a look."""
-    from .results import read_results, write_report
-    from .standing import on_stale_grades
+    from .classwork.standing import on_stale_grades
+    from .pages.returning import read_results, write_report
 
-    out = out or Path(f"report-{stage}.html")
-    with _course() as course:
-        results = read_results(course, stage.value)
+    with _course(homework) as (course, homework):
+        out = out or Path(f"report-{homework}.html")
+        results = read_results(course, homework)
         write_report(results, out)
     _say(*on_stale_grades(results.now), f"Wrote {out.resolve()}")
 
 
 @app.command()
 def regrade(
-    stage: StageArgument,
-    yes: Annotated[bool, typer.Option("--yes", "-y", help="Go ahead without asking.")] = False,
+    homework: HomeworkArgument,
+    yes: YesOption = False,
 ) -> None:
     """After you change a check or a test cell: preview whose grade changes, back up, and regrade."""
-    from .regrade import regrade
+    from .marking.regrade import regrade
 
     log = logging.Logger("ruba")
     log.addHandler(logging.StreamHandler(sys.stdout))
-    with _course() as course:
-        regrade(course, stage.value, lambda: yes or (sys.stdin.isatty() and typer.confirm("Go ahead?")), log)
+    with _course(homework) as (course, homework):
+        regrade(course, homework, partial(_agreed, yes), log)
 
 
 @app.command()
 def gradescope(
-    stage: StageArgument,
+    homework: HomeworkArgument,
     out: Annotated[Path | None, typer.Option(metavar="FILE.zip", help="Default: gradescope-hwN.zip")] = None,
 ) -> None:
     """Build an autograder for Gradescope, with this course's checks, seed and late policy."""
-    from .bundles import gradescope_zip
     from .files import write_whole
+    from .lms.gradescope_zip import gradescope_zip
 
-    out = out or Path(f"gradescope-{stage}.zip")
-    with _course() as course:
-        write_whole(out, gradescope_zip(course, stage.value))
+    with _course(homework) as (course, homework):
+        out = out or Path(f"gradescope-{homework}.zip")
+        write_whole(out, gradescope_zip(course, homework))
     print(f"Wrote {out}. It holds the hidden checks: give it to Gradescope, not to students.")
 
 
 @app.command()
 def prove(
-    stages: Annotated[list[Stage] | None, typer.Argument(help="The homeworks. Default: all three.")] = None,
+    homeworks: Annotated[list[str] | None, typer.Argument(help="The homeworks. Default: all.")] = None,
     survivors: Annotated[
-        bool, typer.Option("--survivors", help="List each mutant that keeps its points, and why.")
+        bool, typer.Option("--survivors", help="List each of the kit's mutants that may keep its points, and why.")
     ] = False,
 ) -> None:
     """Run the checks on mutants of the model answers, and on sample right and wrong answers."""
-    from .proof.run import prove
-    from .settings import settings_near
+    from .course.plans import blaming_own_files, homework_named, nearest_course, written_homeworks
+    from .proof.findings import proof_from
+    from .proof.trials import verdicts_on
 
-    proof = prove([stage.value for stage in stages or Stage], settings_near(Path.cwd()).seed)
-    print(*(proof.survivors if survivors else ()), *proof.faults, *proof.figures, sep="\n")
+    course = nearest_course(Path.cwd())
+    with blaming_own_files():
+        names = [homework_named(course, name) for name in homeworks or written_homeworks(course)]
+        proof = proof_from(verdicts_on(course, names))
+    _say(*(proof.survivors if survivors else ()), *proof.missed, *proof.faults, *proof.figures)
     if proof.faults:
-        raise Problem(f"The proof fails on the {len(proof.faults)} listed above.")
+        raise Refusal(f"The proof fails on the {len(proof.faults)} listed above.")
 
 
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")  # suit symbols, whatever the locale
-    # nbformat loads jsonschema, which would spend seconds on this optional grammar that notebooks never need.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    spare_imports()
     try:
         app()
-    except Problem as problem:
-        sys.exit(str(problem))
+    except Refusal as problem:
+        sys.exit(printable(str(problem)))
     except OSError as error:
         sys.exit(f"{error.filename or 'A file'}: {error.strerror}. Check the path, its permissions and free space.")

@@ -1,6 +1,10 @@
 """Writing files so that an interruption leaves the old one or the new one, never half of either."""
 
+import io
 import os
+import time
+import zipfile
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 
@@ -17,3 +21,18 @@ def write_whole(path: Path, content: str | bytes, mode: int | None = None) -> No
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def zipped(files: Mapping[str, str | bytes], executable: Iterable[str] = ()) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in files.items():
+            entry = zipfile.ZipInfo(name, time.localtime()[:6])
+            entry.external_attr = (0o100755 if name in executable else 0o100644) << 16
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+def on_disk(name: str) -> str:
+    """Whatever the locale, names on disk are UTF-8."""
+    return os.fsdecode(name.encode())

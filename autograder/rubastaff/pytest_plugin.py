@@ -12,12 +12,6 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_configure(config: pytest.Config) -> None:
     if config.getoption("hidden"):
-        from .grade import grade_in_full
-        from .problems import Problem
-        from .settings import settings_near
+        from .marking.one_file import grade_in_full
 
-        try:
-            settings_near(config.invocation_params.dir)
-        except Problem as problem:
-            raise pytest.UsageError(str(problem)) from None
         config.stash[GRADER] = grade_in_full

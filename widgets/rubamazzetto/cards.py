@@ -36,8 +36,3 @@ def card_name(card: Card) -> str:
 
 def card_names(cards: Iterable[Card]) -> str:
     return " ".join(map(card_name, cards)) or "no cards"
-
-
-def counted(number: int, noun: str) -> str:
-    """'1 card', '2 cards'."""
-    return f"{number} {noun}{'' if number == 1 else 's'}"

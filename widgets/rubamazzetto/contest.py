@@ -6,9 +6,10 @@ from collections.abc import Callable, Sequence
 from random import Random
 from typing import NamedTuple
 
+from rubaengine.screen import shell, stoppable
+
 from .game import Move, Rules, after, dealt, shuffled_game, winners
 from .players import PLAYERS
-from .screen import shell, stoppable
 from .seats import Seat, Trouble, ask, check_seats, name_of, rules_for
 from .standings import Forfeit, Game, Standings
 

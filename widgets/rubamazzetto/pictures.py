@@ -1,33 +1,38 @@
-"""Still pictures of cards, for notebooks and feedback.
-
-Styles are inline, because JupyterLab strips style sheets from a reopened notebook's outputs.
-"""
+"""Still pictures of cards, for notebooks and feedback."""
 
 from collections.abc import Sequence
-from html import escape
 
-from .calls.guard import trusted
-from .cards import SYMBOLS, Card, are_cards, card_name, counted, is_card
+from rubaengine.calls.guard import trusted
+from rubaengine.pictures import Row, row_text, rows_html
+from rubaengine.screen import show
+from rubaengine.words import counted
+
+from .cards import SYMBOLS, Card, are_cards, is_card
 from .game import Position
 from .homework import Stashes, position_of
-from .screen import show
 
-# A row is a label and its cards, each with a caption.
-Row = tuple[str, Sequence[tuple[Card, str]]]
+CardRow = tuple[str, Sequence[tuple[Card, str]]]  # a label and its cards, each with a caption
 
 INK = {"spades": "#1b1b1b", "clubs": "#1b1b1b", "hearts": "#c0182b", "diamonds": "#c0182b"}
 
 
-def card_row(label: str, cards: Sequence[Card], first: int = 0) -> Row:
+def as_tiles(rows: Sequence[CardRow]) -> tuple[Row, ...]:
+    return tuple(
+        (label, [(f"{value}\n{SYMBOLS[suit]}", INK[suit], caption) for (value, suit), caption in cards])
+        for label, cards in rows
+    )
+
+
+def card_row(label: str, cards: Sequence[Card], first: int = 0) -> CardRow:
     return label, [(card, f"[{index}]") for index, card in enumerate(cards, first)]
 
 
-def stash_row(position: Position, first: int = 0) -> Row:
+def stash_row(position: Position, first: int = 0) -> CardRow:
     tops = [(p, stash) for p, stash in enumerate(position.stashes) if stash]
     return "Stashes", [(s[-1], f"[{first + p}]\nplayer {p}\n{counted(len(s), 'card')}") for p, s in tops]
 
 
-def position_rows(position: Position) -> list[Row]:
+def position_rows(position: Position) -> list[CardRow]:
     return [
         stash_row(position),
         card_row("Table", position.table, len(position.hands)),
@@ -35,38 +40,8 @@ def position_rows(position: Position) -> list[Row]:
     ]
 
 
-def card_html(card: Card, caption: str) -> str:
-    value, suit = card
-    return (
-        '<div style="display:inline-block;vertical-align:top;text-align:center;margin:2px 3px">'
-        '<div style="display:inline-block;width:36px;padding:5px 0;border:1px solid #8a8a8a;border-radius:5px;'
-        f'background-color:#fffdf8;color:{INK[suit]};font-size:17px;line-height:20px;font-weight:bold">'
-        f"{value}<br>{SYMBOLS[suit]}</div>"
-        f'<div style="font-size:11px;line-height:14px;white-space:pre">{escape(caption)}</div></div>'
-    )
-
-
-def rows_html(rows: Sequence[Row]) -> str:
-    return "".join(
-        '<div style="display:flex;align-items:flex-start;margin:3px 0">'
-        + (f'<div style="width:110px;min-width:110px;padding-top:18px">{escape(label)}</div>' if label else "")
-        + f"<div>{''.join(card_html(*entry) for entry in cards) or _NONE}</div></div>"
-        for label, cards in rows
-    )
-
-
-_NONE = '<div style="padding:18px 3px 6px"><em>none</em></div>'
-
-
-def row_text(row: Row) -> str:
-    def entry(card: Card, caption: str) -> str:
-        index, *more = caption.split("\n")
-        return f"{index} {card_name(card)}".strip() + (f" ({', '.join(more)})" if more else "")
-
-    return ", ".join(entry(*pair) for pair in row[1]) or "none"
-
-
-def _display(rows: Sequence[Row]) -> None:
+def _display(cards: Sequence[CardRow]) -> None:
+    rows = as_tiles(cards)
     show("\n".join(f"{row[0]}: {row_text(row)}".removeprefix(": ") for row in rows), rows_html(rows))
 
 

@@ -8,15 +8,15 @@ from typing import Any, NamedTuple
 
 import anywidget
 import traitlets
+from rubaengine.calls.records import Call, InnerCall, Stop
+from rubaengine.calls.signatures import Function
 
-from .calls.records import Call, HelperCall
-from .calls.signatures import Function
-from .calls.watch import argument
 from .cards import Card, card_name
 from .frontend import joined
 from .game import SUMS, Position
 from .homework import Stashes, Written, described, legal_moves, moves_in, read_position, turn_arguments
 from .pictures import position_rows
+from .searches import argument, named, until_searched
 from .seats import MOST_STEPS, guarded, trouble_with
 from .table.view import Json, card_view
 
@@ -48,7 +48,7 @@ def _candidate(position: Position, index: object) -> str:
     return f"index {_short(index, 20)}"
 
 
-def _edge(position: Position, parent: HelperCall, call: HelperCall) -> str:
+def _edge(position: Position, parent: InnerCall, call: InnerCall) -> str:
     """How a call differs from its parent; empty for a skip. Only M and v are read: j means what the student likes."""
     (M_before, M), (v_before, v) = ([argument(each, name) for each in (parent, call)] for name in "Mv")
     listed = isinstance(M_before, list | tuple) and isinstance(M, list | tuple) and len(M) > len(M_before)
@@ -66,7 +66,7 @@ class Effect(NamedTuple):
     gained: Counter[Written]  # handed back, or put in the list that it was given, beyond what it started with
 
 
-def _effects(calls: Sequence[HelperCall]) -> list[Effect]:
+def _effects(calls: Sequence[InnerCall]) -> list[Effect]:
     read: dict[str, Counter[Written]] = {}  # most calls have the same lists as others
 
     def moves(value: object) -> Counter[Written]:
@@ -74,8 +74,8 @@ def _effects(calls: Sequence[HelperCall]) -> list[Effect]:
             read[text] = Counter(moves_in(value) or ())
         return read[text]
 
-    def effect(call: HelperCall) -> Effect:
-        given, returned, after = moves(argument(call, "L")), moves(call.result), moves(call.L_after)
+    def effect(call: InnerCall) -> Effect:
+        given, returned, after = moves(argument(call, "L")), moves(call.result), moves(named(call.after or {}, "L"))
         return Effect(given, returned, Counter() if given is returned is after else (returned | after) - given)
 
     return list(map(effect, calls))
@@ -92,7 +92,7 @@ def _mark(own: Effect, below: Sequence[Effect], legal: Collection[Written], kept
     return {"mark": mark if added else "", "found": ", ".join(f"({c}, {list(M)})" for c, M in sorted(added)[:3])}
 
 
-def tree_nodes(position: Position, calls: Sequence[HelperCall], effects: Sequence[Effect], most: int) -> list[Json]:
+def tree_nodes(position: Position, calls: Sequence[InnerCall], effects: Sequence[Effect], most: int) -> list[Json]:
     legal, kept, nodes = legal_moves(position), _returned(calls, effects), []
     calls = calls[:most]
     parents: list[int | None] = []
@@ -132,12 +132,12 @@ def tree_nodes(position: Position, calls: Sequence[HelperCall], effects: Sequenc
     return nodes
 
 
-def _returned(calls: Sequence[HelperCall], effects: Sequence[Effect]) -> Counter[Written]:
+def _returned(calls: Sequence[InnerCall], effects: Sequence[Effect]) -> Counter[Written]:
     """What the outermost calls gave getMove, each move as often as one list held it."""
     return reduce(or_, (e.returned for call, e in zip(calls, effects, strict=True) if not call.depth), Counter())
 
 
-def _findings(position: Position, calls: Sequence[HelperCall], effects: Sequence[Effect], complete: bool) -> list[str]:
+def _findings(position: Position, calls: Sequence[InnerCall], effects: Sequence[Effect], complete: bool) -> list[str]:
     legal = set(legal_moves(position))
     if not calls:
         return ["getMove made no call to a function named helper."]
@@ -158,11 +158,11 @@ def _findings(position: Position, calls: Sequence[HelperCall], effects: Sequence
 
 
 def tree_state(getMove: Function, position: Position) -> Json:
-    call = Call(turn_arguments(SUMS, position), steps=MOST_STEPS, watch=MOST_CALLS)
-    outcome = guarded(getMove, call, searches=len(position.hand))
-    endless = bool(outcome.fault and outcome.fault.kind == "recursion")
+    call = Call(turn_arguments(SUMS, position), steps=MOST_STEPS)
+    outcome = guarded(getMove, call, watcher=until_searched(MOST_CALLS, len(position.hand)))
+    endless = bool(outcome.fault and outcome.fault.kind == Stop.RECURSION)
     most = MOST_ENDLESS_CALLS if endless else MOST_CALLS
-    calls, effects = outcome.helper_calls, _effects(outcome.helper_calls)
+    calls, effects = outcome.inner_calls, _effects(outcome.inner_calls)
     complete = len(calls) < most
     trouble = trouble_with(getMove, call, outcome)
     return {

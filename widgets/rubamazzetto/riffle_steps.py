@@ -6,10 +6,10 @@ from typing import Any
 
 import anywidget
 import traitlets
+from rubaengine.calls.guard import call_back
+from rubaengine.calls.records import Call
+from rubaengine.calls.signatures import Function
 
-from .calls.guard import call_back
-from .calls.records import Call
-from .calls.signatures import Function
 from .cards import Card, are_cards, fresh_deck
 from .frontend import joined
 from .riffling import Round, noted_bits, ways_to_riffle

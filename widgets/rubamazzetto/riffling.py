@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, islice
 from typing import Any, NamedTuple
 
-from .calls.guard import trusted
-from .calls.plain import plain
+from rubaengine.calls.guard import trusted
+from rubaengine.calls.plain import plain
+
 from .cards import Card
 
 MOST_DRAWS = 2000

@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from .calls.doubles import Role
-from .calls.explain import assignments, meaning, what_happened, where
-from .calls.records import Call, Outcome
-from .calls.run import memory_limit, run_call
-from .calls.signatures import Function, signature
-from .calls.watch import Watcher
+from rubaengine.calls.doubles import Role
+from rubaengine.calls.explain import assignments, meaning, what_happened, where
+from rubaengine.calls.records import Call, Outcome
+from rubaengine.calls.run import memory_limit, run_call
+from rubaengine.calls.signatures import Function, signature
+from rubaengine.calls.watch import Watcher
+
 from .game import MOST_PLAYERS, MOST_VALUES, SINGLES, SUMS, Move, Position, Rules
 from .homework import RULES, read_move, turn_arguments
 from .players import PLAYERS
@@ -91,10 +92,8 @@ def move_from(function: Function, rules: Rules, position: Position, call: Call, 
 
 
 def guarded(
-    function: Function, call: Call, roles: Mapping[str, Role] | None = None, searches: int | None = None
+    function: Function, call: Call, roles: Mapping[str, Role] | None = None, watcher: Watcher | None = None
 ) -> Outcome:
-    """With `searches`, the call ends once `helper` has searched for that many cards."""
-    watcher = None if searches is None else Watcher(call.watch or 0, searches)
     with memory_limit():
         return run_call(function, call, roles, watcher)
 

@@ -5,7 +5,8 @@ from html import escape
 from math import sqrt
 from typing import TYPE_CHECKING, NamedTuple
 
-from .cards import counted
+from rubaengine.words import counted
+
 from .game import Move, Rules
 from .seats import Seat
 

@@ -11,9 +11,8 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from rubamazzetto.calls.plain import plain_text
-
-from ..problems import Problem
+from rubaengine.calls.plain import plain_text
+from rubaengine.refusal import Refusal
 
 MOST_ENTRIES = 50_000
 MOST_BYTES = 2 * 10**9  # unpacked
@@ -41,7 +40,7 @@ def _zip_name(info: zipfile.ZipInfo) -> str:
 def _within_limits(path: Path, items: list[Item]) -> list[Item]:
     if len(items) > MOST_ENTRIES or sum(item.size for item in items) > MOST_BYTES:
         limit = f"{MOST_ENTRIES:,} entries or {MOST_BYTES // 10**9} GB unpacked"
-        raise Problem(f"{path} is over the limit of {limit}. Nothing was collected. Download one assignment at a time.")
+        raise Refusal(f"{path} is over the limit of {limit}. Nothing was collected. Download one assignment at a time.")
     return items
 
 
@@ -61,11 +60,11 @@ def opened(path: Path | None) -> Iterator[list[Item]]:
         )
         return
     if not path.is_file():
-        raise Problem(f"There is no file or folder called {path}. Check its name.")
+        raise Refusal(f"There is no file or folder called {path}. Check its name.")
     try:
         archive = zipfile.ZipFile(path)
     except (zipfile.BadZipFile, UnicodeError, NotImplementedError):
-        raise Problem(f"{path} is not a zip file, or it is cut off. Download it again.") from None
+        raise Refusal(f"{path} is not a zip file, or it is cut off. Download it again.") from None
     with archive:
         infos = [info for info in archive.infolist() if not info.is_dir()]
         yield _within_limits(

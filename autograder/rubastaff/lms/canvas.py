@@ -4,9 +4,11 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from ..people import People
-from ..problems import Problem
-from ..standing import Standing
+from rubaengine.outline import title_of
+from rubaengine.refusal import Refusal
+
+from ..classwork.people import People
+from ..classwork.standing import Standing
 from .roster import Roster, read_roster
 from .sheet import csv_text, heading_key
 
@@ -30,9 +32,15 @@ def _number(text: str) -> float | None:
     return float(f"{re.sub('[^0-9]', '', match[1])}.{match[2] or 0}") if match else None
 
 
-def _column(roster: Roster, stage: str, title: str | None) -> int:
+def _column(roster: Roster, homework: str, title: str | None) -> int:
     assignments = [n for n, heading in enumerate(roster.heading) if re.search(r"\(\d+\)$", heading)]
-    pattern = rf"(?i)(?<![a-z])(hw|homework)[\s_#-]*0?{stage[-1]}(?![\d.]*\d)"
+    words = [
+        "(hw|homework)" if w in ("hw", "homework") else w.lstrip("0")
+        for w in re.findall(r"\d+|[^\W\d_]+", homework.lower())
+    ]
+    pattern = (
+        r"(?i)(?<![a-z])" + r"[\s_#-]*0?".join(words) + (r"(?![\d.]*\d)" if homework[-1].isdigit() else "(?![a-z])")
+    )
     if title:
         bare = [re.sub(r"\s*\(\d+\)$", "", heading) for heading in roster.heading]
         found = [
@@ -44,23 +52,23 @@ def _column(roster: Roster, stage: str, title: str | None) -> int:
         found = [n for n in assignments or range(len(roster.heading)) if re.search(pattern, roster.heading[n])]
     if len(found) != 1:
         choices = ", ".join(repr(roster.heading[n]) for n in found or assignments) or "none; add it in Canvas first"
-        cause = f"has {len(found) or 'no'} columns for {title or stage.upper()}"
-        raise Problem(f"{roster.sheet.path} {cause}. Name one with --column. Its assignments: {choices}.")
+        cause = f"has {len(found) or 'no'} columns for {title or title_of(homework)}"
+        raise Refusal(f"{roster.sheet.path} {cause}. Name one with --column. Its assignments: {choices}.")
     return found[0]
 
 
 def upload_text(
-    path: Path, stage: str, title: str | None, known: People, standings: Mapping[str, Standing], most: float
+    path: Path, homework: str, title: str | None, known: People, standings: Mapping[str, Standing], most: float
 ) -> tuple[str, list[str]]:
     """The CSV, and what the instructor should know about it."""
     roster = read_roster(path, known)
     keys = list(map(heading_key, roster.heading))
     if not {"id", "section"} <= set(keys):
-        raise Problem(f"{path} lacks Canvas's ID or Section column. Export it again, with Grades > Export.")
-    column = _column(roster, stage, title)
+        raise Refusal(f"{path} lacks Canvas's ID or Section column. Export it again, with Grades > Export.")
+    column = _column(roster, homework, title)
     possible = _number(roster.points[column]) if roster.points else None
     if not (roster.points and possible):
-        raise Problem(
+        raise Refusal(
             f"{path} gives no Points Possible for {roster.heading[column]}. Set them in Canvas, and export again."
         )
     kept = [*(keys.index(key) for key in IDENTITY if key in keys), column]

@@ -6,19 +6,20 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from nbgrader.coursedir import CourseDirectory
-from rubacheck.reader.document import MOST_BYTES
-from rubamazzetto.cards import counted
+from rubaengine.reader.document import MOST_BYTES
+from rubaengine.refusal import Refusal
+from rubaengine.words import counted
 
-from ..classwork import Deadlines, classwork, hand_in_folders, with_uploaders
-from ..course import folder_of, on_disk, open_gradebook
-from ..files import write_whole
+from ..classwork.counting import Deadlines, classwork, hand_in_folders, with_uploaders
+from ..classwork.people import People, Person
+from ..classwork.uploads import SECRET, TIMESTAMP, Receipt, Upload, kept_in, uploads_in
+from ..classwork.versions import keep, open_for_changes, place
+from ..course.folder import Course
+from ..files import on_disk, write_whole
+from ..gradebook.cells import require
+from ..gradebook.connection import open_gradebook
+from ..gradebook.students import enrol, list_pairs, people_in
 from ..marking.folder import NOT_WORK
-from ..people import People, Person
-from ..problems import Problem
-from ..register import enrol, list_pairs, people_in
-from ..uploads import SECRET, TIMESTAMP, Receipt, Upload, kept_in, uploads_in
-from ..versions import keep, open_for_changes, place
 from .archive import UNREADABLE, Item, opened
 from .names import Claim, Context, Unmatched, claim_for, context_for
 from .pair_list import read_pairs
@@ -26,6 +27,7 @@ from .roster import read_roster
 from .sheet import csv_text
 
 PLACED, SUPERSEDED, UNMATCHED = "placed", "superseded", "unmatched"
+RECEIPT = "a receipt"  # a reason that needs no remark
 Claimed = tuple[Item, Claim]
 
 
@@ -65,7 +67,7 @@ def _attempts(claimed: Sequence[Claimed], lines: list[Line]) -> list[list[Claime
                         item.name,
                         UNMATCHED if alone else PLACED,
                         claim.person.id,
-                        "a receipt" + " with no file" * alone,
+                        RECEIPT + " with no file" * alone,
                     )
                 )
             elif claim.receipt.number and newest[claim.receipt.late, _original(claim.file)] is not item:
@@ -138,54 +140,55 @@ def _as_repair(original: Upload | None, files: dict[str, bytes], receipt: Receip
     return files | from_exchange, receipt if original.receipt.lms in ("", "folder") else original.receipt
 
 
-def _account(course: CourseDirectory, stage: str, lines: Sequence[Line]) -> list[str]:
-    path = Path(course.root, f"collected-{stage}.csv")
+def _account(course: Course, homework: str, lines: Sequence[Line]) -> list[str]:
+    path = course.root / f"collected-{homework}.csv"
     write_whole(path, csv_text([Line._fields, *sorted(lines)]))
     tally = Counter(line.result for line in lines)
     totals = ", ".join(f"{tally[result]} {result}" for result in (PLACED, SUPERSEDED, UNMATCHED))
-    odd = [line for line in sorted(lines) if line.result != PLACED or line.reason not in ("", "a receipt")]
+    odd = [line for line in sorted(lines) if line.result != PLACED or line.reason not in ("", RECEIPT)]
     return [
         f"{len(lines)} {'entry' if len(lines) == 1 else 'entries'}: {totals}. {path.name} lists each.",
         *(f"  {line.result}: {line.entry}: {line.reason}" for line in odd),
     ]
 
 
-def collect(
-    course: CourseDirectory, stage: str, download: Path | None, roster: Path | None, pairs: Path | None
-) -> list[str]:
+def collect(course: Course, homework: str, download: Path | None, roster: Path | None, pairs: Path | None) -> list[str]:
     """Returns the lines of a summary. The caller holds the course's lock."""
     if not (download or roster or pairs):
-        raise Problem("There is nothing to collect. Give a download, or --roster or --pairs.")
-    with opened(download) as items, open_gradebook(course, needing=stage) as gradebook:
-        known = with_uploaders(course, stage, people_in(gradebook))
+        raise Refusal("There is nothing to collect. Give a download, or --roster or --pairs.")
+    with opened(download) as items, open_gradebook(course) as gradebook:
+        require(course, gradebook, homework)
+        known = with_uploaders(course, homework, people_in(gradebook))
         listed = read_roster(roster, known) if roster else None
         people, remarks = (People(listed.people), list(listed.sheet.remarks)) if listed else (known, [])
         # Students who came from an earlier download, and not from a roster, are no reason to refuse others.
         has_roster = bool(listed) or any(person.last_name for person in known.by_id.values())
-        folders = hand_in_folders(course, stage, known)
+        folders = hand_in_folders(course, homework, known)
         earlier = [entry for own in folders.values() for f in own for u in kept_in(f) for entry in u.receipt.entries]
         lines: list[Line] = []
         claims = _claims(items, context_for([*earlier, *(item.name for item in items)], people, has_roster), lines)
         everyone = People([*known.by_id.values(), *claims, *people.by_id.values()])
-        if pairs and not Deadlines(course, gradebook, stage, everyone).homework.pairs:
-            raise Problem(f"{stage} is individual work. To use {pairs}, set pairs = true under [{stage}] in ruba.toml.")
+        if pairs and not Deadlines(course, gradebook, homework, everyone).homework.pairs:
+            raise Refusal(
+                f"{homework} is individual work. To use {pairs}, set pairs = true under [{homework}] in ruba.toml."
+            )
         partners, on_pairs = read_pairs(pairs, everyone) if pairs else ([], [])
         if download and not claims:
             first = f" The first, {lines[0].entry}: {lines[0].reason}." if lines else ""
-            raise Problem(f"No entry of {download} belongs to a student.{first} Check the download and --roster.")
+            raise Refusal(f"No entry of {download} belongs to a student.{first} Check the download and --roster.")
         enrol(gradebook, {*claims, *(listed.people if listed else ())})
         if partners:
-            list_pairs(gradebook, stage, partners)
-        deadlines = Deadlines(course, gradebook, stage, everyone)
+            list_pairs(gradebook, homework, partners)
+        deadlines = Deadlines(course, gradebook, homework, everyone)
         for person, claimed in claims.items():
-            folder = folders.get(person.id, [folder_of(course, "submitted", stage, person.id)])[0]
+            folder = folders.get(person.id, [course.folder("submitted", homework, person.id)])[0]
             lines += _collect_student(folder, person.id, claimed, deadlines)
-        present = classwork(course, gradebook, stage).work
+        present = classwork(course, gradebook, homework).work
     absent = [person.label for person in people.by_id.values() if has_roster and person.id not in present]
     return [
-        *(_account(course, stage, lines) if download else ()),
+        *(_account(course, homework, lines) if download else ()),
         *remarks,
         *on_pairs,
         f"{counted(len(absent), 'student')} handed in nothing" + (": " + ", ".join(absent) if absent else "."),
-        f"Next: nbgrader autograde {stage}",
+        f"Next: nbgrader autograde {homework}",
     ]

@@ -6,14 +6,14 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from rubacheck.render import results_text
+from rubaengine.render import results_text
 
+from ..classwork.lateness import EARLIER_COUNTS, REFUSED, Lateness, lateness, which_counts
+from ..classwork.people import id_key
+from ..course.settings import Settings, read_settings
+from ..course.source import Json
 from ..files import write_whole
-from ..lateness import EARLIER_COUNTS, REFUSED, Lateness, lateness, which_counts
-from ..marking.marker import Scheme, mark
-from ..marking.notebook import Json, nbgrader_of
-from ..people import id_key
-from ..settings import Settings, read_settings
+from ..marking.marker import Scheme, mark, scheme_from
 from ..workers.client import Workers
 
 SCHEME_FILE = "scheme.json"
@@ -32,35 +32,35 @@ class Dates(NamedTuple):
         return REFUSED._replace(note="Past the late due date, so not accepted.") if too_late else late
 
 
-def dates_in(settings: Settings, stage: str, metadata: Json) -> Dates:
+def dates_in(settings: Settings, homework: str, metadata: Json) -> Dates:
     def latest(owners: list[Json], key: str) -> datetime | None:
         texts = [(owner.get("assignment") or {}).get(key) for owner in owners]
         return max((datetime.fromisoformat(text) for text in texts if text), default=None)
 
-    users, homework = metadata.get("users") or [], settings.homeworks[stage]
+    users, own = metadata.get("users") or [], settings.homeworks[homework]
     emails = [str(user.get("email")) for user in users]
     names = {*emails, *(email.partition("@")[0] for email in emails), *(str(user.get("sid")) for user in users)}
-    granted = [moment for name, moment in homework.extensions.items() if id_key(name) in map(id_key, names)]
+    granted = [moment for name, moment in own.extensions.items() if id_key(name) in map(id_key, names)]
     # An extension given in Gradescope shows as the student's own copy of the assignment.
-    due = latest([metadata, *users], "due_date") or homework.due
+    due = latest([metadata, *users], "due_date") or own.due
     extension = max(moment for moment in (due, *granted) if moment) if granted else None
     return Dates(settings, due, extension, latest([metadata, *users], "late_due_date"))
 
 
 def _graded(scheme: Scheme, folder: Path, late: Lateness) -> Json:
     with Workers() as workers:
-        marked = mark(scheme, folder, workers.open)
-    points = {own["grade_id"]: own["points"] for own in map(nbgrader_of, scheme.template["cells"]) if own.get("grade")}
+        marked = mark(scheme, scheme.checks(), folder, workers.open)
+    cells = {cell.id: cell for cell in scheme.plan.outline.tests}
     tests: list[dict[str, Any]] = [
         {
             "name": f"{results[0].exercise}: {results[0].title}",
             "number": str(number),
-            "score": points[name] if marked.earned[name] else 0,
-            "max_score": points[name],
+            "score": cells[name].points if marked.earned[name] else 0,
+            "max_score": cells[name].points,
             "status": "passed" if marked.earned[name] else "failed",
             "output": results_text(results),
             "output_format": "text",
-            "visibility": "after_published" if "BEGIN HIDDEN TESTS" in scheme.tests[name] else "visible",
+            "visibility": "after_published" if cells[name].hidden else "visible",
         }
         for number, (name, results) in enumerate(marked.results.items(), 1)
     ]
@@ -80,10 +80,10 @@ def _carried_over(submission: Json) -> Json:
 
 
 def results_for(root: Path) -> Json:
-    scheme = Scheme(*json.loads((root / "source" / SCHEME_FILE).read_text(encoding="utf-8")))
+    scheme = scheme_from(*json.loads((root / "source" / SCHEME_FILE).read_text(encoding="utf-8")))
     path = root / "submission_metadata.json"
     metadata = json.loads(path.read_text(encoding="utf-8")) if path.is_file() else {}
-    dates = dates_in(read_settings(root / "source"), scheme.stage, metadata)
+    dates = dates_in(read_settings(root / "source", [scheme.homework]), scheme.homework, metadata)
     # One on which the autograder itself failed has nothing to carry over.
     scored = [s for s in metadata.get("previous_submissions") or [] if s.get("results") or s.get("score") is not None]
     earlier = sorted(scored, key=lambda submission: datetime.fromisoformat(submission["submission_time"]))

@@ -9,8 +9,8 @@ from itertools import takewhile
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from ..people import People, Person, folder_name, id_key, name_key, participant_key
-from ..uploads import Receipt
+from ..classwork.people import People, Person, folder_name, id_key, name_key, participant_key
+from ..classwork.uploads import Receipt
 
 _CANVAS = re.compile(r"(?=_(\d+)_(?:(\d+)_(.+)|(text|link)\.html)$)")
 _MOODLE = re.compile(r"(?:^|/)([^/]+)_(\d+)_assignsubmission_([a-z]+)_?[/_](.+)$")

@@ -4,10 +4,10 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
-from rubamazzetto.cards import counted
+from rubaengine.refusal import Refusal
+from rubaengine.words import counted
 
-from ..people import People, id_key
-from ..problems import Problem
+from ..classwork.people import People, id_key
 from .roster import columns_in
 from .sheet import Sheet, heading_key, read_sheet
 
@@ -33,7 +33,7 @@ def _heading_and_rows(sheet: Sheet, people: People) -> tuple[list[str], Rows]:
     ]
     first = next((n for n, (_, cells) in enumerate(rows) if any(map(people.matches, cells))), None)
     if first is None:
-        raise Problem(f"{sheet.path} names nobody on the roster. Give two logins, ids or full names on each line.")
+        raise Refusal(f"{sheet.path} names nobody on the roster. Give two logins, ids or full names on each line.")
     # Above the first known student may stand a title and headings, but also a pair of strangers.
     for n in reversed(range(first)):
         if sum(bool(_HEADING.search(heading_key(cell))) for cell in rows[n][1]) > 1:
@@ -68,16 +68,16 @@ def read_pairs(path: Path, people: People) -> tuple[list[tuple[str, str]], list[
         for name in names:
             if not people.find(name):
                 cause = "could be several students" if people.matches(name) else "is not on the roster"
-                raise Problem(f"{path}, line {line}: {name!r} {cause}. Use their login or id.")
+                raise Refusal(f"{path}, line {line}: {name!r} {cause}. Use their login or id.")
         pair = tuple(sorted({people.matches(name)[0].id for name in names}))
         if len(pair) > 2:
-            raise Problem(f"{path}, line {line}, has {len(pair)} students in one pair. Give two at most.")
+            raise Refusal(f"{path}, line {line}, has {len(pair)} students in one pair. Give two at most.")
         for student in pair:
             if pairs.setdefault(student, (line, pair))[1] != pair:
-                raise Problem(f"{path}: {student} is on lines {pairs[student][0]} and {line}. Keep one of them.")
+                raise Refusal(f"{path}: {student} is on lines {pairs[student][0]} and {line}. Keep one of them.")
     found = sorted({(pair[0], pair[1]) for _, pair in pairs.values() if len(pair) == 2})
     if not found:
-        raise Problem(f"{path} holds no pair. Give two logins, ids or full names on each line.")
+        raise Refusal(f"{path} holds no pair. Give two logins, ids or full names on each line.")
     alone = [f"{student} (line {line})" for student, (line, pair) in pairs.items() if len(pair) == 1]
     first = min(line for line, _ in pairs.values())
     passed_over = [

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ..people import People, Person, folder_name, id_key, name_key, participant_key
-from ..problems import Problem
+from rubaengine.refusal import Refusal
+
+from ..classwork.people import People, Person, folder_name, id_key, name_key, participant_key
 from .sheet import Sheet, heading_key, read_sheet
 
 # Headings, without case or punctuation. The first that is present is used.
@@ -103,12 +104,12 @@ def read_roster(path: Path, known: People) -> Roster:
     )
     if start is None:
         remedy = "In Canvas, use Grades > Export. Another table needs a name column, and ID or Username."
-        raise Problem(f"{path} has no row of headings such as Student and ID. {remedy}")
+        raise Refusal(f"{path} has no row of headings such as Student and ID. {remedy}")
     heading = sheet.rows[start][1]
     columns, roster, seen = columns_in(heading), Roster(sheet, heading, None, []), dict[str, tuple[int, Person]]()
     for line, cells in sheet.rows[start + 1 :]:
         if any(cells[len(heading) :]):
-            raise Problem(
+            raise Refusal(
                 f"{path}, line {line}, has more cells than the headings. Put quotes round a name with a comma."
             )
         cells = cells + [""] * (len(heading) - len(cells))
@@ -117,7 +118,7 @@ def read_roster(path: Path, known: People) -> Roster:
             roster = roster._replace(points=cells)
         elif any(values[field] for field in identifying) and cells != heading:
             if re.fullmatch(r"\d[.,]\d+E\+?\d+", values["id"], re.IGNORECASE):
-                raise Problem(
+                raise Refusal(
                     f"{path}, line {line}: a spreadsheet has turned an ID into {values['id']}. Export it again."
                 )
             person = _person(values)
@@ -125,7 +126,7 @@ def read_roster(path: Path, known: People) -> Roster:
                 (seen[key] for key in (person.id.casefold(), f"#{person.lms_id}") if key in seen), None
             )
             if clash and clash[1] != person:
-                raise Problem(f"{path}: lines {clash[0]} and {line} have the same ID or login. Mend or delete one.")
+                raise Refusal(f"{path}: lines {clash[0]} and {line} have the same ID or login. Mend or delete one.")
             if person:
                 seen |= dict.fromkeys(
                     [person.id.casefold(), *([f"#{person.lms_id}"] if person.lms_id else [])], (line, person)
@@ -133,8 +134,8 @@ def read_roster(path: Path, known: People) -> Roster:
             if not clash:
                 roster.rows.append((person, cells))
         elif "," in values["name"] or (values["first"] and values["last"]):
-            raise Problem(f"{path}, line {line}, names a student but gives no ID. Fill it in, or delete the row.")
+            raise Refusal(f"{path}, line {line}, names a student but gives no ID. Fill it in, or delete the row.")
     if not roster.people:
-        raise Problem(f"{path} lists no students. Export it again.")
+        raise Refusal(f"{path} lists no students. Export it again.")
     people = _as_known([person for person, _ in roster.rows], known)
     return roster._replace(rows=[(person, cells) for person, (_, cells) in zip(people, roster.rows, strict=True)])

@@ -8,9 +8,9 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from rubacheck.reader.text import GUESSED, decoded, unix_lines
+from rubaengine.reader.text import GUESSED, decoded, unix_lines
+from rubaengine.refusal import Refusal
 
-from ..problems import Problem
 from .code_pages import CODE_PAGES, likeliest_code_page, unusual_words
 
 MOST_BYTES = 20 * 10**6
@@ -65,21 +65,21 @@ def _text(path: Path, data: bytes) -> tuple[str, list[str]]:
 
 def read_sheet(path: Path) -> Sheet:
     if not path.is_file():
-        raise Problem(f"There is no file called {path}. Check its name and folder.")
+        raise Refusal(f"There is no file called {path}. Check its name and folder.")
     if path.stat().st_size > MOST_BYTES:
-        raise Problem(f"{path} is larger than the limit of {MOST_BYTES // 10**6} MB. Is it the right file?")
+        raise Refusal(f"{path} is larger than the limit of {MOST_BYTES // 10**6} MB. Is it the right file?")
     data = path.read_bytes()
     text, remarks = _text(path, data)
     text = text.replace("\xa0", " ").replace("\ufeff", "")
     if data.startswith((b"PK\3\4", b"\xd0\xcf", b"%PDF", b"\x1f\x8b")) or text.count("\0") > len(text) // 10:
-        raise Problem(f"{path} is not a CSV file. Open it in a spreadsheet, and save it as CSV.")
+        raise Refusal(f"{path} is not a CSV file. Open it in a spreadsheet, and save it as CSV.")
     try:
         if declared := re.match(r'"?sep=(.)"?[,;]*\n', text):
             readings = {declared[1]: _rows("\n" + text[declared.end() :], declared[1])}
         else:
             readings = {separator: _rows(text, separator) for separator in SEPARATORS}
     except csv.Error as error:
-        raise Problem(f"{path} cannot be read as CSV: {error}. Look for a quote that is never closed.") from None
+        raise Refusal(f"{path} cannot be read as CSV: {error}. Look for a quote that is never closed.") from None
 
     def fit(separator: str) -> tuple[bool, int]:
         """Commas also stand inside names, so any other separator that splits most rows wins."""
@@ -88,10 +88,10 @@ def read_sheet(path: Path) -> Sheet:
 
     separator = max(readings, key=fit)
     if not readings[separator]:
-        raise Problem(f"{path} is empty. Export or save it again.")
+        raise Refusal(f"{path} is empty. Export or save it again.")
     for line, cells in readings[separator]:
         if any("\n" in cell for cell in cells) and not _quotes_close(text, separator):
-            raise Problem(f"{path} has a quote that is never closed, before line {line}. Mend it, or export it again.")
+            raise Refusal(f"{path} has a quote that is never closed, before line {line}. Mend it, or export it again.")
     return Sheet(path, separator, readings[separator], remarks)
 
 

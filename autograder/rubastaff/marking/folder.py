@@ -2,25 +2,25 @@
 
 import hashlib
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 
-from rubacheck.definitions import is_untouched
-from rubacheck.reader.answers import HandIn, find_answers, version_of
-from rubacheck.reader.document import MOST_BYTES, Unreadable, read_document
-from rubamazzetto.calls.plain import plain_text
+from rubaengine.calls.guard import KIT
+from rubaengine.calls.plain import plain_text
+from rubaengine.outline import Outline
+from rubaengine.reader.answers import HandIn, find_answers, version_of
+from rubaengine.reader.document import MOST_BYTES, Unreadable, read_document
+from rubaengine.results import Status
 
-from ..uploads import SECRET, TIMESTAMP
+from ..classwork.uploads import SECRET, TIMESTAMP
 
 MOST_FILES = 50
 MOST_FOLDERS = 200
 # nbgrader's own files, what operating systems leave behind, and the rest of a handout.
 NOT_WORK = {TIMESTAMP, SECRET, "Thumbs.db", "desktop.ini", "__MACOSX", "__pycache__"}
-NOT_WORK |= {"rubacheck", "rubamazzetto", "README.md", "LICENSE", "environment.yml", "pyproject.toml"}
-RULE = (
-    "the file with the most answers counts; then {stage}.ipynb, then {stage}.py, then notebooks, then the last by name"
-)
+NOT_WORK |= {*KIT, "README.md", "LICENSE", "environment.yml", "pyproject.toml"}
+RULE = "the file with the most answers counts; then {0}.ipynb, then {0}.py, then notebooks, then the last by name"
 
 
 def files_in(folder: Path) -> list[Path]:
@@ -47,27 +47,30 @@ def content_digest(folder: Path) -> str:
 
 def _started(hand_in: HandIn) -> dict[str, str]:
     answers = hand_in.answers.items()
-    return {name: version_of(d) for name, d in answers if not (d.node and is_untouched(hand_in.stage, d.node))}
+    return {name: version_of(d) for name, d in answers if not (d.node and hand_in.outline.is_untouched(d.node))}
 
 
 def _names(paths: Sequence[Path]) -> str:
     return ", ".join(plain_text(path.name) for path in paths)
 
 
-def pick_hand_in(folder: Path, stage: str) -> tuple[HandIn, list[str], list[str]]:
+def pick_hand_in(folder: Path, outlines: Mapping[str, Outline], homework: str) -> tuple[HandIn, list[str], list[str]]:
     """The hand-in, with notes and flags on how it was chosen."""
     files = files_in(folder)
     if not files:
-        raise Unreadable("no file", f"The folder holds no file to grade. Hand in {stage}.ipynb itself, not a link.")
+        raise Unreadable(
+            Status.NO_FILE, f"The folder holds no file to grade. Hand in {homework}.ipynb itself, not a link."
+        )
     if len(files) > MOST_FILES:
         raise Unreadable(
-            "too large", f"The folder holds more than the limit of {MOST_FILES} files. Hand in {stage}.ipynb alone."
+            Status.TOO_LARGE,
+            f"The folder holds more than the limit of {MOST_FILES} files. Hand in {homework}.ipynb alone.",
         )
     readable: dict[Path, HandIn] = {}
     problems: dict[Path, Unreadable] = {}
     for path in files:
         try:
-            readable[path] = find_answers(read_document(path), stage)
+            readable[path] = find_answers(read_document(path), outlines, homework)
         except Unreadable as problem:
             problems[path] = problem
     if not readable or (problems and not any(hand_in.answers for hand_in in readable.values())):
@@ -77,12 +80,12 @@ def pick_hand_in(folder: Path, stage: str) -> tuple[HandIn, list[str], list[str]
     answers = {path: _started(hand_in) for path, hand_in in readable.items()}
 
     def rank(path: Path) -> tuple[object, ...]:
-        names = (path.name == f"{stage}.ipynb", path.name == f"{stage}.py", readable[path].document.is_notebook)
+        names = (path.name == f"{homework}.ipynb", path.name == f"{homework}.py", readable[path].document.is_notebook)
         return len(answers[path]), bool(readable[path].answers), *names, path.stem, path.parts
 
     chosen = max(readable, key=rank)
     others = [path for path in files if path != chosen]
-    notes = [f"{_names([chosen])} was graded, and not {_names(others)}: {RULE.format(stage=stage)}."]
+    notes = [f"{_names([chosen])} was graded, and not {_names(others)}: {RULE.format(homework)}."]
     differing = [path for path in readable if answers[path] and answers[path] != answers[chosen]]
     flags = [f"{_names(differing)} and {_names([chosen])} hold different answers."] if differing else []
     flags += [str(problem) for path, problem in problems.items() if path.suffix.lower() in (".ipynb", ".py")]

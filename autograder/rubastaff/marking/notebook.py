@@ -6,23 +6,18 @@ import re
 from collections.abc import Mapping, Sequence
 from html import escape
 from itertools import islice
-from typing import Any
 
-from rubacheck.grading import GRADED, Report
-from rubacheck.reader.answers import HandIn
-from rubacheck.reader.document import Cell
-from rubacheck.reader.statements import Statement
-from rubacheck.reader.written import written_answer
-from rubacheck.render import printable, results_html, results_text
-from rubacheck.results import PASSED, PartResult, told_once
+from rubaengine.reader.answers import HandIn
+from rubaengine.reader.document import Cell
+from rubaengine.reader.statements import Statement
+from rubaengine.reader.written import written_answers
+from rubaengine.render import printable, results_html, results_text
+from rubaengine.report import Report
+from rubaengine.results import PartResult, State, Status, told_once
 
-Json = dict[str, Any]
+from ..course.source import Json, nbgrader_of
+
 OWN_CODE = "ruba_own_code"  # in the metadata: the student's functions that stand in no answer cell
-
-
-def nbgrader_of(cell: Json) -> Json:
-    metadata: Json = cell["metadata"].get("nbgrader", {})
-    return metadata
 
 
 def as_text(text: str) -> str:
@@ -34,11 +29,6 @@ def as_text(text: str) -> str:
 def _new_cell(kind: str, source: str, name: str) -> Json:
     code: Json = {"outputs": [], "execution_count": None} if kind == "code" else {}
     return {"cell_type": kind, "id": name, "metadata": {}, "source": source, **code}
-
-
-def is_default_id(name: str) -> bool:
-    """What nbgrader calls a cell until the instructor names it."""
-    return bool(re.fullmatch(r"cell-[0-9a-f]+", name))
 
 
 def _as_written(cell: Cell) -> str:
@@ -73,16 +63,16 @@ def responses(template: Json, hand_in: HandIn | None) -> dict[str, Cell]:
     found = {
         c.grade_id: c for c in hand_in.document.cells if c.source.strip() != stubs.get(c.grade_id, c.source.strip())
     }
-    homes = [definition.statement.cell for definition in hand_in.answers.values()]
-    for name, definition in hand_in.answers.items():
-        cell = definition.statement.cell
-        alone = hand_in.document.is_notebook and homes.count(cell) == 1
-        found[name] = cell if alone else cell._replace(source=definition.statement.text)
+    for home in set(hand_in.outline.homes.values()):
+        own = [d.statement for name, d in hand_in.answers.items() if hand_in.outline.homes.get(name) == home]
+        there = [d.statement for d in hand_in.answers.values() if own and d.statement.cell is own[0].cell]
+        if own:
+            cut_out = own[0].cell._replace(source="\n\n\n".join(statement.text for statement in own))
+            found[home] = own[0].cell if hand_in.document.is_notebook and there == own else cut_out
     if hand_in.document.is_notebook:
         headers = [c for c in hand_in.document.cells if re.search(r"^student_id\s*=", c.source, re.MULTILINE)]
         found |= {"header": headers[0]} if headers else {}
-    if written := written_answer(hand_in):
-        found[written.grade_id] = written
+    found |= written_answers(hand_in)
     return {
         name: cell for name, cell in found.items() if cell.pictures or cell.source.strip() not in ("", stubs.get(name))
     }
@@ -111,7 +101,7 @@ def _extras(template: Json, hand_in: HandIn | None, placed: Mapping[str, Cell]) 
         known = homes.get((cell.label, cell.kind), places.get(cell.source.strip()))
         if known is not None:
             place = known
-        elif cell.source.strip() and "### BEGIN HIDDEN TESTS" not in cell.source:
+        elif cell.source.strip() and not cell.is_notice and "### BEGIN HIDDEN TESTS" not in cell.source:
             code = f"# From the hand-in: {' '.join(cell.label.split())}\n{cell.source}"
             kind, source = ("code", code) if cell.kind == "code" else ("markdown", _as_written(cell))
             extras.setdefault(place, []).append(_new_cell(kind, source, f"added-{number}"))
@@ -121,7 +111,7 @@ def _extras(template: Json, hand_in: HandIn | None, placed: Mapping[str, Cell]) 
 def _outputs(results: Sequence[PartResult]) -> list[Json]:
     data = {"text/plain": results_text(results), "text/html": results_html(results)}
     outputs: list[Json] = [{"output_type": "display_data", "data": data, "metadata": {}}]
-    if any(result.state != PASSED for result in results):
+    if any(result.state != State.PASSED for result in results):
         # nbgrader reads an error as "no points", so its own tools agree with the gradebook.
         outputs.append({"output_type": "error", "ename": "CheckFailed", "evalue": "", "traceback": []})
     return outputs
@@ -130,7 +120,7 @@ def _outputs(results: Sequence[PartResult]) -> list[Json]:
 def _summary(report: Report) -> Json:
     notes = "".join(f"\n• {note}" for note in dict.fromkeys([*report.flags, *report.notes]))
     # Lateness is settled later, so this says only how the file was read.
-    lead = "The checks were run on this hand-in." if report.status == GRADED else f"Status: {report.status}"
+    lead = "The checks were run on this hand-in." if report.status == Status.GRADED else f"Status: {report.status}"
     return text_cell(lead + notes, "ruba-status")
 
 

@@ -10,9 +10,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 
-from ..problems import Problem
+from rubaengine.refusal import Refusal
+from rubaengine.results import Status
+
 from ..workers.launch import python_running
-from .marker import GRADER_FAULT, TO_START, Marked, Scheme, grader_fault
+from .marker import TO_START, Marked, Scheme, grader_fault
 
 _BROKEN = (OSError, EOFError, ValueError, pickle.UnpicklingError)
 
@@ -30,7 +32,7 @@ class Marker:
 
     def brief(self, scheme: Scheme) -> None:
         if not self.protections:
-            if isinstance(reply := self._receive(), Problem):
+            if isinstance(reply := self._receive(), Refusal):
                 raise reply
             self.protections = reply
             self._send(scheme)
@@ -77,7 +79,7 @@ class Markers:
         try:
             self._markers[0].brief(self._scheme)
         except _BROKEN:
-            raise Problem(f"The grader cannot start, so nothing was graded. {TO_START}") from None
+            raise Refusal(f"The grader cannot start, so nothing was graded. {TO_START}") from None
         return self._markers[0].protections
 
     def mark_all(self, folders: Sequence[Path]) -> Iterator[tuple[Path, Marked]]:
@@ -99,9 +101,9 @@ class Markers:
     def _mark(self, seat: int, folder: Path) -> Marked:
         try:
             marked = self._markers[seat].mark(self._scheme, folder)
-        except (*_BROKEN, Problem):
+        except (*_BROKEN, Refusal):
             marked = grader_fault(self._scheme, "its marker process ended.")
-        if marked.report.status == GRADER_FAULT and not self._closed:
+        if marked.report.status == Status.GRADER_FAULT and not self._closed:
             self._markers[seat].close()
             with suppress(OSError):
                 self._markers[seat] = Marker()

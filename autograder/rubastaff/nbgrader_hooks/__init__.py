@@ -1,50 +1,29 @@
-"""The only place that changes what nbgrader does. tests/test_nbgrader_contract.py holds what it relies on.
+"""The door to nbgrader's commands. No other package changes what they do, or imports them."""
 
-nbgrader's configurable preprocessors never see a .py, renamed or unreadable file, so the converters themselves
-are replaced, by rebinding their names where the commands and Formgrader look them up.
-"""
+import sys
+from types import ModuleType
+from typing import TYPE_CHECKING
 
-import glob
-from collections.abc import Iterable
-from types import SimpleNamespace
+from ..course.folder import OUR_OWN
 
-import nbgrader.apps.api
-import nbgrader.apps.autogradeapp
-import nbgrader.apps.generatefeedbackapp
-import nbgrader.converters.base
-import nbgrader.exchange.default.release_feedback
-from traitlets.config import Config
-
-from ..export import StatusExport
-from ..release import ClearPictures
-from . import formgrader
-from .converters import Autograde, GenerateFeedback
-from .exchange import ExchangeCollect, ExchangeReleaseFeedback
+if TYPE_CHECKING:
+    from traitlets.config import Config
 
 __all__ = ["install"]
 
-_roots: set[str] = set()
 
-
-def _glob(pattern: str) -> Iterable[str]:
-    """nbgrader takes a course folder's own name, such as `cs1 [fall]`, for part of the pattern."""
-    root = max((root for root in _roots if pattern.startswith(root)), key=len, default="")
-    return glob.glob(glob.escape(root) + pattern[len(root) :])
-
-
-def install(config: Config) -> None:
+def install(config: "Config") -> None:
     """Called by a course's nbgrader_config.py, possibly more than once."""
-    apps = nbgrader.apps
-    apps.autogradeapp.Autograde = apps.api.Autograde = Autograde
-    apps.generatefeedbackapp.GenerateFeedback = apps.api.GenerateFeedback = GenerateFeedback
-    formgrader.install()
-    if isinstance(root := config.CourseDirectory.get("root"), str):
-        _roots.add(root)
-    for module in (apps.api, nbgrader.converters.base, nbgrader.exchange.default.release_feedback):
-        module.glob = SimpleNamespace(glob=_glob)
-    config.ExportApp.plugin_class = StatusExport
-    if ClearPictures not in (usual := nbgrader.converters.GenerateAssignment.preprocessors.default_args[0]):
-        usual.append(ClearPictures)
-    # A site with an exchange of its own keeps it.
-    factory = nbgrader.exchange.ExchangeFactory
-    factory.collect.default_value, factory.release_feedback.default_value = ExchangeCollect, ExchangeReleaseFeedback
+    if OUR_OWN not in config:  # `ruba` only reads the settings, and need not wait for all of nbgrader
+        from .patches import patch
+
+        patch(config)
+
+
+def spare_imports() -> None:
+    """For a `ruba` command: two thirds of the time that importing nbgrader takes go on what it never needs."""
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]  # an optional grammar of jsonschema's
+    for name in ("assignment_list", "course_list", "validate_assignment", "formgrader"):
+        extension = ModuleType(f"nbgrader.server_extensions.{name}")
+        vars(extension)["load_jupyter_server_extension"] = None
+        sys.modules.setdefault(extension.__name__, extension)

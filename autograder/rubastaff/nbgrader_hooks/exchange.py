@@ -3,44 +3,48 @@
 import glob
 from collections import defaultdict
 from contextlib import suppress
-from fnmatch import fnmatchcase
 from pathlib import Path
 
 from nbgrader.exchange import ExchangeError, default
 from nbgrader.utils import notebook_hash
-from rubacheck.exercises import STAGES
 
-from ..classwork import Deadlines, hand_in_folders
-from ..course import folder_of, open_gradebook
+from ..classwork.counting import Deadlines, hand_in_folders
+from ..classwork.people import People, Person
+from ..classwork.standing import some
+from ..classwork.uploads import SECRET, Receipt, uploads_in
+from ..classwork.versions import files_of, keep, open_for_changes, place
+from ..course.plans import own_homeworks
 from ..files import write_whole
+from ..gradebook.cells import require
+from ..gradebook.connection import open_gradebook
+from ..gradebook.students import people_in
+from ..pages.returning import Results, feedback_of, results_now, write_page
 from ..pages.stored import page_of, shows
-from ..people import People, Person
-from ..register import people_in
-from ..results import Results, feedback_of, results_now, write_page
-from ..standing import some
-from ..uploads import SECRET, Receipt, uploads_in
-from ..versions import files_of, keep, open_for_changes, place
-from .converters import in_words
+from .adapting import course_of, in_words, is_selected
 
 
 class ExchangeCollect(default.ExchangeCollect):  # type: ignore[misc]
     def copy_files(self) -> None:
         """Stock nbgrader takes only the last upload, and deletes the one before, even if that alone was on time."""
-        course, stage = self.coursedir, self.coursedir.assignment_id
-        if stage not in STAGES or not self.src_records:
+        course, homework = course_of(self.coursedir), self.coursedir.assignment_id
+        if homework not in own_homeworks(course) or not self.src_records:
             super().copy_files()
             return
         inbound = defaultdict(list)
-        for path in Path(self.inbound_path).glob(f"*+{glob.escape(stage)}+*"):
+        for path in Path(self.inbound_path).glob(f"*+{glob.escape(homework)}+*"):
             inbound[self._path_to_record(str(path))["username"]].append(path)
         names = sorted(record["username"] for record in self.src_records)
-        with in_words(course, self.log, ExchangeError), open_gradebook(course, needing=stage) as gradebook:
+        with in_words(course, self.log, ExchangeError), open_gradebook(course) as gradebook:
+            require(course, gradebook, homework)
             known = people_in(gradebook)
             everyone = People([*(Person(known.owner_of(name)) for name in inbound), *known.by_id.values()])
-            deadlines, folders = Deadlines(course, gradebook, stage, everyone), hand_in_folders(course, stage, known)
+            deadlines, folders = (
+                Deadlines(course, gradebook, homework, everyone),
+                hand_in_folders(course, homework, known),
+            )
             for name in names:
                 student = known.owner_of(name)
-                folder = folders.get(student, [folder_of(course, "submitted", stage, name)])[0]
+                folder = folders.get(student, [course.folder("submitted", homework, name)])[0]
                 self._collect(name, folder, sorted(inbound[name]), student, deadlines)
 
     def _collect(self, name: str, folder: Path, inbound: list[Path], student: str, deadlines: Deadlines) -> None:
@@ -64,14 +68,13 @@ class ExchangeCollect(default.ExchangeCollect):  # type: ignore[misc]
 
 class ExchangeReleaseFeedback(default.ExchangeReleaseFeedback):  # type: ignore[misc]
     def copy_files(self) -> None:
-        course, stage = self.coursedir, self.coursedir.assignment_id
-        if stage not in STAGES:
+        course, homework = course_of(self.coursedir), self.coursedir.assignment_id
+        if homework not in own_homeworks(course):
             super().copy_files()
             return
-        wanted, excluded = course.student_id or "*", course.student_id_exclude.split(",")
         with in_words(course, self.log, ExchangeError):
-            results = results_now(course, stage)
-            chosen = [s for s in results.work.work if (s == wanted or fnmatchcase(s, wanted)) and s not in excluded]
+            results = results_now(course, homework)
+            chosen = [s for s in results.work.work if is_selected(self.coursedir, s)]
             left: dict[str, list[str]] = defaultdict(list)
             for student in chosen:
                 left[self._release(results, student)].append(student)
@@ -81,9 +84,9 @@ class ExchangeReleaseFeedback(default.ExchangeReleaseFeedback):  # type: ignore[
 
     def _release(self, results: Results, student: str) -> str:
         """Returns why not, if the page is not released."""
-        stage, own = results.now.stage, results.work.work[student].own
+        homework, own = results.now.homework, results.work.work[student].own
         secrets = {upload: secret for upload in own if (secret := upload.exchange_file(SECRET))}
-        page = page_of(self.coursedir, stage, student)
+        page = page_of(results.course, homework, student)
         if not secrets:
             return "they uploaded nothing through the exchange; `ruba export --feedback` has their pages"
         if results.now.standings[student].score is None or not page.is_file():
@@ -92,8 +95,8 @@ class ExchangeReleaseFeedback(default.ExchangeReleaseFeedback):  # type: ignore[
             write_page(results, student, feedback)
         for upload, secret in secrets.items():
             # A student's copy of nbgrader asks for it under the name that they gave their notebook.
-            for notebook in {stage, *(path.stem for path in upload.folder.glob("*.ipynb"))}:
+            for notebook in {homework, *(path.stem for path in upload.folder.glob("*.ipynb"))}:
                 name = notebook_hash(secret=secret.decode(errors="replace"), notebook_id=notebook)
                 write_whole(Path(self.dest_path, f"{name}.html"), page.read_bytes(), 0o644)
-        self.log.info("Released feedback for %s on %s.", student, stage)
+        self.log.info("Released feedback for %s on %s.", student, homework)
         return ""

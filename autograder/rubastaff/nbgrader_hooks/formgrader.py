@@ -12,22 +12,23 @@ from typing import Any
 
 from nbgrader.apps.api import NbGraderAPI
 from nbgrader.utils import as_timezone
-from rubacheck.exercises import STAGES
-from rubacheck.grading import GRADED
-from rubacheck.results import NOT_STARTED
-from sqlalchemy.exc import DBAPIError
+from rubaengine.refusal import Refusal
+from rubaengine.results import Status
 
-from ..classwork import classwork, hand_in_folders
-from ..course import writer_if_free
-from ..problems import Problem
-from ..register import people_in
-from ..settle import settle
-from ..standing import LATE, Class, Standing, class_now, is_the_kits
+from ..classwork.counting import classwork, hand_in_folders
+from ..classwork.standing import Class, Standing, class_now
+from ..course.lock import writer_if_free
+from ..course.plans import own_homeworks
+from ..gradebook.cells import is_entered
+from ..gradebook.connection import DatabaseError
+from ..gradebook.review import settle
+from ..gradebook.students import people_in
+from .adapting import course_of, last_refusal
 
 Json = dict[str, Any]
 Stock = Callable[[], Any]  # nbgrader's own method, with its arguments already given
 _WRAPPERS: dict[str, Callable[..., Any]] = {}
-_SEEN = "_ruba_classes"  # on the API, during one outermost call
+_SEEN, _OURS = "_ruba_classes", "_ruba_homeworks"  # on the API, during one outermost call
 
 
 def _wrapper(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -35,14 +36,25 @@ def _wrapper(function: Callable[..., Any]) -> Callable[..., Any]:
     return function
 
 
+def _ours(api: NbGraderAPI) -> list[str]:
+    if _OURS not in vars(api):
+        vars(api)[_OURS] = own_homeworks(course_of(api.coursedir))
+    ours: list[str] = vars(api)[_OURS]
+    return ours
+
+
 def _class(api: NbGraderAPI, assignment: str) -> Class | None:
     """None for an assignment that is not the kit's. Also None if it cannot be read; Autograde then says why."""
     seen: dict[str, Class | None] = vars(api)[_SEEN]
-    if assignment in STAGES and assignment not in seen:
+    if assignment in _ours(api) and assignment not in seen:
         seen[assignment] = None
-        with suppress(Problem, DBAPIError), writer_if_free(api.coursedir) as free, api.gradebook as gradebook:
-            if is_the_kits(gradebook, assignment):
-                seen[assignment] = class_now(api.coursedir, gradebook, assignment, free)
+        with (
+            suppress(Refusal, DatabaseError),
+            writer_if_free(course_of(api.coursedir)) as free,
+            api.gradebook as gradebook,
+        ):
+            if is_entered(gradebook, assignment):
+                seen[assignment] = class_now(course_of(api.coursedir), gradebook, assignment, free)
     return seen.get(assignment)
 
 
@@ -58,7 +70,9 @@ def _mended(api: NbGraderAPI, row: Json, own: Standing | None) -> Json:
     row = row | {"score": own.score or 0.0, "needs_manual_grade": own.needs_marking}
     if "timestamp" not in row:
         return row
-    remarks = ["late, not accepted" if own.status == LATE else own.status] * (own.status != GRADED and not own.waiting)
+    remarks = ["late, not accepted" if own.status == Status.LATE else str(own.status)] * (
+        own.status != Status.GRADED and not own.waiting
+    )
     remarks += [f"late: {own.penalty:g} off"] * bool(own.penalty and own.score)
     remarks += ["checks changed since"] * (own.outdated and not own.waiting)
     time = own.timestamp and as_timezone(own.timestamp, api.timezone).strftime(api.timestamp_format)
@@ -76,8 +90,8 @@ def get_submitted_students(api: NbGraderAPI, stock: Stock, assignment_id: str) -
         people = people_in(gradebook)
     aliases = {
         folder.parent.name
-        for stage in STAGES
-        for student, folders in hand_in_folders(api.coursedir, stage, people).items()
+        for homework in _ours(api)
+        for student, folders in hand_in_folders(course_of(api.coursedir), homework, people).items()
         for folder in folders
         if folder.parent.name != student
     }
@@ -93,7 +107,7 @@ def get_autograded_students(api: NbGraderAPI, stock: Stock, assignment_id: str) 
 @_wrapper
 def get_submitted_timestamp(api: NbGraderAPI, stock: Stock, assignment_id: str, student_id: str) -> Any:
     own = _standing(api, assignment_id, student_id)
-    return own.timestamp if own else None if assignment_id in STAGES else stock()
+    return own.timestamp if own else None if assignment_id in _ours(api) else stock()
 
 
 @_wrapper
@@ -120,14 +134,19 @@ def get_student_notebook_submissions(api: NbGraderAPI, stock: Stock, student_id:
 @_wrapper
 def get_notebook_submission_indices(api: NbGraderAPI, stock: Stock, assignment_id: str, notebook_id: str) -> Any:
     """Asked whenever a hand-in is opened for marking: by then a partner's marks must be in it."""
-    with suppress(Problem, DBAPIError), writer_if_free(api.coursedir) as free, api.gradebook as gradebook:
-        if free and is_the_kits(gradebook, assignment_id) and assignment_id not in vars(api)[_SEEN]:
-            settle(gradebook, assignment_id, classwork(api.coursedir, gradebook, assignment_id))
+    with suppress(Refusal, DatabaseError), writer_if_free(course_of(api.coursedir)) as free, api.gradebook as gradebook:
+        if (
+            free
+            and assignment_id in _ours(api)
+            and is_entered(gradebook, assignment_id)
+            and assignment_id not in vars(api)[_SEEN]
+        ):
+            settle(gradebook, assignment_id, classwork(course_of(api.coursedir), gradebook, assignment_id))
     return stock()
 
 
 def _with_total(api: NbGraderAPI, student: Json) -> Json:
-    standings = (_standing(api, stage, student["id"]) for stage in STAGES)
+    standings = (_standing(api, homework, student["id"]) for homework in _ours(api))
     lost = sum(own.raw_score - (own.score or 0.0) for own in standings if own)
     return student | {"score": student["score"] - lost}
 
@@ -136,15 +155,15 @@ def _with_total(api: NbGraderAPI, student: Json) -> Json:
 def get_students(api: NbGraderAPI, stock: Stock) -> Any:
     if vars(api)[_SEEN]:
         return stock()  # another list wants only the names
-    for stage in STAGES:
-        _class(api, stage)
+    for homework in _ours(api):
+        _class(api, homework)
     return [_with_total(api, student) for student in stock()]
 
 
 @_wrapper
 def get_student(api: NbGraderAPI, stock: Stock, student_id: str, **known: Any) -> Any:
-    for stage in STAGES:
-        _class(api, stage)
+    for homework in _ours(api):
+        _class(api, homework)
     student = stock()
     return student and _with_total(api, student)
 
@@ -169,11 +188,12 @@ def get_notebooks(api: NbGraderAPI, stock: Stock, assignment_id: str) -> Any:
 @_wrapper
 def autograde(api: NbGraderAPI, stock: Stock, assignment_id: str, student_id: str, **options: Any) -> Any:
     """A file that cannot be graded is no success, and a message needs no traceback."""
+    last_refusal.set("")
     result = stock()
-    if assignment_id in STAGES and not result["success"]:
-        return result | {"error": result["error"].strip().splitlines()[-1].partition(": ")[2]}
+    if not result["success"]:
+        return result | {"error": last_refusal.get() or result["error"]}
     own = _standing(api, assignment_id, student_id)
-    if own and own.entry and own.entry.status not in (GRADED, NOT_STARTED):
+    if own and own.entry and not own.entry.status.was_read:
         return result | {"success": False, "error": " ".join(["It could not be graded, and scores 0.", *own.flags])}
     return result
 
@@ -190,6 +210,7 @@ def _wrapped(method: Callable[..., Any], wrapper: Callable[..., Any]) -> Callabl
         finally:
             if outermost:
                 del vars(api)[_SEEN]
+                vars(api).pop(_OURS, None)
 
     return call
 

@@ -2,32 +2,25 @@
 
 import json
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from html import escape, unescape
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from markdown_it import MarkdownIt
-from nbgrader import api
-from nbgrader.coursedir import CourseDirectory
-from rubacheck.render import printable, safe
-from sqlalchemy import select
+from rubaengine.outline import is_default_id, title_of
+from rubaengine.render import printable, safe
 
-from ..course import notebook_of
-from ..ledger import NOTEBOOKS, SUBMISSIONS
-from ..marking.notebook import OWN_CODE, Json, is_default_id, nbgrader_of, pictures_in, text_cell
-from ..standing import Standing
+from ..classwork.standing import Standing
+from ..classwork.uploads import Receipt
+from ..course.folder import Course
+from ..course.source import Json, nbgrader_of
+from ..gradebook.scores import Marks
+from ..marking.notebook import OWN_CODE, pictures_in, text_cell
 from ..template import filled
-from ..uploads import Receipt
 
 # A comment may quote a student, so it can hold no HTML, and nothing that would be fetched.
 MARKDOWN = MarkdownIt("js-default", {"breaks": True}).disable("image")
-
-
-class Marks(NamedTuple):
-    points: dict[str, str]  # "2 of 3", by cell
-    comments: dict[str, str]
 
 
 class Feedback(NamedTuple):
@@ -37,31 +30,10 @@ class Feedback(NamedTuple):
     marks: Marks
 
 
-def marks_by_student(gradebook: api.Gradebook, stage: str) -> dict[str, Marks]:
-    notebook = gradebook.find_notebook(stage, stage)
-    cells = {cell.id: cell for cell in (*notebook.grade_cells, *notebook.task_cells, *notebook.solution_cells)}
-    owners = select(NOTEBOOKS.c.id, SUBMISSIONS.c.student_id).join(
-        SUBMISSIONS, SUBMISSIONS.c.id == NOTEBOOKS.c.assignment_id
-    )
-    students = dict(gradebook.db.execute(owners).all())
-    marks: dict[str, Marks] = defaultdict(lambda: Marks({}, {}))
-    grades = select(
-        api.Grade.notebook_id, api.Grade.cell_id, api.Grade.score, api.Grade.auto_score, api.Grade.manual_score
-    )
-    for owner, cell, score, *given in gradebook.db.execute(grades.where(api.Grade.cell_id.in_(cells))):
-        text = f"{score:g} of {cells[cell].max_score:g}" if given != [None, None] else "not marked yet"
-        marks[students[owner]].points[cells[cell].name] = text
-    comments = select(api.Comment.notebook_id, api.Comment.cell_id, api.Comment.comment)
-    for owner, cell, comment in gradebook.db.execute(comments.where(api.Comment.cell_id.in_(cells))):
-        if comment:
-            marks[students[owner]].comments[cells[cell].name] = comment
-    return marks
-
-
 def feedback_for(
-    course: CourseDirectory, stage: str, student: str, label: str, own: Standing, marks: Marks, most: float
+    course: Course, homework: str, student: str, label: str, own: Standing, marks: Marks, most: float
 ) -> Feedback:
-    notebook = json.loads(notebook_of(course, "autograded", stage, student).read_text(encoding="utf-8"))
+    notebook = json.loads(course.notebook("autograded", homework, student).read_text(encoding="utf-8"))
     total = "No score yet" if own.score is None else f"Score: {own.score:g} of {most:g}"
     total += f" ({own.raw_score:g} before the late penalty)" if own.penalty else ""
     # Flags about partners and lateness are for the instructor.
@@ -69,7 +41,7 @@ def feedback_for(
         f"{total}. Status: {own.status}.",
         *([*own.entry.details["flags"], *own.entry.notes] if own.entry else ()),
     ]
-    return Feedback(f"{stage.upper()} feedback: {label}", remarks, notebook, marks)
+    return Feedback(f"{title_of(homework)} feedback: {label}", remarks, notebook, marks)
 
 
 def _outputs(cell: Json, kind: str) -> str:
@@ -117,8 +89,8 @@ def feedback_body(feedback: Feedback) -> str:
     return "\n".join(parts)
 
 
-def as_html(feedback: Feedback) -> str:
-    return filled("page.html", title=escape(feedback.title), body=feedback_body(feedback))
+def as_html(feedback: Feedback, body: str = "") -> str:
+    return filled("page.html", title=escape(feedback.title), body=body or feedback_body(feedback))
 
 
 def as_comments(feedback: Feedback) -> str:

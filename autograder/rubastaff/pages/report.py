@@ -5,15 +5,13 @@ from collections.abc import Mapping, Sequence
 from html import escape
 from statistics import mean, median
 
-from rubacheck.exercises import STAGES
-from rubacheck.grading import GRADED
-from rubacheck.mistakes.catalogue import MISTAKES
-from rubacheck.render import failure_html, safe
-from rubacheck.results import NOT_STARTED, Failure
-from rubamazzetto.cards import counted
+from rubaengine.outline import title_of
+from rubaengine.render import failure_html, safe
+from rubaengine.results import Failure, State
+from rubaengine.words import counted
 
-from ..people import People
-from ..standing import Class
+from ..classwork.people import People
+from ..classwork.standing import Class
 from ..template import filled
 
 BINS = 10
@@ -30,7 +28,7 @@ def _table(heading: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
 
 
 def _distribution(scores: Sequence[float], most: float) -> str:
-    counts = Counter(min(BINS - 1, int(BINS * score / most)) for score in scores)
+    counts = Counter(min(BINS - 1, int(BINS * score / (most or 1))) for score in scores)
     tallest = max(counts.values())
     columns = (
         f'<div>{counts[n] or ""}<div class="bar" style="height:{max(1, 130 * counts[n] // tallest)}px"></div>'
@@ -41,14 +39,15 @@ def _distribution(scores: Sequence[float], most: float) -> str:
     return f'<p>{summary}</p><div class="columns">{"".join(columns)}</div>'
 
 
-def _pass_rates(stage: str, failures: Mapping[str, Mapping[str, Failure | None]]) -> str:
+def _pass_rates(exercises: Sequence[str], failures: Mapping[str, Mapping[str, Failure | None]]) -> str:
     rows = []
-    for name in STAGES[stage]:
-        own = [each.get(name) for each in failures.values()]
-        passed, untouched = own.count(None), sum(failure.kind == NOT_STARTED for failure in own if failure)
+    for name in exercises:
+        if not (own := [each[name] for each in failures.values() if name in each]):
+            continue  # it was added after grading
+        passed, untouched = own.count(None), sum(failure.kind == State.NOT_STARTED for failure in own if failure)
         bar = f'<div class="track"><div class="bar" style="width:{passed / len(own):.0%}"></div></div>'
         rows.append(
-            (name, bar, f"{passed / len(own):.0%}", *map(str, (passed, len(own) - passed - untouched, untouched)))
+            (safe(name), bar, f"{passed / len(own):.0%}", *map(str, (passed, len(own) - passed - untouched, untouched)))
         )
     return _table(("Exercise", "Pass rate", "", "Passed", "Failed", "Not started"), rows)
 
@@ -57,21 +56,21 @@ def _mistakes(failures: Mapping[str, Mapping[str, Failure | None]], links: Mappi
     made: dict[tuple[str, str], dict[str, Failure]] = defaultdict(dict)
     for student, own in failures.items():
         for name, failure in own.items():
-            if failure and failure.kind != NOT_STARTED:
+            if failure and failure.kind != State.NOT_STARTED:
                 made[name, failure.mistake][student] = failure
     named = sorted((key for key in made if key[1]), key=lambda key: (-len(made[key]), key))
     cards: list[str] = []
     for name, mistake in named[:MOST_MISTAKES]:
         students = made[name, mistake]
-        example = min(students.values(), key=lambda failure: len(failure.paste))._replace(hint="")
+        example = min(students.values(), key=lambda failure: len(failure.paste))
         cards.append(
-            f'<div class="card"><h3>{name}: {escape(mistake)}, {counted(len(students), "student")}</h3>'
-            f"<p>{escape(MISTAKES.get(mistake, ''))}</p><p>{', '.join(links[student] for student in students)}</p>"
+            f'<div class="card"><h3>{escape(name)}: {escape(mistake)}, {counted(len(students), "student")}</h3>'
+            f"<p>{escape(example.hint)}</p><p>{', '.join(links[student] for student in students)}</p>"
             f"<details{' open' if len(cards) < 2 else ''}><summary>A counterexample</summary>"
-            f"{failure_html(example)}</details></div>"
+            f"{failure_html(example._replace(hint=''))}</details></div>"
         )
     rest = [
-        (name, mistake or "no named mistake", ", ".join(links[s] for s in made[name, mistake]))
+        (safe(name), escape(mistake) or "no named mistake", ", ".join(links[s] for s in made[name, mistake]))
         for name, mistake in sorted(made.keys() - named[:MOST_MISTAKES])
     ]
     return (
@@ -80,15 +79,17 @@ def _mistakes(failures: Mapping[str, Mapping[str, Failure | None]], links: Mappi
     )
 
 
-def report_page(now: Class, people: People, pages: Mapping[str, str], warnings: Sequence[str]) -> str:
+def report_page(
+    now: Class, exercises: Sequence[str], people: People, pages: Mapping[str, str], warnings: Sequence[str]
+) -> str:
     """`pages` holds each student's feedback. It goes inside, since JupyterLab lets no link lead to another file."""
-    stage, standings, most = now.stage, now.standings, now.most
+    homework, standings, most = now.homework, now.standings, now.most
     anchors = {student: f"student-{number}" for number, student in enumerate(pages)}
     links = {s: f'<a href="#{anchors[s]}">{safe(people.label(s))}</a>' if s in pages else safe(s) for s in standings}
     failures = {
-        student: {name: failure and Failure(**failure) for name, failure in own.entry.details["failures"].items()}
+        student: {name: failure for name, failure in own.entry.failures.items() if name in exercises}
         for student, own in standings.items()
-        if own.entry and own.entry.status in (GRADED, NOT_STARTED)
+        if own.entry and own.entry.status.was_read
     }
     flagged = [
         (links[s], escape(own.status), "<br>".join(map(safe, own.flags))) for s, own in standings.items() if own.flags
@@ -108,7 +109,7 @@ def report_page(now: Class, people: People, pages: Mapping[str, str], warnings: 
         f"<h2>Need a human ({len(flagged)})</h2>",
         _table(("Student", "Status", "Why"), flagged) if flagged else "<p>Nobody.</p>",
         *(("<h2>Scores</h2>", _distribution(scores, most)) if scores else ()),
-        *(("<h2>Exercises</h2>", _pass_rates(stage, failures)) if failures else ()),
+        *(("<h2>Exercises</h2>", _pass_rates(exercises, failures)) if failures else ()),
         "<h2>What to teach again</h2>",
         _mistakes(failures, links),
         f"<h2>No hand-in ({len(absent)})</h2><p>{', '.join(absent) or 'Everyone handed in.'}</p>",
@@ -119,4 +120,4 @@ def report_page(now: Class, people: People, pages: Mapping[str, str], warnings: 
             for s, page in pages.items()
         ),
     ]
-    return filled("page.html", title=f"{stage.upper()} class report", body="\n".join(body))
+    return filled("page.html", title=escape(f"{title_of(homework)} class report"), body="\n".join(body))

@@ -3,18 +3,17 @@
 from contextlib import suppress
 from pathlib import Path
 
-from nbgrader.coursedir import CourseDirectory
-
-from ..course import folder_of
+from ..classwork.counting import Work
+from ..classwork.uploads import SECRET, TIMESTAMP
+from ..course.folder import Course
 from ..files import write_whole
-from ..uploads import SECRET, TIMESTAMP
 
 SHOWN = ".marks"
 
 
-def page_of(course: CourseDirectory, stage: str, student: str) -> Path:
+def page_of(course: Course, homework: str, student: str) -> Path:
     """Where `nbgrader release_feedback` looks for it."""
-    return folder_of(course, "feedback", stage, student) / f"{stage}.html"
+    return course.folder("feedback", homework, student) / f"{homework}.html"
 
 
 def shows(page: Path, digest: str) -> bool:
@@ -26,9 +25,18 @@ def note_shown(page: Path, digest: str) -> None:
     write_whole(page.with_name(SHOWN), digest)
 
 
-def remove_page(course: CourseDirectory, stage: str, student: str) -> None:
-    page = page_of(course, stage, student)
+def remove_page(course: Course, homework: str, student: str) -> None:
+    page = page_of(course, homework, student)
     with suppress(OSError):
         for name in (page.name, SHOWN, TIMESTAMP, SECRET):
             page.with_name(name).unlink(missing_ok=True)
         page.parent.rmdir()
+
+
+def copy_exchange_files(work: Work, folder: Path, mode: int | None = None) -> None:
+    """nbgrader looks for these beside a result. Never a partner's: whoever holds the secret can fetch the page."""
+    for name in (TIMESTAMP, SECRET):
+        if work.own and (content := work.own[0].exchange_file(name)) is not None:
+            write_whole(folder / name, content, mode)
+        else:
+            (folder / name).unlink(missing_ok=True)

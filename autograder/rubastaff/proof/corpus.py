@@ -11,7 +11,7 @@ KINDS = {"equivalent": "are equivalent", "message": "change only a message", "ru
 
 
 class Sample(NamedTuple):
-    stage: str
+    homework: str
     exercise: str
     name: str
     right: bool
@@ -45,7 +45,7 @@ class Survivor(NamedTuple):
 
 
 def surviving_mutants() -> dict[tuple[str, str], Survivor]:
-    """Why each mutant that keeps its points does, by "stage exercise" and change."""
+    """Why each mutant that keeps its points does, by "homework exercise" and change."""
     kinds = tomllib.loads((FOLDER / "survivors.toml").read_text(encoding="utf-8"))
     return {
         (group["exercise"], change): Survivor(kind, group["why"])

@@ -6,7 +6,10 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
-from rubacheck.definitions import nested
+from rubaengine.definitions import functions_in
+from rubaengine.outline import Outline
+
+from ..course.source import Region
 
 OPPOSITES: dict[type[ast.AST], tuple[type[ast.AST], ...]] = {
     ast.Lt: (ast.LtE, ast.Gt),
@@ -19,11 +22,15 @@ OPPOSITES: dict[type[ast.AST], tuple[type[ast.AST], ...]] = {
     ast.NotIn: (ast.In,),
     ast.Add: (ast.Sub,),
     ast.Sub: (ast.Add,),
+    ast.Mult: (ast.Add,),
+    ast.Div: (ast.FloorDiv, ast.Mult),
     ast.FloorDiv: (ast.Div,),
+    ast.Mod: (ast.FloorDiv,),
+    ast.Pow: (ast.Mult,),
     ast.And: (ast.Or,),
     ast.Or: (ast.And,),
 }
-METHODS = {"append": "extend", "extend": "append", "pop": "__getitem__", "randint": "randrange"}
+METHODS = {"append": "extend", "extend": "append", "pop": "__getitem__", "randint": "randrange", "lower": "strip"}
 # Names that beginners confuse.
 LOOKALIKES = (
     {"i", "j"},
@@ -38,18 +45,11 @@ LOOKALIKES = (
 
 
 class Mutant(NamedTuple):
-    stage: str
+    homework: str
     exercise: str
     change: str  # "old line => new line", with a count where that is not unique
     source: str
-
-
-def _solution_lines(source: str) -> set[int]:
-    lines, inside = set(), False
-    for number, line in enumerate(source.splitlines(), 1):
-        inside = "BEGIN SOLUTION" in line or (inside and "END SOLUTION" not in line)
-        lines |= {number} if inside else set()
-    return lines
+    cell: str  # its id
 
 
 def _with(node: ast.AST, **fields: object) -> ast.AST:
@@ -72,14 +72,23 @@ def _variants(node: ast.AST, names: set[str]) -> Iterator[ast.AST]:
                 yield from (_with(node, ops=[*operators[:n], other(), *operators[n + 1 :]]) for other in others)
         case ast.BinOp(left, operator, right):
             yield from (left, right, *(_with(node, op=other()) for other in OPPOSITES.get(type(operator), ())))
+        case ast.UnaryOp(ast.Not(), operand):
+            yield operand
+        case ast.AugAssign(target, operator, value):
+            yield from (ast.Pass(), ast.Assign([target], value))
+            yield from (_with(node, op=other()) for other in OPPOSITES.get(type(operator), ()))
+        case ast.IfExp(_, body, orelse):
+            yield from (body, orelse)
         case ast.BoolOp(operator, values):
             yield from (*values, *(_with(node, op=other()) for other in OPPOSITES[type(operator)]))
         case ast.Subscript(value, _, ast.Load()):
             yield value
         case ast.Attribute(_, name) if name in METHODS:
             yield _with(node, attr=METHODS[name])
-        case ast.Call(ast.Name("list" | "int" | "set" | "displayCard"), [argument]):
+        case ast.Call(ast.Name("list" | "int" | "set" | "abs" | "sorted" | "displayCard"), [argument]):
             yield argument
+        case ast.Name("max" | "min" as name):
+            yield ast.Name("min" if name == "max" else "max", ast.Load())
         case ast.Name(name, ast.Load()):
             alike = {other for pair in LOOKALIKES if name in pair for other in pair - {name}} & names
             yield from (ast.Name(other, ast.Load()) for other in sorted(alike))
@@ -91,7 +100,7 @@ def _variants(node: ast.AST, names: set[str]) -> Iterator[ast.AST]:
             yield _with(node, body=[*body, ast.Break()])
         case ast.Assign(_, ast.Call() as call):
             yield from (ast.Pass(), ast.Expr(call))
-        case ast.Expr() | ast.Assign() | ast.Return() | ast.Break() | ast.Continue():
+        case ast.Expr() | ast.Assign() | ast.Return() | ast.Raise() | ast.Break() | ast.Continue():
             yield ast.Pass()
 
 
@@ -103,6 +112,11 @@ def _slots(tree: ast.AST) -> Iterator[tuple[ast.AST, str, int | None, ast.AST]]:
                     yield parent, field, index, child
 
 
+def _is_docstring(parent: ast.AST, node: ast.AST) -> bool:
+    statement = parent if isinstance(parent, ast.Expr) else node
+    return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+
+
 def _change(original: str, source: str) -> str:
     pairs = list(zip_longest(original.splitlines(), source.splitlines(), fillvalue=""))
     place = next(n for n, (old, new) in enumerate(pairs) if old != new)
@@ -112,15 +126,19 @@ def _change(original: str, source: str) -> str:
     return f"{old.strip()} => {new.strip()}"
 
 
-def mutants_of(stage: str, cell_source: str) -> Iterator[Mutant]:
-    tree, lines = ast.parse(cell_source), _solution_lines(cell_source)
-    function = next(node for node in tree.body if isinstance(node, ast.FunctionDef))
-    helper, original = nested(function, "helper"), ast.unparse(tree)
+def mutants_of(outline: Outline, cell: str, text: str, solution: Region) -> Iterator[Mutant]:
+    """Of one answer cell. A line belongs to the innermost exercise that holds it, or else to the cell's first."""
+    tree = ast.parse(text)
+    marked = solution.marked(text)
+    lines = {n for n, (_, inside) in enumerate(marked, 1) if inside or solution.begin not in text}
+    exercises, original = [node for node in functions_in(tree) if node.name in outline.subjects], ast.unparse(tree)
     names = {n.id if isinstance(n, ast.Name) else n.arg for n in ast.walk(tree) if isinstance(n, ast.Name | ast.arg)}
     sources, changes = {original}, list[str]()
     for parent, field, index, node in sorted(_slots(tree), key=lambda slot: (slot[3].lineno, slot[3].col_offset)):  # type: ignore[attr-defined]
         line = node.lineno  # type: ignore[attr-defined]
-        for variant in _variants(node, names) if line in lines else ():
+        for variant in (
+            _variants(node, names) if exercises and line in lines and not _is_docstring(parent, node) else ()
+        ):
             holder: Any = vars(parent) if index is None else getattr(parent, field)
             key = field if index is None else index
             holder[key] = variant
@@ -129,6 +147,6 @@ def mutants_of(stage: str, cell_source: str) -> Iterator[Mutant]:
             if source not in sources:
                 sources.add(source)
                 changes.append(change := _change(original, source))
-                inside = helper and helper.lineno <= line <= (helper.end_lineno or 0)
+                holders = [each for each in exercises if each.lineno <= line <= (each.end_lineno or 0)] or exercises[:1]
                 label = change + (f" ({changes.count(change)})" if changes.count(change) > 1 else "")
-                yield Mutant(stage, "helper" if inside else function.name, label, source)
+                yield Mutant(outline.name, holders[-1].name, label, source, cell)

@@ -32,14 +32,14 @@ _CHANGES = {
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 
 
-def refuse_by_audit(readable: Sequence[Path], hidden: Path, scratch: Path) -> None:
+def refuse_by_audit(readable: Sequence[Path], hidden: Sequence[Path], scratch: Path) -> None:
     writable = [scratch.resolve(), Path(os.devnull)]
     allowed = [*(path.resolve() for path in readable), *writable]
 
     def require(name: Any, roots: Sequence[Path]) -> None:
         if isinstance(name, str | bytes | os.PathLike):
             path = Path(os.fsdecode(name)).resolve()
-            if path.is_relative_to(hidden) or not any(path.is_relative_to(root) for root in roots):
+            if any(map(path.is_relative_to, hidden)) or not any(path.is_relative_to(root) for root in roots):
                 raise PermissionError(13, "Permission denied", name)
 
     def hook(event: str, args: tuple[Any, ...]) -> None:

@@ -8,14 +8,14 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any, Self
 
-from rubacheck.examine import Answer
-from rubacheck.loading import SET_UP_STEPS
-from rubacheck.reader.program import Program
-from rubamazzetto.calls.guard import seconds_for
-from rubamazzetto.calls.records import Call, Fault, Outcome
+from rubaengine.calls.guard import seconds_for
+from rubaengine.calls.records import Call, Fault, Outcome, Stop
+from rubaengine.calls.wire import LONGEST_LINE, as_fault, as_outcome, decode
+from rubaengine.examine import Answer
+from rubaengine.loading import SET_UP_STEPS
+from rubaengine.reader.program import Program
 
 from .launch import Process, launcher
-from .wire import LONGEST_LINE, as_fault, as_outcome, decode
 
 PATIENCE = 8  # wall time is only for blocked workers, so it is this many times the CPU allowance
 _OUT_OF_CPU = {-getattr(signal, name) for name in ("SIGPROF", "SIGXCPU") if hasattr(signal, name)}
@@ -66,10 +66,10 @@ class Workers:
                     fatal.append(fault)
                 outcomes = [Outcome(fault=fatal[0])] if fatal else self._batch(calls[done : done + size])
                 fault = outcomes[-1].fault
-                if fault and not fatal and size > len(outcomes) and self._process is None and fault.kind != "memory":
+                if fault and not fatal and size > len(outcomes) and self._process is None and fault.kind != Stop.MEMORY:
                     # Its last replies died with it, so the rest go one by one, to find which call is to blame.
                     size, outcomes = 1, outcomes[:-1]
-                elif fault and fault.kind in ("time", "blocked"):
+                elif fault and fault.kind in (Stop.TIME, Stop.BLOCKED):
                     fatal.append(fault)  # running out of real time is dear, so nothing more is tried
                 done += len(outcomes)
                 yield from outcomes
@@ -111,7 +111,7 @@ class Workers:
                     break
         except Gone:
             outcomes.append(Outcome(fault=self._cause_of_death()))
-        if outcomes[-1].fault and outcomes[-1].fault.kind == "memory":
+        if outcomes[-1].fault and outcomes[-1].fault.kind == Stop.MEMORY:
             self._end()  # it may still hold what it ate
         return outcomes
 
@@ -136,7 +136,7 @@ class Workers:
 
     def _cause_of_death(self) -> Fault:
         status = self._end()
-        return Fault("blocked" if self._stood_still else "time" if status in _OUT_OF_CPU else "died")
+        return Fault(Stop.BLOCKED if self._stood_still else Stop.TIME if status in _OUT_OF_CPU else Stop.DIED)
 
     def _end(self) -> int:
         process, self._process, self._deadline = self._process, None, None

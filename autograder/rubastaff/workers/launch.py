@@ -15,11 +15,14 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 import rubacheck
+import rubaengine
 import rubamazzetto
-from rubamazzetto.calls.guard import LIBRARY_FOLDERS
+from rubaengine.calls.guard import LIBRARY_FOLDERS
 
 SYSTEM_FILES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache", "/dev/urandom")
-KIT_FOLDERS = [Path(file).resolve().parent for file in (rubamazzetto.__file__, rubacheck.__file__)]
+STUDENT_FOLDERS = [Path(str(package.__file__)).resolve().parent for package in (rubaengine, rubamazzetto, rubacheck)]
+STAFF_FOLDER = Path(__file__).resolve().parent.parent
+SECRET_FOLDERS = [STUDENT_FOLDERS[-1], STAFF_FOLDER]  # the judges and all cases, which no worker may read
 
 
 class Process(NamedTuple):
@@ -37,19 +40,21 @@ def _libraries() -> list[str]:
 
 def python_running(module: str, call: str) -> list[str]:
     """A command that runs one function of the kit, with nothing from the current folder or the environment."""
-    roots = [str(folder.parent) for folder in (*KIT_FOLDERS, Path(__file__).resolve().parent.parent)]
+    roots = [str(folder.parent) for folder in (*STUDENT_FOLDERS, STAFF_FOLDER)]
     code = f"import sys; sys.path += {[*roots, *_libraries()]!a}; import {module} as m; m.{call}"
     return [sys.executable, "-S", "-P", "-X", "utf8", "-c", code]
 
 
 def _start(function: str, scratch: str, **streams: Any) -> "subprocess.Popen[bytes]":
     standard = [sysconfig.get_path("stdlib"), *(os.path.join(sys.base_prefix, name) for name in ("lib", "DLLs"))]
-    readable = [*standard, *_libraries(), *map(str, KIT_FOLDERS), *SYSTEM_FILES]
+    readable = [*standard, *_libraries(), *map(str, STUDENT_FOLDERS), *SYSTEM_FILES]
     # No secrets, and the same order of sets in every run.
     environment = {name: os.environ[name] for name in ("SYSTEMROOT", "LD_LIBRARY_PATH") if name in os.environ}
     environment |= dict.fromkeys(("HOME", "TMPDIR", "TEMP"), scratch)
     environment |= {"PYTHONHASHSEED": "0", "MPLBACKEND": "agg", "OPENBLAS_NUM_THREADS": "1"}
-    command = python_running("rubastaff.workers.serve", f"{function}({scratch!a}, {readable!a})")
+    command = python_running(
+        "rubastaff.workers.serve", f"{function}({scratch!a}, {readable!a}, {[*map(str, SECRET_FOLDERS)]!a})"
+    )
     return subprocess.Popen(command, env=environment, cwd=scratch, start_new_session=True, **streams)
 
 

@@ -5,7 +5,7 @@ import errno
 import os
 import platform
 import struct
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 _libc = ctypes.CDLL(None, use_errno=True)
@@ -47,17 +47,21 @@ def _call(function: str, *args: int | bytes | None) -> int:
     return result
 
 
-def _all_but(root: Path, hidden: Path) -> Iterator[Path]:
+def _holds(root: Path, hidden: Sequence[Path]) -> bool:
+    return any(root in folder.parents for folder in hidden)
+
+
+def _all_but(root: Path, hidden: Sequence[Path]) -> Iterator[Path]:
     """Landlock can only allow, so a folder that holds something hidden is allowed child by child."""
-    if root in hidden.parents:
+    if _holds(root, hidden):
         for child in root.iterdir():
             if not child.is_symlink():
                 yield from _all_but(child, hidden)
-    elif root != hidden:
+    elif root not in hidden:
         yield root
 
 
-def file_rules(readable: Iterable[Path], hidden: Path, scratch: Path, newest: int = 99) -> int | None:
+def file_rules(readable: Iterable[Path], hidden: Sequence[Path], scratch: Path, newest: int = 99) -> int | None:
     """A Landlock ruleset, made once for all workers; None if this kernel has no Landlock.
 
     It uses no more than version `newest` of Landlock's interface has.
@@ -79,8 +83,8 @@ def file_rules(readable: Iterable[Path], hidden: Path, scratch: Path, newest: in
             os.close(descriptor)
 
     for root in {path.resolve() for path in readable if path.exists()}:
-        if root in hidden.parents:
-            allow(root, _READ_DIR)  # imports list the folder that the hidden package stands in
+        if _holds(root, hidden):
+            allow(root, _READ_DIR)  # imports list the folder that a hidden package stands in
         for path in _all_but(root, hidden):
             allow(path, _READ_FILE | (_READ_DIR if path.is_dir() else 0))
     allow(Path(os.devnull), _READ_FILE | _WRITE_FILE)
@@ -88,49 +92,57 @@ def file_rules(readable: Iterable[Path], hidden: Path, scratch: Path, newest: in
     return ruleset
 
 
+# A step of a seccomp program: what it does, how many steps to skip if that holds and if it does not, and a value.
+Step = tuple[int, int, int, int]
+_LOAD, _EQUAL, _AT_LEAST, _HAS_BITS, _MASK, _GIVE = 0x20, 0x15, 0x35, 0x45, 0x54, 0x06
+_ALLOW, _REFUSE, _MISSING = ((_GIVE, 0, 0, v) for v in (0x7FFF0000, 0x50000 | errno.EPERM, 0x50000 | errno.ENOSYS))
+_NUMBER, _ARCHITECTURE, _X32 = 0, 4, 0x40000000
+
+
+def _load(offset: int) -> Step:
+    return _LOAD, 0, 0, offset
+
+
+def _argument(place: int) -> Step:
+    return _load(16 + 8 * place)
+
+
+def _if(test: int, value: int, *then: Step) -> list[Step]:
+    return [(test, 0, len(then), value), *then]
+
+
+def _on(value: int | None, *then: Step) -> list[Step]:
+    """None is a system call that this processor does not have."""
+    return [] if value is None else _if(_EQUAL, value, *then)
+
+
+def _unless(value: int, *then: Step) -> list[Step]:
+    return [(_EQUAL, len(then), 0, value), *then]
+
+
 def call_filter() -> bytes | None:
     """A seccomp program for this processor, if it is one that we know."""
     if platform.machine() not in _MACHINES or struct.calcsize("P") != 8:
         return None
     column, architecture, clone, prlimit, fcntl, _ = _MACHINES[platform.machine()]
-    load, equal, at_least, has_bits, mask, give = 0x20, 0x15, 0x35, 0x45, 0x54, 0x06
-    allow, refuse = (give, 0, 0, 0x7FFF0000), (give, 0, 0, 0x50000 | errno.EPERM)
-    first_argument, second_argument = (load, 0, 0, 16), (load, 0, 0, 24)
-    steps = [
-        (load, 0, 0, 4),
-        (equal, 1, 0, architecture),
-        refuse,
-        (load, 0, 0, 0),
-        (at_least, 0, 1, 0x40000000),
-        refuse,
-    ]
-    for numbers in _REFUSED.values():
-        if (number := numbers[column]) is not None:
-            steps += [(equal, 0, 1, number), refuse]
+    steps = [_load(_ARCHITECTURE), *_unless(architecture, _REFUSE), _load(_NUMBER), *_if(_AT_LEAST, _X32, _REFUSE)]
+    for number in (numbers[column] for numbers in _REFUSED.values()):
+        steps += _on(number, _REFUSE)
     # Threads may start, processes may not. Told that clone3 is missing, libc uses clone, whose flags we can read.
-    steps += [(equal, 0, 1, _CLONE3), (give, 0, 0, 0x50000 | errno.ENOSYS)]
-    steps += [(equal, 0, 4, clone), first_argument, (has_bits, 0, 1, _CLONE_THREAD), allow, refuse]
-    steps += [(equal, 0, 4, prlimit), first_argument, (equal, 0, 1, 0), allow, refuse]
+    steps += _on(_CLONE3, _MISSING)
+    steps += _on(clone, _argument(0), *_if(_HAS_BITS, _CLONE_THREAD, _ALLOW), _REFUSE)
+    steps += _on(prlimit, _argument(0), *_on(0, _ALLOW), _REFUSE)
     # Before Linux 6.2, Landlock lets a file that is opened only for reading be emptied by O_TRUNC.
-    steps += [(equal, 0, 1, _OPENAT2), (give, 0, 0, 0x50000 | errno.ENOSYS)]  # its flags are out of a filter's sight
-    for numbers, flags in _OPENS:
-        if (number := numbers[column]) is not None:
-            writes = [(equal, 2, 0, os.O_TRUNC), (equal, 1, 0, os.O_TRUNC | _ACCESS_MODE), allow, refuse]
-            steps += [
-                (equal, 0, 6, number),
-                (load, 0, 0, 16 + 8 * flags),
-                (mask, 0, 0, os.O_TRUNC | _ACCESS_MODE),
-                *writes,
-            ]
-    # Naming a descriptor's owner is one more way to send it signals.
-    steps += [
-        (equal, 0, 4, fcntl),
-        second_argument,
-        (equal, 1, 0, _F_SETOWN),
-        (equal, 0, 1, _F_SETOWN_EX),
-        refuse,
-        allow,
+    steps += _on(_OPENAT2, _MISSING)  # its flags are out of a filter's sight
+    emptying = [
+        (_MASK, 0, 0, os.O_TRUNC | _ACCESS_MODE),
+        *_on(os.O_TRUNC, _REFUSE),
+        *_on(os.O_TRUNC | _ACCESS_MODE, _REFUSE),
     ]
+    for numbers, flags in _OPENS:
+        steps += _on(numbers[column], _argument(flags), *emptying, _ALLOW)
+    # Naming a descriptor's owner is one more way to send it signals.
+    steps += [*_on(fcntl, _argument(1), *_on(_F_SETOWN, _REFUSE), *_on(_F_SETOWN_EX, _REFUSE)), _ALLOW]
     return b"".join(struct.pack("HBBI", *step) for step in steps)
 
 

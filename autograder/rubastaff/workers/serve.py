@@ -1,6 +1,6 @@
 """What runs inside a worker, and inside the clean process that workers are forked from.
 
-Neither imports the hidden cases, holds an expected answer, or has seen another hand-in.
+Neither imports a judge or a case, holds an expected answer, or has seen another hand-in.
 """
 
 import gc
@@ -17,17 +17,20 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
-from rubacheck.loading import SET_UP_STEPS, load, supply_display_module
-from rubacheck.perform import perform, signature_of
-from rubacheck.reader.program import Program, Step
-from rubamazzetto.calls.guard import seconds_for
-from rubamazzetto.calls.records import Call, Fault
-from rubamazzetto.calls.run import MOST_MEMORY
+from rubacheck.commands import module_for
+from rubacheck.hw3 import standins as _hw3  # noqa: F401 - a confined worker could not import them
+from rubacheck.hw4 import standins as _hw4  # noqa: F401
+from rubacheck.hw5.standins import SumCast
+from rubaengine.calls.guard import seconds_for
+from rubaengine.calls.records import Call, Fault
+from rubaengine.calls.run import MOST_MEMORY
+from rubaengine.calls.signatures import signature_of
+from rubaengine.calls.wire import encode
+from rubaengine.loading import SET_UP_STEPS, load, supply_display_module
+from rubaengine.reader.program import Program, Step
 
 from .audit import refuse_by_audit
-from .wire import encode
 
-HIDDEN = Path(__file__).resolve().parent.parent
 MOST_CPU_SECONDS = 60  # for one worker
 LARGEST_FILE = 10 * 2**20
 
@@ -62,6 +65,7 @@ def _work(requests: IO[bytes], replies: IO[bytes], confine: Callable[[], tuple[b
     program: Program = pickle.load(requests)
     _allow_cpu(2 * SET_UP_STEPS)
     supply_display_module()
+    sys.modules.setdefault(program.module, module_for(program.module))  # for `import *`
     function = load(program)
     if isinstance(function, Fault):
         send(("", function))
@@ -76,7 +80,7 @@ def _work(requests: IO[bytes], replies: IO[bytes], confine: Callable[[], tuple[b
                 replies.flush()
                 _allow_cpu(allowed := call.steps)
                 renew = time.monotonic() + 0.05
-            outcome = perform(program.stage, program.name, function, call, program.own)
+            outcome = program.cast(call).perform(program.name, function, program.own)
             send(outcome._replace(args={}) if outcome.args is call.args else outcome, flush=False)
             if outcome.fault:
                 break  # the grader asks for the rest if it wants them
@@ -89,12 +93,12 @@ def _silence() -> None:
         os.dup2(nowhere, descriptor)
 
 
-def spawned_worker(scratch: str, readable: list[str]) -> None:
+def spawned_worker(scratch: str, readable: list[str], hidden: list[str]) -> None:
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     _silence()
 
     def confine() -> tuple[bool, bool]:
-        refuse_by_audit([*map(Path, readable)], HIDDEN, Path(scratch))
+        refuse_by_audit([*map(Path, readable)], [*map(Path, hidden)], Path(scratch))
         return False, False
 
     with suppress(EOFError):
@@ -102,13 +106,13 @@ def spawned_worker(scratch: str, readable: list[str]) -> None:
 
 
 def _confine_forked(
-    readable: list[Path], scratch: Path, ruleset: int | None, program: bytes | None
+    readable: list[Path], hidden: list[Path], scratch: Path, ruleset: int | None, program: bytes | None
 ) -> tuple[bool, bool]:
     from . import linux
 
     held = linux.confine(ruleset, program)
     if not all(held):
-        refuse_by_audit(readable, HIDDEN, scratch)
+        refuse_by_audit(readable, hidden, scratch)
     return held
 
 
@@ -122,28 +126,25 @@ def _empty(folder: Path) -> None:
 
 def _warm_up() -> None:
     """What Python does on first use is then done once, and not in every worker."""
-    source = "def getMove(i):\n    def helper(c):\n        return [(c, [random.random()])]\n    print(helper(i))"
-    function = load(
-        Program("hw5", "getMove", (Step(marshal.dumps(compile(source, "warm-up", "exec")), True),), {}, frozenset())
-    )
+    source = "def answer(i):\n    def helper(c):\n        return [(c, [random.random()])]\n    print(helper(i))"
+    step = Step(marshal.dumps(compile(source, "warm-up", "exec")), True)
+    function = load(Program(SumCast, "", "answer", (step,), {}, frozenset()))
     assert callable(function)
     for _ in range(50):
-        encode(
-            (
-                signature_of(function),
-                perform("hw5", "getMove", function, pickle.loads(pickle.dumps(Call({"i": 1}, watch=0)))),
-            )
-        )
+        call = pickle.loads(pickle.dumps(Call({"i": 1}, watch=0)))
+        encode((signature_of(function), SumCast(call).perform("answer", function)))
 
 
-def fork_server(scratch: str, readable: list[str]) -> None:
+def fork_server(scratch: str, readable: list[str], hidden: list[str]) -> None:
     """Forks a worker for each socket sent on standard input, and kills it at the next message or at the end."""
     import socket
 
     from . import linux
 
-    paths, folder = [*map(Path, readable)], Path(scratch)
-    confine = partial(_confine_forked, paths, folder, linux.file_rules(paths, HIDDEN, folder), linux.call_filter())
+    paths, secret, folder = [*map(Path, readable)], [*map(Path, hidden)], Path(scratch)
+    confine = partial(
+        _confine_forked, paths, secret, folder, linux.file_rules(paths, secret, folder), linux.call_filter()
+    )
     control = socket.socket(fileno=os.dup(0))
     _warm_up()
     gc.set_threshold(50_000)

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from ..calls.records import Call
-from ..calls.signatures import Function
+from rubaengine.calls.records import Call
+from rubaengine.calls.signatures import Function
+
 from ..cards import Card, are_cards
 from ..game import Position, dealt
 from ..homework import position_of, stash_dict

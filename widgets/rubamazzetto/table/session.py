@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple
 
-from ..calls.records import Call
-from ..calls.signatures import Function
-from ..cards import Card, card_name, counted
+from rubaengine.calls.records import Call, Stop
+from rubaengine.calls.signatures import Function
+from rubaengine.words import counted
+
+from ..cards import Card, card_name
 from ..game import Move, Position, Rules, dealt, next_player, passed_on, played, shuffled_game, why_illegal
 from ..homework import narration, shown_move, turn_arguments
 from ..players import PLAYERS
@@ -147,7 +149,7 @@ class Session:
         function, rules = latest(self.setup.pickMove), self.setup.rules
         call = Call(turn_arguments(rules, self.position), self.replies, self.setup.seed, MOST_STEPS)
         outcome = guarded(function, call)
-        if outcome.fault and outcome.fault.kind == "input":
+        if outcome.fault and outcome.fault.kind == Stop.INPUT:
             self.printed = outcome.printed
         else:
             self._make(move_from(function, rules, self.position, call, outcome), outcome.printed)

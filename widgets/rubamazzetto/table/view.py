@@ -2,7 +2,9 @@
 
 from typing import Any
 
-from ..cards import SYMBOLS, Card, counted
+from rubaengine.words import counted
+
+from ..cards import SYMBOLS, Card
 from ..game import Position, scores, winners
 from ..homework import shown_indexes, stash_dict
 from ..seats import RENUMBERED, name_of

@@ -6,8 +6,8 @@ from typing import Any
 
 import anywidget
 import traitlets
+from rubaengine.calls.signatures import Function
 
-from ..calls.signatures import Function
 from ..frontend import joined
 from ..game import MOST_PLAYERS, MOST_VALUES, SUMS, Move
 from ..homework import read_position

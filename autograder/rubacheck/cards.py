@@ -1,0 +1,97 @@
+"""What every exercise about cards shares: how its cases are shown and disguised, and some mistakes."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from random import Random
+from typing import Any
+
+from rubaengine.calls.records import Call, Outcome, Stop
+from rubaengine.exercise import Exercise
+from rubaengine.judging import changed_arguments, shown
+from rubaengine.mistakes import first_true
+from rubaengine.results import Failure, Finding, Runner
+from rubamazzetto.cards import SUITS, are_cards, card_names
+from rubamazzetto.pictures import CardRow, as_tiles
+
+MISTAKES = {
+    "missing-stash": "A player with no stash has no key in P. "
+    "Is this the right player's number, and is the key sure to be there?",
+    "card-as-index": "A whole card stands where an index is needed. "
+    "Does your loop give you the cards themselves, or their places?",
+    "value-vs-card": "A whole card stands where its value is needed. A card is (value, suit): which part do you want?",
+    "offset-forgotten": "Table cards and stashes share one run of indexes, so one kind is shifted. "
+    "Where should the offset go?",
+    "bottom-card": "This uses the bottom card of a stash. Which index is the top?",
+    "endless-recursion": "The calls never reach a base case. "
+    "Is there one for running out of cards, and does every call move on?",
+    "card-vanishes": "A card has left its place, but arrived nowhere. Where should it go?",
+    "own-stash": "The player can take their own stash. Whose turn is it, and so which index is never allowed?",
+    "discard-form": "A discard is (c, []) in this homework, with c an index into the hand.",
+    "move-without-card": "A list of indexes stands where a whole move is needed. A move is a pair (c, M).",
+    "wrong-indent": "getMove's own steps never run. Are they indented so far that they belong to helper?",
+}
+
+
+def plain_symbols(text: str) -> str:
+    """Hollow red suits pass, and so does the invisible mark that an emoji picker adds to a symbol."""
+    return text.replace("♡", "♥").replace("♢", "♦").replace("\ufe0f", "").replace("\ufe0e", "")
+
+
+def shown_cards(value: Any) -> str:
+    return card_names(value[:200]) if isinstance(value, list) and are_cards(value) else shown(value)
+
+
+def same_cards(value: Any, cards: Any) -> bool:
+    """Is `value` a list of exactly these cards, in any order?"""
+    return isinstance(value, list) and are_cards(value) and sorted(value) == sorted(cards)
+
+
+def left_alone(name: str, call: Call, outcome: Outcome) -> Failure | None:
+    return changed_arguments(name, call, outcome, shown_cards)
+
+
+def _renamed(value: Any, suits: dict[str, str]) -> Any:
+    if isinstance(value, dict):
+        return {key: _renamed(item, suits) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return type(value)(_renamed(item, suits) for item in value)
+    return suits.get(value, value)
+
+
+def with_other_suits(call: Call, rng: Random) -> Call:
+    return call._replace(args=_renamed(call.args, dict(zip(SUITS, rng.sample(SUITS, len(SUITS)), strict=True))))
+
+
+def with_cards(failure: Failure, rows: Sequence[CardRow]) -> Failure:
+    large = any(value > 10 for _, row in rows for (value, _), _ in row)
+    deck = [("The deck", "This one has more than 10 values in a suit.")] * large
+    return failure._replace(facts=(*deck, *failure.facts), picture=as_tiles(rows))
+
+
+def _card_error(finding: Finding) -> str | None:
+    fault = finding.outcome.fault
+    if not fault or finding.failure.kind != Stop.ERROR:
+        return None
+    name, message = fault.name, fault.message
+    return first_true(
+        ("missing-stash", name == "KeyError" and message.isdigit() and re.search(r"\bP(\[|\.pop)", fault.source)),
+        ("value-vs-card", name == "TypeError" and "'tuple'" in message and "'int'" in message),
+        ("card-as-index", name == "TypeError" and "slices, not tuple" in message),
+    )
+
+
+def card_exercise(
+    *,
+    diagnose: Callable[[Finding, Runner], str | None],
+    mistakes: Mapping[str, str] = {},
+    picture: Callable[[Call], Sequence[CardRow]] | None = None,
+    **fields: Any,
+) -> Exercise:
+    """An Exercise whose failures are shown as cards, and whose hidden cases have their suits renamed."""
+    return Exercise(
+        disguise=with_other_suits,
+        diagnose=lambda finding, run: diagnose(finding, run) or _card_error(finding),
+        mistakes={**MISTAKES, **mistakes},
+        illustrated=lambda call, failure: with_cards(failure, picture(call)) if picture else failure,
+        **fields,
+    )

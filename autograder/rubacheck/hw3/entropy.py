@@ -1,0 +1,136 @@
+"""entropy: how many neighbours stand in the opposite order to a fresh deck."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import combinations, pairwise, permutations, starmap
+from random import Random
+
+from rubaengine.calls.records import Call, Outcome
+from rubaengine.exercise import Passed, edges, part
+from rubaengine.judging import got_and_expected, shown
+from rubaengine.mistakes import Guess, first_fit
+from rubaengine.results import Failure, Finding, Runner
+from rubamazzetto.cards import SUITS, Card, card_name, fresh_deck
+
+from rubacheck.cards import card_exercise, left_alone
+from rubacheck.hw3.decks import deck_picture
+from rubacheck.hw3.standins import backward_pairs
+
+SIGNATURE = "(D)"
+
+
+# ---- The cases
+
+
+def entropy_call(deck: Sequence[Card]) -> Call:
+    return Call({"D": list(deck)}, steps=50_000 + 20 * len(deck) ** 3)
+
+
+def mixed_decks(rng: Random, sizes: Sequence[int]) -> list[Call]:
+    return [entropy_call(rng.sample(fresh_deck(values), 4 * values)) for values in sizes]
+
+
+def entropies(passed: Passed) -> list[Call]:
+    def is_edge(one: Card, other: Card) -> bool:
+        """A 10 sorts oddly as text, and is where one suit meets the next."""
+        return 10 in (one[0], other[0]) and (one[1] == other[1] or 1 in (one[0], other[0]))
+
+    return [d for d in mixed_decks(Random(3), [10] * 150) if not any(starmap(is_edge, pairwise(d.args["D"])))][:5]
+
+
+def _every_pair() -> list[Call]:
+    """Forty decks in which every card follows every other just once: each zigzags out from another card."""
+    deck = fresh_deck()
+    zigzag = [(step + 1) // 2 * (1 if step % 2 else -1) for step in range(len(deck))]
+    return [entropy_call([deck[(start + offset) % len(deck)] for offset in zigzag]) for start in range(len(deck))]
+
+
+def _swapped(deck: Sequence[Card], place: int) -> list[Card]:
+    return [*deck[:place], deck[place + 1], deck[place], *deck[place + 2 :]]
+
+
+def odd_entropies(passed: Passed) -> list[Call]:
+    aces = [entropy_call(order) for order in permutations(fresh_deck(1))]
+    ends = [entropy_call(fresh_deck(values)[::step]) for values in (2, 9, 10) for step in (1, -1)]
+    # One backward pair alone: at each end, inside a suit, and where two suits meet.
+    nearly = [entropy_call(_swapped(fresh_deck(), place)) for place in (0, 8, 9, 19, 29, 38)]
+    return [*aces, *mixed_decks(Random(4), [2, 2, 2, 3, 3, 4, 5, 6, 7, 8, 9]), *ends, *nearly, *_every_pair()]
+
+
+def any_entropy(rng: Random) -> Call:
+    return mixed_decks(rng, [rng.choice((10, rng.randint(1, 10)))])[0]
+
+
+def smaller_entropy(call: Call) -> Iterator[Call]:
+    """The deck stays a whole one, with fewer values in each suit."""
+    deck = call.args["D"]
+    yield from (entropy_call([card for card in deck if card[0] <= top]) for top in range(1, len(deck) // 4))
+
+
+# ---- What passes
+
+
+def judge(call: Call, outcome: Outcome) -> Failure | None:
+    pairs = backward_pairs(call.args["D"])
+    if type(outcome.result) not in (int, float) or outcome.result != len(pairs):
+        listed = ", ".join(f"{card_name(a)} before {card_name(b)}" for a, b in pairs) or "none"
+        facts = (*got_and_expected(shown(outcome.result), str(len(pairs))), ("Backward pairs", listed))
+        return Failure("wrong", "entropy did not count the neighbours that stand the wrong way round.", facts)
+    return left_alone("entropy", call, outcome)
+
+
+# ---- The usual mistakes, and their hints
+
+
+def diagnose(finding: Finding, run: Runner) -> str | None:
+    place = fresh_deck().index
+
+    def counts(
+        backward: Callable[[Card, Card], bool] = lambda a, b: place(a) > place(b),
+        pairs: Callable[[list[Card]], Iterable[tuple[Card, Card]]] = pairwise,
+    ) -> Callable[[Call, Outcome], bool]:
+        return lambda call, outcome: outcome.result == sum(backward(*pair) for pair in pairs(call.args["D"]))
+
+    def suit(card: Card) -> int:
+        return SUITS.index(card[1])
+
+    orders: list[Callable[[Card, Card], bool]] = [
+        lambda a, b: a[0] > b[0],
+        lambda a, b: a > b,
+        lambda a, b: a[::-1] > b[::-1],
+        lambda a, b: suit(a) > suit(b),
+        lambda a, b: (a[0], suit(a)) > (b[0], suit(b)),
+        lambda a, b: suit(a) > suit(b) or a[0] > b[0],
+        lambda a, b: suit(a) == suit(b) and a[0] > b[0],
+    ]
+    guesses: list[Guess] = [
+        *(("suit-order", counts(order)) for order in orders),
+        ("comparison-reversed", counts(lambda a, b: place(a) < place(b))),
+        ("all-pairs", counts(pairs=lambda D: combinations(D, 2))),
+        ("pairs-off-by-one", counts(pairs=lambda D: pairwise(D[1:]))),
+        ("pairs-off-by-one", counts(pairs=lambda D: pairwise(D[:-1]))),
+        ("pairs-off-by-one", counts(pairs=lambda D: pairwise(D[-1:] + D))),
+        ("returns-too-early", counts(pairs=lambda D: pairwise(D[:2]))),
+    ]
+    return first_fit(guesses, mixed_decks(Random(0), [10] * 8), run) if finding.failure.kind == "wrong" else None
+
+
+MISTAKES = {
+    "suit-order": "Cards are not compared by their places in a fresh deck. "
+    "Which matters first, suit or value, and in what order do the suits come?",
+    "comparison-reversed": "This counts the pairs that are in order. Which way should the comparison point?",
+    "all-pairs": "This counts every pair of cards. Only neighbours count.",
+    "pairs-off-by-one": "A pair at one end is missed or added. How many pairs of neighbours has a list of n cards?",
+}
+
+EXERCISE = card_exercise(
+    name="entropy",
+    signature=SIGNATURE,
+    parts=(part("count", "counts backward pairs", entropies), edges(odd_entropies)),
+    draw=any_entropy,
+    draws=20,
+    smaller=smaller_entropy,
+    judge=judge,
+    picture=deck_picture,
+    diagnose=diagnose,
+    mistakes=MISTAKES,
+)

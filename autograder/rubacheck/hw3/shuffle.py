@@ -1,0 +1,245 @@
+"""shuffle: Fisher-Yates, in place. The false alarms of its test of fairness can be calculated."""
+
+import ast
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import permutations, product
+from math import factorial, log, prod
+from random import Random
+
+from rubaengine.calls.records import COUNT_CHOICES, Call, Outcome
+from rubaengine.exercise import Passed, edges, part
+from rubaengine.judging import got_and_expected
+from rubaengine.mistakes import first_true
+from rubaengine.results import Failure, Finding, Runner
+from rubamazzetto.cards import Card, card_name, card_names
+
+from rubacheck.cards import card_exercise, same_cards, shown_cards
+from rubacheck.hw3.decks import LARGEST_DECK, SEEDS, deck_picture, first_cards
+
+SIGNATURE = "(D)"
+
+
+# ---- The cases
+
+
+def shuffle_call(size: int, seed: int, repeat: int = 1) -> Call:
+    steps = 20_000 + repeat * (200 + 10 * size**2)
+    return Call({"D": list(first_cards(size))}, seed=seed, repeat=repeat, steps=steps, banned=("shuffle", "sample"))
+
+
+def shuffles(passed: Passed) -> list[Call]:
+    return [shuffle_call(size, seed) for size in (4, 6, 10, 40) for seed in range(3)]
+
+
+def fairness(passed: Passed) -> list[Call]:
+    """Enough repeats to tell the subtlest usual mistake, swapping with any index, from a fair shuffle."""
+    return [shuffle_call(size, 0, repeat) for size, repeat in ((3, 600), (40, 200), (4, 8000))]
+
+
+def odd_shuffles(passed: Passed) -> list[Call]:
+    calls = [shuffle_call(size, seed) for size in (2, 1, 0, 3, 5, 39, 41, 52, LARGEST_DECK) for seed in range(2)]
+    if "fair" in passed:
+        calls += [shuffle_call(2, 0, 200), shuffle_call(LARGEST_DECK, 0, 150)]
+        calls += [shuffle_call(40, 0, 40)._replace(scene=COUNT_CHOICES)]
+    return calls
+
+
+def any_shuffle(rng: Random) -> Call:
+    return shuffle_call(rng.randint(0, LARGEST_DECK), rng.randrange(SEEDS))
+
+
+def smaller_shuffle(call: Call) -> Iterator[Call]:
+    if call.repeat == 1:
+        yield from (shuffle_call(size, call.seed) for size in range(2, len(call.args["D"])))
+
+
+# ---- What passes
+MOST_CARDS_BY_ORDER = 4  # larger decks have too many orders to count them all
+QUARTERS = 4
+WIDE_ENOUGH = 256  # outcomes for each card; beyond it, a remainder favours a place very little
+FAIR_CHOICE = "For each place, which cards can be chosen? Has each unsettled one, itself included, the same chance?"
+# For each number of equally likely bins, an unevenness that a fair shuffle passes less than once in 10**8
+# tries. tests/checks/test_fairness.py calculates the bound.
+TOO_UNEVEN = {2: 29.0, 4: 32.0, 6: 35.0, 24: 56.0}
+
+
+def unevenness(counts: Sequence[int], chances: Sequence[float]) -> float:
+    """Half the G statistic: 0 when the counts follow the chances exactly."""
+    total = sum(counts)
+    return sum(n * log(n / (total * chance)) for n, chance in zip(counts, chances, strict=True) if n)
+
+
+def is_uneven(counts: Sequence[int]) -> bool:
+    return len(counts) > 1 and unevenness(counts, [1 / len(counts)] * len(counts)) > TOO_UNEVEN[len(counts)]
+
+
+def order_counts(deck: Sequence[Card], outcome: Outcome) -> dict[tuple[Card, ...], int]:
+    seen = {tuple(order): count for order, count in outcome.tally}
+    return {order: seen.get(order, 0) for order in permutations(deck)}
+
+
+def watched_places(size: int) -> tuple[int, ...]:
+    return 0, size // 2, size - 1
+
+
+def _bars(counts: dict[str, int]) -> str:
+    most, width = max(counts.values()), max(map(len, counts))
+    return "\n".join(f"{key:{width}}  {n:5}  {'█' * round(24 * n / most)}".rstrip() for key, n in counts.items())
+
+
+def _unfair(deck: Sequence[Card], outcome: Outcome, runs: int) -> Failure | None:
+    if len(deck) <= MOST_CARDS_BY_ORDER:
+        counts = {card_names(order): n for order, n in order_counts(deck, outcome).items()}
+        if is_uneven(list(counts.values())):
+            summary = f"In {runs} shuffles each order should come up about {runs // len(counts)} times."
+            return Failure(
+                "uneven", f"shuffle is not fair. {summary}", (("How often", _bars(counts)),), hint=FAIR_CHOICE
+            )
+        return None
+    share = len(deck) // QUARTERS
+    for place in watched_places(len(deck)):
+        seen: Counter[int] = Counter()
+        for order, count in outcome.tally:
+            seen[deck.index(order[place]) // share] += count
+        if is_uneven([seen[quarter] for quarter in range(QUARTERS)]):
+            ends = [(deck[q * share], deck[(q + 1) * share - 1]) for q in range(QUARTERS)]
+            counts = {f"{card_name(a)} to {card_name(b)}": seen[q] for q, (a, b) in enumerate(ends)}
+            summary = f"shuffle is not fair. Every card should land at index {place} equally often."
+            return Failure("uneven", summary, ((f"D[{place}] in {runs} shuffles", _bars(counts)),), hint=FAIR_CHOICE)
+    return None
+
+
+def _cannot_be_fair(call: Call, outcome: Outcome) -> Failure | None:
+    """A remainder, as in randint(0, 100) % (i + 1), favours some places too slightly for counting to show.
+
+    But if every shuffle makes the same choices, the orders must share out all their outcomes evenly.
+    """
+    size, choices = len(call.args["D"]), outcome.choices[: len(outcome.choices) // call.repeat]
+    outcomes, orders = prod(choices), factorial(size)
+    if choices * call.repeat != outcome.choices or not orders <= outcomes <= WIDE_ENOUGH**size or not outcomes % orders:
+        return None
+    summary = "shuffle is not fair. The outcomes of its random choices cannot be shared evenly among all the orders."
+    return Failure("lopsided", summary, hint="Is a number from a fixed range squeezed into 0 to i? Choose from 0 to i.")
+
+
+def judge(call: Call, outcome: Outcome) -> Failure | None:
+    deck = call.args["D"]
+    if outcome.library:
+        return Failure("borrowed", f"shuffle calls {outcome.library[0]}. Here you make the swaps yourself.")
+    for result in [outcome.result, *(order for order, _ in outcome.tally)]:
+        if not same_cards(result, deck):
+            facts = got_and_expected(shown_cards(result), f"{card_names(deck)}, in some order")
+            return Failure("cards", "shuffle must return the list D, holding the same cards as before.", facts)
+    if len(deck) >= 20 and outcome.result == deck:
+        return Failure("unchanged", "shuffle left every card where it was.")
+    if outcome.tally and (unfair := _unfair(deck, outcome, call.repeat) or _cannot_be_fair(call, outcome)):
+        return unfair
+    if outcome.same_as != "D":
+        facts = ("Came back", shown_cards(outcome.result)), ("D afterwards", shown_cards(outcome.args["D"]))
+        summary = "shuffle returned another list. It must rearrange D itself and return D."
+        return Failure("not in place", summary, facts, aside=True)
+    return None
+
+
+def _borrowed_method(definition: ast.FunctionDef) -> str:
+    """Ways round Fisher-Yates that the guard cannot see, mostly because they run in C."""
+    for node in ast.walk(definition):
+        if isinstance(node, ast.Call):
+            called = ast.unparse(node.func)
+            keys = [ast.unparse(keyword.value) for keyword in node.keywords if keyword.arg == "key"]
+            if called.endswith(("sort", "sorted")) and any("rand" in key for key in keys):
+                return "a sort by random keys"
+            if called.endswith((".permutation", ".shuffle")) or called == "riffle":
+                return called
+    return ""
+
+
+def forbidden(definition: ast.FunctionDef) -> Failure | None:
+    method = _borrowed_method(definition)
+    return Failure("borrowed", f"shuffle uses {method}.", mistake="library-shuffle") if method else None
+
+
+# ---- The usual mistakes, and their hints
+
+
+def _chances(deck: Sequence[Card], swaps: Sequence[tuple[int, range]]) -> dict[tuple[Card, ...], float]:
+    """Exactly how often each order comes up when each place swaps with one from its range."""
+    orders: Counter[tuple[Card, ...]] = Counter()
+    for choices in product(*(partners for _, partners in swaps)):
+        cards = list(deck)
+        for (place, _), other in zip(swaps, choices, strict=True):
+            cards[place], cards[other] = cards[other], cards[place]
+        orders[tuple(cards)] += 1
+    return {order: count / orders.total() for order, count in orders.items()}
+
+
+UNFAIR_SHUFFLES = [
+    ("sattolo", [(i, range(i)) for i in (3, 2, 1)]),
+    *(
+        ("swap-with-any", [(i, range(4)) for i in places])
+        for places in ((3, 2, 1), (3, 2, 1, 0), (0, 1, 2), (0, 1, 2, 3))
+    ),
+    *(("place-left-out", [(i, range(i + 1)) for i in places]) for places in ((3, 2), (2, 1))),
+    ("place-left-out", [(i, range(1, i + 1)) for i in (3, 2, 1)]),
+    ("returns-too-early", [(3, range(4))]),
+]
+
+
+def diagnose(finding: Finding, run: Runner) -> str | None:
+    call, outcome, failure = finding
+    if failure.kind != "uneven":
+        copied = isinstance(outcome.result, list) and len(outcome.result) == len(call.args["D"])
+        return first_true(
+            ("library-shuffle", failure.kind == "borrowed"),
+            ("rebinds-list", failure.kind == "not in place"),
+            (
+                "swap-overwrites",
+                failure.kind == "cards" and copied and all(c in call.args["D"] for c in outcome.result),
+            ),
+        )
+    probe = fairness(frozenset())[-1]
+    outcome = outcome if call._replace(way="") == probe else next(run([probe]))
+    counts = order_counts(probe.args["D"], outcome)
+    if outcome.fault or sum(counts.values()) != probe.repeat or not is_uneven(list(counts.values())):
+        return None
+    for mistake, swaps in UNFAIR_SHUFFLES:
+        chances = _chances(probe.args["D"], swaps)
+        possible = all(order in chances for order, count in counts.items() if count)
+        if possible and unevenness([counts[order] for order in chances], list(chances.values())) < TOO_UNEVEN[24]:
+            return mistake
+    others = [count for order, count in counts.items() if list(order) != probe.args["D"]]
+    if min(others) and unevenness(others, [1 / len(others)] * len(others)) < TOO_UNEVEN[24]:
+        return first_true(("start-avoided", counts[tuple(probe.args["D"])] < min(others)))
+    return "same-every-time" if len(outcome.tally) == 1 and outcome.result != probe.args["D"] else None
+
+
+MISTAKES = {
+    "library-shuffle": "The shuffling is left to a library. Which two places should your own loop swap?",
+    "swap-overwrites": "A card is overwritten, so another appears twice. After D[i] = D[j], where is the old D[i]?",
+    "sattolo": "No card ever stays where it began. Can your random choice be i itself?",
+    "swap-with-any": "Every place swaps with any place at all, which favours some orders. "
+    "Which cards are still unsettled?",
+    "place-left-out": "One place never takes part. Check both ends of your loop, and of your random choice.",
+    "start-avoided": "The order that it began with comes up too seldom. "
+    "In a fair shuffle, that order is as likely as any other.",
+    "same-every-time": "Every shuffle gives the same order. Is random.seed called inside the function?",
+}
+
+EXERCISE = card_exercise(
+    name="shuffle",
+    signature=SIGNATURE,
+    parts=(
+        part("swaps", "rearranges D itself", shuffles),
+        part("fair", "every order equally likely", fairness),
+        edges(odd_shuffles),
+    ),
+    draw=any_shuffle,
+    draws=30,
+    smaller=smaller_shuffle,
+    judge=judge,
+    forbidden=forbidden,
+    picture=deck_picture,
+    diagnose=diagnose,
+    mistakes=MISTAKES,
+)

@@ -1,0 +1,68 @@
+"""displayCard: a card's value and suit symbol, as text."""
+
+from random import Random
+
+from rubaengine.calls.records import Call, Outcome
+from rubaengine.exercise import Passed, edges, part
+from rubaengine.judging import got_and_expected, shown
+from rubaengine.mistakes import first_true
+from rubaengine.results import Failure, Finding, Runner
+from rubamazzetto.cards import SUITS, SYMBOLS, card_name, fresh_deck
+
+from rubacheck.cards import card_exercise, plain_symbols
+
+SIGNATURE = "(c)"
+
+
+# ---- The cases
+
+
+def cards(passed: Passed) -> list[Call]:
+    return [Call({"c": (value, suit)}) for value in (7, 2, 5) for suit in SUITS]
+
+
+def odd_cards(passed: Passed) -> list[Call]:
+    return [Call({"c": (value, suit)}) for value in (10, 1, 3, 4, 6, 8, 9) for suit in SUITS]
+
+
+def any_card(rng: Random) -> Call:
+    return Call({"c": rng.choice(fresh_deck())})
+
+
+# ---- What passes
+
+
+def judge(call: Call, outcome: Outcome) -> Failure | None:
+    expected = card_name(call.args["c"])
+    if isinstance(outcome.result, str) and plain_symbols(outcome.result) == expected:
+        return None
+    facts = got_and_expected(shown(outcome.result), repr(expected))
+    return Failure("wrong", "displayCard did not return the right text.", facts)
+
+
+# ---- The usual mistakes, and their hints
+
+
+def diagnose(finding: Finding, run: Runner) -> str | None:
+    (value, suit), outcome = finding.call.args["c"], finding.outcome
+    text = repr(outcome.result)
+    return first_true(
+        ("prints-not-returns", outcome.result is None and str(value) in outcome.printed),
+        ("card-text", not outcome.fault and str(value) in text and (SYMBOLS[suit] in text or suit in text)),
+    )
+
+
+MISTAKES = {
+    "card-text": "The text has the wrong form. It is the value and then the symbol, with nothing else.",
+}
+
+EXERCISE = card_exercise(
+    name="displayCard",
+    signature=SIGNATURE,
+    parts=(part("text", "value and symbol", cards), edges(odd_cards)),
+    draw=any_card,
+    draws=10,
+    judge=judge,
+    diagnose=diagnose,
+    mistakes=MISTAKES,
+)

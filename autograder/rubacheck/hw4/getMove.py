@@ -1,0 +1,154 @@
+"""getMove: a computer player's capture or steal, if there is any, and otherwise a discard."""
+
+from collections.abc import Iterator
+from itertools import product
+from random import Random
+from typing import Any
+
+from rubaengine.calls.records import Call, Outcome
+from rubaengine.exercise import Passed, edges, part
+from rubaengine.judging import got_and_expected, shown
+from rubaengine.mistakes import first_true
+from rubaengine.results import Failure, Finding, Runner
+from rubamazzetto.game import SINGLES, Position, captures
+from rubamazzetto.homework import read_move, turn_arguments, written_move
+from rubamazzetto.pictures import CardRow, card_row, stash_row
+
+from rubacheck.cards import card_exercise, left_alone
+from rubacheck.positions import (
+    Piles,
+    is_backwards,
+    keyed,
+    laid_out,
+    random_position,
+    single_position,
+    smaller_positions,
+)
+
+SIGNATURE = "(H, T, P)"
+
+
+# ---- The cases
+
+
+def move_call(position: Position, backwards: bool = False) -> Call:
+    return Call(keyed(turn_arguments(SINGLES, position), backwards))
+
+
+def moves(passed: Passed) -> list[Call]:
+    stashes: list[Piles] = [{0: (5, 2)}, {0: (4, 2)}, {0: (4, 3), 1: (5, 2)}]
+    layouts = product([[5, 2], [2, 3, 5]], [[1], [1, 6, 4], [1, 5]], stashes)
+    return [move_call(laid_out(hand, table, piles, players=3, turn=2)) for hand, table, piles in layouts]
+
+
+def odd_moves(passed: Passed) -> list[Call]:
+    stashes: list[Piles] = [{0: (5, 1)}, {}, {2: (5, 3)}, {0: (4, 2), 3: (5, 2)}, {5: (5, 2)}, {4: (5, 2), 5: (4, 2)}]
+    layouts = product([[5], [7, 5, 3]], [[], [1, 1], [5]], stashes)
+    small = [laid_out(hand, table, piles, players=6) for hand, table, piles in layouts]
+    every = {0: (7, 2), 2: (8, 2), 3: (7, 1), 4: (8, 2)}
+    large = [
+        laid_out([9, 9, v], [1, 1, 2, 2, 3, 3, 4, 4, 6, 6, 1, 5], every | {5: (10, 4)}, players=6) for v in (10, 5)
+    ]
+    # Each value in turn is the only match, and then lies just under the top.
+    values = [laid_out([v], [v % 10 + 1], {0: (v, 2)}) for v in range(1, 11)]
+    buried = [p._replace(stashes=(p.stashes[0][::-1], ())) for p in values[:3]]
+    # A random choice may be wrong only now and then.
+    chancy = [laid_out([5]), laid_out([5, 2, 3], [9]), laid_out([5, 2], [2, 9, 5], {0: (5, 2), 2: (7, 2)}, players=3)]
+    calls, rng = [move_call(p, True) for p in (*small, *values, *buried, *large)], Random(4)
+    return [*calls, *(move_call(p)._replace(repeat=30) for p in chancy), *(any_move(rng) for _ in range(20))]
+
+
+def any_move(rng: Random) -> Call:
+    return move_call(random_position(rng, most_table=rng.choice((1, 3, 12))), rng.random() < 0.5)
+
+
+def smaller_move(call: Call) -> Iterator[Call]:
+    smaller = (move_call(p, is_backwards(call.args)) for p, _, _ in smaller_positions(single_position(call.args)))
+    return (call._replace(args=other.args) for other in smaller if other.args != call.args)
+
+
+def picture(call: Call) -> list[CardRow]:
+    T = call.args["T"]
+    return [card_row("Hand", call.args["H"]), card_row("Table", T), stash_row(single_position(call.args), len(T))]
+
+
+# ---- What passes
+
+
+def _one_seat_on(position: Position) -> Position:
+    *others, own = position.hands
+    return Position((*others, (), own), position.table, (*position.stashes, ()), position.turn + 1)
+
+
+def judge(call: Call, outcome: Outcome) -> Failure | None:
+    position = single_position(call.args)
+    own_seat = len(position.table) + position.turn
+    legal = [written_move(SINGLES, position, move) for move in captures(SINGLES, position)]
+    expected = " or ".join(map(str, legal)) or "(c, None), where c is an index into H"
+    for result in [result for result, _ in outcome.tally] or [outcome.result]:
+        facts = got_and_expected(shown(result), expected)
+        move = read_move(SINGLES, position, result)
+        if isinstance(move, str):
+            if isinstance(result, tuple | list) and result[1:] in ((own_seat,), [own_seat]):
+                # It was not told its own seat, so to it that is only one more player without a stash.
+                move = str(read_move(SINGLES, _one_seat_on(position), result))
+            return Failure("illegal", f"getMove's move is not legal. {move}", facts)
+        if legal and not move.captures:
+            return Failure("missed", "getMove discarded, although it could have captured or stolen.", facts)
+    return left_alone("getMove", call, outcome)
+
+
+# ---- The usual mistakes, and their hints
+
+
+def diagnose(finding: Finding, run: Runner) -> str | None:
+    if finding.failure.kind not in ("illegal", "missed") or finding.outcome.result is None:
+        return None
+    five, other, filler = (5, "hearts"), (5, "clubs"), (9, "spades")
+
+    def answer(P: dict[int, list[Any]], H: tuple[Any, ...] = (five,)) -> Any:
+        """Which index it names, with three cards of no use on the table."""
+        result = next(run([Call({"H": list(H), "T": [(v, "diamonds") for v in (1, 2, 3)], "P": P})])).result
+        return result[1] if isinstance(result, tuple | list) and len(result) == 2 else None
+
+    plain = answer({0: [filler, other]})
+    if plain == 3:
+        elsewhere = (
+            answer({0: [(8, "clubs")], 1: [filler, other]}),
+            answer({0: [filler, other]}, ((7, "diamonds"), five)),
+        )
+        gap = answer({2: [filler, other]})
+        if gap == 3:
+            return "place-not-player"
+        return first_true(("search-incomplete", None in (*elsewhere, gap) and finding.failure.kind == "missed"))
+    if plain is not None:
+        return first_true(("offset-forgotten", answer({2: [filler, other]}) == plain + 2))
+    # It never steals. Cards that no real game has show what it is comparing.
+    return first_true(
+        ("bottom-card", answer({0: [other, filler]}) is not None),
+        ("compares-suit", answer({0: [filler, (8, "hearts")]}) is not None),
+        ("value-vs-card", any(answer({0: [filler, top]}) is not None for top in (five, 5, (five, "clubs")))),
+    )
+
+
+MISTAKES = {
+    "place-not-player": "A steal is numbered by the stash's place in P. "
+    "It needs the player's number, which is the key.",
+    "compares-suit": "This matches suits. Which part of a card is its value?",
+    "search-incomplete": "It can steal, but does not try every card against every stash. "
+    "Do the loops cover them all before it gives up?",
+}
+
+EXERCISE = card_exercise(
+    name="getMove",
+    signature=SIGNATURE,
+    parts=(part("steals", "captures, steals and discards", moves), edges(odd_moves)),
+    draw=any_move,
+    draws=60,
+    smaller=smaller_move,
+    judge=judge,
+    picture=picture,
+    widget=lambda call: "# Or at the table: CardTable(getMove, position=(H, T, P))",
+    diagnose=diagnose,
+    mistakes=MISTAKES,
+)

@@ -1,0 +1,161 @@
+"""play: a whole game, in which the student carries out the human's moves and a computer player's steal."""
+
+import re
+from functools import partial
+from random import Random
+from typing import Any
+
+from rubaengine.calls.records import Call, Outcome, Stop
+from rubaengine.exercise import EDGES, Passed, part
+from rubaengine.mistakes import first_true
+from rubaengine.results import Failure, Finding, Runner
+from rubamazzetto.cards import are_cards
+from rubamazzetto.game import MOST_PLAYERS
+from rubamazzetto.pictures import position_rows
+
+from rubacheck.cards import card_exercise, same_cards, with_cards
+from rubacheck.hw4.referee import refereed
+from rubacheck.hw4.standins import CAPTURE, COMPUTER, DISCARD, ENDING, STEAL, TYPED
+
+SIGNATURE = "(N=2)"
+
+
+# ---- The cases
+# Players and seed. Between them they bring up every situation that tests/helpers/game_features.py tells apart.
+VARIED_GAMES = ((2, 288), (3, 397), (4, 31), (5, 0), (6, 112), (6, 236), (6, 248))
+MOVE_OF_PART = {"discards": DISCARD, "captures": CAPTURE, "steals": STEAL, "computer": COMPUTER}
+
+
+def game_call(players: int, seed: int, scene: str) -> Call:
+    """The blank replies are for a game that waits for Enter between turns."""
+    return Call({"N": players}, replies=("",) * 300, seed=seed, steps=300_000, scene=scene)
+
+
+def _scene(passed: Passed, *more: str) -> str:
+    return " ".join(dict.fromkeys([*(move for name, move in MOVE_OF_PART.items() if name in passed), *more]))
+
+
+def games(name: str, passed: Passed) -> list[Call]:
+    """Games with one new kind of move, beside those that work. They stop before the last deal."""
+    opening = [] if passed & {"discards", "captures"} or name == "captures" else [DISCARD]
+    scene = _scene(passed, *opening, MOVE_OF_PART[name])
+    # A human who may not discard is soon stuck, so it takes more games to see as many moves.
+    return [game_call(2 + seed % 2, seed, scene) for seed in range(3 if DISCARD in scene.split() else 40)]
+
+
+def whole_games(passed: Passed) -> list[Call]:
+    scene = _scene(passed, ENDING) if passed else f"{DISCARD} {ENDING}"
+    crowded = [game_call(players, seed, scene) for players, seed in VARIED_GAMES]
+    # A human who only discards ends with no stash.
+    return [*crowded, *([game_call(3, 1, f"{DISCARD} {ENDING}")] if "discards" in passed else [])]
+
+
+def any_game(rng: Random) -> Call:
+    return game_call(rng.randint(2, MOST_PLAYERS), rng.randrange(10**6), "everything")
+
+
+# ---- What passes
+
+
+def judge(call: Call, outcome: Outcome) -> Failure | None:
+    referee, failure = refereed(call, outcome)
+    if failure is None or not referee.culprit.story:
+        return failure
+    facts = (("From there", referee.culprit.story), *failure.facts)
+    return with_cards(failure._replace(facts=facts), position_rows(referee.culprit.before))
+
+
+def ways_to_type(outcome: Outcome) -> list[str]:
+    """A play that never called one of the pickers may be asking with input() itself."""
+    return [] if {"pickCard", "pickMove"} <= {event[0] for event in outcome.events} else [TYPED]
+
+
+# ---- The usual mistakes, and their hints
+
+
+def _stash_mistake(got: Any, expected: dict[int, Any], before: dict[int, Any], mover: int) -> str | None:
+    if not isinstance(got, dict) or not all(isinstance(stash, list) for stash in got.values()):
+        return None
+    own, wanted = got.get(mover, []), expected.get(mover, [])
+    if not are_cards(own):
+        return first_true(("append-not-extend", any(isinstance(item, list) for item in own)))
+    lacking = set(wanted) - set(own)
+    elsewhere = any(card in stash for stash in got.values() for card in lacking)
+    return first_true(
+        ("victim-keeps-stash", not lacking and got.keys() - expected.keys()),
+        ("wrong-top-card", wanted and same_cards(own, wanted) and own[-1] != wanted[-1]),
+        ("stash-overwritten", lacking and lacking == set(before.get(mover, ()))),
+        ("card-vanishes", len(lacking) == 1 and not elsewhere),
+    )
+
+
+def diagnose(finding: Finding, run: Runner) -> str | None:
+    call, outcome, failure = finding
+    referee, _ = refereed(call, outcome)
+    before, (got, expected) = referee.culprit.before, referee.compared
+    if failure.kind == Stop.ERROR and outcome.fault:
+        uses_shown_index = outcome.fault.name == "IndexError" and re.search(
+            r"T(\[|\.pop\()m[\])]", outcome.fault.source
+        )
+        return "offset-forgotten" if uses_shown_index else None
+    if referee.culprit.kind == "start":
+        return first_true(("shared-list", failure.kind in ("stashes", "table", "hand") and got and not expected))
+    if referee.culprit.kind == "mismatch":
+        return first_true(
+            ("mismatch-accepted", failure.kind in ("hand", "table", "stashes", "reordered")),
+            ("mismatch-ends-turn", failure.kind == "turn"),
+        )
+    if failure.kind == "stashes":
+        return _stash_mistake(got, expected, dict(enumerate(before.stashes)), before.turn)
+    if failure.kind == "asked again":
+        return first_true(("turn-not-ended", before.turn == 0))
+    if failure.kind in ("hand", "table") and are_cards(got):
+        extra = set(got) - set(expected)
+        return first_true(
+            ("card-stays-in-hand", failure.kind == "hand" and len(extra) == 1 and set(expected) < set(got)),
+            (
+                "card-stays-on-table",
+                failure.kind == "table" and referee.culprit.kind == "capture" and same_cards(got, before.table),
+            ),
+            (
+                "card-vanishes",
+                failure.kind == "table" and referee.culprit.kind == "discard" and same_cards(got, before.table),
+            ),
+        )
+    return None
+
+
+MISTAKES = {
+    "card-stays-in-hand": "The card that was played is still in the hand. What takes it out?",
+    "card-stays-on-table": "The captured card is still on the table. What takes it off?",
+    "victim-keeps-stash": "The robbed player still has a key in P. What removes it?",
+    "wrong-top-card": "The wrong card is on top. Which should be added last?",
+    "stash-overwritten": "The player's earlier cards are gone. Are you adding to their stash, or replacing it?",
+    "append-not-extend": "A whole list was put in as one item. How do append and extend differ?",
+    "mismatch-accepted": "Something changed although the values differ. "
+    "Do you compare them before you touch the hand, the table or P?",
+    "mismatch-ends-turn": "After a mismatch the turn passed on. When should done become True?",
+    "turn-not-ended": "The human was asked again after a legal move. Do you compare values, not whole cards? "
+    "Is done set to True?",
+}
+
+EXERCISE = card_exercise(
+    name="play",
+    signature=SIGNATURE,
+    prints=True,
+    returns=False,
+    parts=(
+        part("discards", "the human discards", partial(games, "discards")),
+        part("captures", "the human captures", partial(games, "captures")),
+        part("steals", "the human steals", partial(games, "steals")),
+        part("computer", "computer players steal too", partial(games, "computer")),
+        part(EDGES, "whole games, for up to six", whole_games),
+    ),
+    draw=any_game,
+    draws=5,
+    judge=judge,
+    judges_faults=True,
+    more_ways=ways_to_type,
+    diagnose=diagnose,
+    mistakes=MISTAKES,
+)

@@ -1,0 +1,151 @@
+"""showTable: prints the stashes on one line, and the table on the next."""
+
+import re
+from collections.abc import Callable, Iterator
+from itertools import zip_longest
+from random import Random
+from typing import Any
+
+from rubaengine.calls.records import Call, Outcome
+from rubaengine.exercise import Passed, edges, part
+from rubaengine.judging import first_difference
+from rubaengine.mistakes import Guess, first_fit
+from rubaengine.results import Failure, Finding, Runner
+from rubaengine.words import counted
+from rubamazzetto.cards import SYMBOLS
+from rubamazzetto.game import Position
+from rubamazzetto.homework import stash_dict, table_lines
+from rubamazzetto.pictures import CardRow, position_rows
+
+from rubacheck.cards import card_exercise, left_alone, plain_symbols
+from rubacheck.positions import Piles, is_backwards, keyed, laid_out, random_position, smaller_positions, table_position
+
+SIGNATURE = "(N, T, P)"
+
+
+# ---- The cases
+
+
+def table_call(position: Position, backwards: bool = False) -> Call:
+    return Call(keyed({"N": len(position.hands), "T": list(position.table), "P": stash_dict(position)}, backwards))
+
+
+def tables(passed: Passed) -> list[Call]:
+    return [
+        table_call(laid_out([1], [3, 7], {0: (6, 2), 1: (2, 3)})),
+        table_call(laid_out([1], [2, 4, 5, 8], {0: (3, 4), 1: (6, 2)})),
+        table_call(laid_out([1], [1, 4, 6], {0: (5, 3), 1: (2, 2), 2: (3, 5)}, players=3)),
+    ]
+
+
+def odd_tables(passed: Passed) -> list[Call]:
+    stashes: list[Piles] = [{0: (6, 2)}, {}, {1: (2, 1)}, {0: (6, 2), 1: (10, 12)}]
+    small = [laid_out([1], table, piles) for piles in stashes for table in ([3], [], [7, 3], [3, 3, 10])]
+    gaps = [laid_out([1], [3], dict.fromkeys(keys, (5, 2)), players=6) for keys in ((0, 2), (5,), (1, 3, 4))]
+    largest = laid_out([1], [*range(1, 11), 1, 2], {p: (3 + p // 2, 1 + p % 3) for p in range(6)}, players=6)
+    rng = Random(4)
+    return [*(table_call(p, backwards=True) for p in (*small, *gaps, largest)), *(any_table(rng) for _ in range(8))]
+
+
+def any_table(rng: Random) -> Call:
+    call = table_call(random_position(rng, most_table=12))
+    stashes = list(call.args["P"].items())
+    return call._replace(args=call.args | {"P": dict(rng.sample(stashes, len(stashes)))})
+
+
+def smaller_table(call: Call) -> Iterator[Call]:
+    return (table_call(p, is_backwards(call.args)) for p, _, _ in smaller_positions(table_position(call.args)))
+
+
+def picture(call: Call) -> list[CardRow]:
+    return position_rows(table_position(call.args))[:2]
+
+
+# ---- What passes
+
+
+def printed_lines(text: str) -> list[str]:
+    return [re.sub(r" +,", ",", line).rstrip() for line in plain_symbols(text).rstrip().splitlines()]
+
+
+def judge(call: Call, outcome: Outcome) -> Failure | None:
+    lines, expected = printed_lines(outcome.printed), table_lines(table_position(call.args))
+    if lines == expected:
+        return left_alone("showTable", call, outcome)
+    facts = [("Printed", "\n".join(lines[:12]) or "nothing"), ("Expected", "\n".join(expected))]
+    if len(lines) != len(expected):
+        return Failure("lines", f"showTable printed {counted(len(lines), 'line')}, and should print 2.", tuple(facts))
+    got, wanted = next(pair for pair in zip_longest(lines, expected) if pair[0] != pair[1])
+    difference = ("First difference", first_difference(got, wanted))
+    return Failure("text", "showTable printed something different from the expected lines.", (*facts, difference))
+
+
+# ---- The usual mistakes, and their hints
+
+
+def diagnose(finding: Finding, run: Runner) -> str | None:
+    call, outcome, failure = finding
+    if failure.kind not in ("lines", "text"):
+        return None
+    if not outcome.printed.strip():
+        return "returns-not-prints" if outcome.result else None
+
+    def prints(change: Callable[[str], str], **args: Callable[[Any], Any]) -> Callable[[Call, Outcome], bool]:
+        """The right lines, for changed arguments, after a change to their text."""
+
+        def predicts(call: Call, outcome: Outcome) -> bool:
+            position = table_position({key: args.get(key, lambda same: same)(v) for key, v in call.args.items()})
+            return change("\n".join(printed_lines(outcome.printed))) == change("\n".join(table_lines(position)))
+
+        return predicts
+
+    probe = table_call(laid_out([1], [3, 7, 2], {0: (6, 2), 2: (4, 3)}, players=3), backwards=True)
+    result = next(run([probe]))
+    if not result.fault and not judge(probe, result):
+        # An empty line is to blame only if that is the line that differs.
+        lines, right = printed_lines(outcome.printed), table_lines(table_position(call.args))
+        full = [line for line, cards in zip(right, (call.args["P"], call.args["T"]), strict=True) if cards]
+        return "empty-row" if len(full) < 2 and all(line in lines for line in full) else None
+    guesses: list[Guess] = [
+        ("bottom-card", prints(str, P=lambda P: {p: stash[::-1] for p, stash in P.items()})),
+        ("offset-forgotten", prints(lambda text: re.sub(r"\[\d+\]", "[]", text))),
+        (
+            "dict-order",
+            lambda c, o: (
+                (first := printed_lines(o.printed)[0]).find("Player 2") < first.find("Player 0")
+                and prints(lambda t: "".join(sorted(t)))(c, o)
+            ),
+        ),
+        ("separators", prints(lambda text: re.sub("[ ,]", "", text))),
+        (
+            "line-breaks",
+            lambda c, o: len(printed_lines(o.printed)) != 2 and prints(lambda t: re.sub(r"[\s,]", "", t))(c, o),
+        ),
+        ("line-breaks", lambda c, o: o.printed.count("Table:") > 1 or o.printed.count("Stash:") > 1),
+        ("raw-card", lambda c, o: any(suit in o.printed for suit in SYMBOLS)),
+    ]
+    return first_fit(guesses, [probe], run) if result.printed.strip() else None
+
+
+MISTAKES = {
+    "dict-order": "Stashes come in the dictionary's order. How can you go through the players in number order?",
+    "separators": "The commas or spaces between entries differ. What does ', '.join(...) do for you?",
+    "empty-row": "A line goes wrong when it has no entries. What should be printed then?",
+    "line-breaks": "The entries are right, but not on two lines. Each print starts a new line.",
+    "raw-card": "Cards are printed as tuples. Which function turns a card into text?",
+}
+
+EXERCISE = card_exercise(
+    name="showTable",
+    signature=SIGNATURE,
+    prints=True,
+    returns=False,
+    parts=(part("lines", "the two printed lines", tables), edges(odd_tables)),
+    draw=any_table,
+    draws=24,
+    smaller=smaller_table,
+    judge=judge,
+    picture=picture,
+    diagnose=diagnose,
+    mistakes=MISTAKES,
+)

@@ -1,1 +1,0 @@
-"""One judge for each exercise. A judge reads a Call and its Outcome, and returns a Failure or None."""

@@ -1,0 +1,292 @@
+"""A step budget round students' code, which no `except:` can swallow.
+
+Steps are lines run, so a slow machine gives the same verdict as a fast one.
+"""
+
+import errno
+import io
+import linecache
+import os
+import sys
+import time
+from _thread import get_ident
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, wraps
+from inspect import CO_GENERATOR
+from opcode import opmap
+from types import CodeType, FrameType, ModuleType
+from typing import Any, NoReturn, ParamSpec, TypeVar
+
+from .plain import MOST_TEXT, plain_text
+from .records import Fault, Stop
+from .watch import Watcher
+
+MOST_DEPTH = 400  # nested calls; one for each item of a long list is enough
+LONGEST_LIST = 20_000  # a recursion that adds its result to itself doubles it with every call
+CHECK_EVERY = 256
+KIT = ENGINE, GAME, CHECKS, STAFF = "rubaengine", "rubamazzetto", "rubacheck", "rubastaff"
+STANDARD_LIBRARY = os.path.dirname(os.__file__)
+LIBRARY_FOLDERS = ("site-packages", "dist-packages")
+# On 3.11 a one-line `while True: pass` is a jump to itself, which gives no line events.
+SILENT_LOOP = bytes([opmap["JUMP_BACKWARD"], 1]) if sys.version_info < (3, 12) else None
+
+Params = ParamSpec("Params")
+Result = TypeVar("Result")
+
+
+class Stopped(BaseException):
+    """Unwinds the student's code once the guard has ended the call."""
+
+
+def seconds_for(steps: int) -> float:
+    """The CPU time that backs a step budget: far more than the steps need, unless single lines are slow."""
+    return 2 + steps * 10e-6
+
+
+@cache
+def owner(filename: str, module: object) -> str:
+    """Whose code this is: the "kit", a "library" or the "student"."""
+    if isinstance(module, str) and module.partition(".")[0] in KIT:
+        return "kit"
+    installed = filename.startswith((STANDARD_LIBRARY, "<frozen")) or any(name in filename for name in LIBRARY_FOLDERS)
+    return "library" if installed and module != "__main__" else "student"
+
+
+def is_students(frame: FrameType) -> bool:
+    return owner(frame.f_code.co_filename, frame.f_globals.get("__name__")) == "student"
+
+
+class Guard:
+    active: "Guard | None" = None
+
+    def __init__(self, steps: int, output: io.StringIO, watcher: Watcher | None = None) -> None:
+        self.steps = steps
+        self.output = output
+        self.watcher = watcher
+        self.fault: Fault | None = None
+        self.stopped = False
+        self.in_kit = False
+        self.thread = get_ident()
+        self.banned: tuple[str, ...] = ()
+        self.library: set[str] = set()
+        self.choices: list[int] | None = None
+        self.seconds = seconds_for(steps)
+        self.deadline: float | None = None
+        self._tracer = self._make_tracer()
+
+    def run(self, function: Callable[..., object], args: Sequence[Any], kwargs: Mapping[str, Any]) -> object:
+        """Call the function. If it gives no result, `self.fault` says why."""
+        outer, previous = Guard.active, sys.gettrace()
+        Guard.active = self
+        try:
+            sys.settrace(self._tracer)
+            try:
+                result = function(*args, **kwargs)
+            finally:
+                tampered = sys.gettrace() is not self._tracer
+                sys.settrace(previous)
+                Guard.active = outer
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
+            if not self.stopped:
+                self.stopped, self.fault = True, _fault_from(error)
+            return None
+        if tampered and not self.stopped:
+            self.stopped, self.fault = True, Fault(Stop.KIT, "sys.settrace")
+        return result
+
+    def stop(self, frame: FrameType | None, kind: Stop | None, name: str = "") -> NoReturn:
+        """End the call, blaming the student's nearest line. With no `kind` nothing was wrong."""
+        if not self.stopped:
+            self.stopped = True
+            lines = []
+            while frame and frame.f_code is not Guard.run.__code__:
+                lines.append((frame, frame.f_lineno))
+                frame = frame.f_back
+            self.fault = _located(Fault(kind, name), lines) if kind else None
+        raise Stopped
+
+    def _stop_from_tracer(self, frame: FrameType, kind: Stop | None, name: str = "") -> NoReturn:
+        frame.f_trace = _Rearm(self, frame)
+        self.stop(frame, kind, name)
+
+    def _make_tracer(self) -> Callable[..., Any]:
+        """Closures rather than methods, because they run once for every line."""
+        watcher = self.watcher
+        countdown, depth = CHECK_EVERY, 0
+        watched: CodeType | None = None
+
+        def on_line(frame: FrameType, event: str, arg: object) -> Any:
+            nonlocal countdown, depth
+            if event == "line" or event == "opcode":
+                countdown -= 1
+                if countdown <= 0 or self.stopped:
+                    countdown = CHECK_EVERY
+                    self._take_stock(frame)
+            elif event == "return":
+                depth -= 1
+
+        def on_watched_line(frame: FrameType, event: str, arg: object) -> Any:
+            nonlocal countdown, depth
+            assert watcher
+            if event == "line" and countdown > 1 and not self.stopped:  # nearly every event, so kept short
+                countdown -= 1
+                watcher.raising = False
+            elif event != "return":
+                on_line(frame, event, arg)
+                watcher.raising = event == "exception"
+            elif not self.stopped:
+                depth -= 1
+                if type(arg) is list and len(arg) > LONGEST_LIST:
+                    self._stop_from_tracer(frame, Stop.MEMORY)
+                if watcher.leave(arg):
+                    self._stop_from_tracer(frame, None)
+
+        def on_call(frame: FrameType, event: str, arg: object) -> Any:
+            nonlocal depth, watched
+            if self.in_kit:
+                return None
+            code = frame.f_code
+            if code is watched and depth < MOST_DEPTH and watcher and not self.stopped:  # nearly every call
+                depth += 1
+                watcher.enter(frame)
+                return on_watched_line
+            whose = owner(code.co_filename, frame.f_globals.get("__name__"))
+            if whose == "student":
+                depth += 1
+                if depth > MOST_DEPTH:
+                    self._stop_from_tracer(frame, Stop.RECURSION)
+                if SILENT_LOOP and SILENT_LOOP in code.co_code:
+                    frame.f_trace_opcodes = True
+                if watcher and code.co_name == watcher.name and not self.stopped:
+                    watched = None if frame.f_trace_opcodes else code
+                    watcher.enter(frame)
+                    return on_watched_line
+                if watcher:
+                    watcher.enter_other(frame)
+                return on_line
+            if whose == "library":
+                if self.choices is not None and code.co_name.startswith("_randbelow"):
+                    self.choices.append(frame.f_locals.get("n", 0))
+                elif code.co_name in self.banned and frame.f_back and is_students(frame.f_back):
+                    self.library.add(f"{frame.f_globals.get('__name__')}.{code.co_name}")
+            # The garbage collector may finish the kit's own generators at any moment.
+            elif code is not _TRUSTED and not code.co_flags & CO_GENERATOR and code.co_name != "__del__":
+                self._stop_from_tracer(frame, Stop.KIT, code.co_name)
+            return None
+
+        self.on_line = on_line
+        return on_call
+
+    def _take_stock(self, frame: FrameType) -> None:
+        self.steps -= CHECK_EVERY
+        if self.stopped or self.steps < 0:
+            self._stop_from_tracer(frame, Stop.STEPS)
+        if self.steps // CHECK_EVERY % 4 == 0:  # reading the clock is slow
+            now = time.process_time()
+            self.deadline = self.deadline or now + self.seconds
+            if now > self.deadline:
+                self._stop_from_tracer(frame, Stop.TIME)
+        if not self.output.closed and self.output.tell() > 2 * MOST_TEXT:
+            self.output.truncate(self.output.seek(MOST_TEXT + 1))
+
+
+class _Rearm:
+    """CPython drops a trace function that raises, and then clears `f_trace`: that is our cue to put it back."""
+
+    def __init__(self, guard: Guard, frame: FrameType) -> None:
+        self.guard, self.frame = guard, frame
+
+    def __call__(self, frame: FrameType, event: str, arg: object) -> None:
+        return None
+
+    def __del__(self) -> None:
+        if Guard.active is self.guard:
+            sys.settrace(self.guard._tracer)
+            self.frame.f_trace = self.guard.on_line
+
+
+def trusted(function: Callable[Params, Result]) -> Callable[Params, Result]:
+    """Mark a function of the kit as one that students' code may call."""
+
+    @wraps(function)
+    def call_trusted(*args: Params.args, **kwargs: Params.kwargs) -> Result:
+        guard = Guard.active
+        # A kernel's other threads can get here too, through what is patched for the whole process.
+        if guard is None or guard.in_kit or guard.thread != get_ident():
+            return function(*args, **kwargs)
+        guard.in_kit = True
+        try:
+            return function(*args, **kwargs)
+        finally:
+            guard.in_kit = False
+
+    return call_trusted
+
+
+_TRUSTED = trusted(print).__code__
+
+
+def current_guard() -> Guard | None:
+    """The guard round the code that this thread is running."""
+    guard = Guard.active
+    return guard if guard and guard.thread == get_ident() else None
+
+
+def call_back(function: Callable[..., Result], *args: Any, **kwargs: Any) -> Result:
+    """From a trusted function, call one of the student's, under the guard again."""
+    guard = current_guard()
+    if guard is None:
+        return function(*args, **kwargs)
+    guard.in_kit = False
+    try:
+        return function(*args, **kwargs)
+    finally:
+        guard.in_kit = True
+
+
+def _fault_from(error: BaseException) -> Fault:
+    lines = []
+    entry = error.__traceback__
+    while entry:
+        lines.append((entry.tb_frame, entry.tb_lineno))
+        entry = entry.tb_next
+    kinds = {RecursionError: Stop.RECURSION, MemoryError: Stop.MEMORY, SystemExit: Stop.EXIT}
+    # A student's own exception class could run anything in __str__.
+    own_class = type(error).__module__ == "__main__"
+    message = "" if own_class else plain_text(str(error), 300)
+    denied = type(error) is PermissionError and error.errno in (errno.EPERM, errno.EACCES)
+    fault = Fault(kinds.get(type(error), Stop.ERROR), type(error).__name__, message)
+    return _located(fault._replace(missing=_missing(error), denied=denied), lines[::-1])
+
+
+def _missing(error: BaseException) -> str:
+    if type(error) is AttributeError and type(error.obj) is ModuleType:
+        return plain_text(f"{error.obj.__name__}.{error.name}", 100)
+    if type(error) in (NameError, ImportError, ModuleNotFoundError):
+        return plain_text(str(getattr(error, "name", "") or ""), 100)
+    return ""
+
+
+def _located(fault: Fault, innermost_first: Sequence[tuple[FrameType, int]]) -> Fault:
+    own = [(frame.f_code, line) for frame, line in innermost_first if is_students(frame)]
+    if not own:
+        return fault
+    code, line = own[0]
+    line = line or code.co_firstlineno
+    running = [each.co_name for each, _ in own if not each.co_name.startswith("<")]
+    named = code.co_filename.startswith("<hand-in: ")
+    return fault._replace(
+        file=code.co_filename.removeprefix("<hand-in: ")[:-1] if named else "",
+        line=line,
+        source=plain_text(linecache.getline(code.co_filename, line).strip(), 200),
+        function=next(iter(running), ""),
+        within=tuple(dict.fromkeys(running)),
+        recursing=len(set(running)) < len(running),
+    )
+
+
+def filename_for(label: str) -> str:
+    """The name to compile a hand-in's code under, so that a fault can say where it is."""
+    return f"<hand-in: {label}>"

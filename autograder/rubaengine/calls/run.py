@@ -1,0 +1,131 @@
+"""Runs a Call: copies the arguments, scripts input(), catches prints, and puts everything back."""
+
+import inspect
+import io
+import random
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from functools import lru_cache
+from typing import Any
+
+from .doubles import Role
+from .guard import Guard
+from .plain import fresh, plain, plain_text
+from .records import COUNT_CHOICES, SPOIL, SPOILT, Call, Outcome, Stop
+from .signatures import signature
+from .surroundings import KEYBOARD, replaced, surrounded
+from .watch import Watcher
+
+MOST_CHOICES = 20_000
+MOST_MEMORY = 512 * 2**20  # bytes, beyond what the process already has
+
+
+@contextmanager
+def memory_limit(extra: int = MOST_MEMORY) -> Iterator[None]:
+    """On Linux, turn a list that eats all memory into a MemoryError rather than a dead kernel."""
+    with ExitStack() as undo:
+        if sys.platform == "linux":
+            import resource
+
+            with suppress(OSError, ValueError), open("/proc/self/statm", "rb") as sizes:
+                limits = resource.getrlimit(resource.RLIMIT_AS)
+                size = int(sizes.read().split()[0]) * resource.getpagesize()
+                resource.setrlimit(resource.RLIMIT_AS, (size + extra, limits[1]))
+                undo.callback(resource.setrlimit, resource.RLIMIT_AS, limits)
+        yield
+
+
+@lru_cache(maxsize=8)
+def _takes_keywords(function: Callable[..., object], names: tuple[str, ...]) -> bool:
+    """Parameters with the homework's names get their own values, whatever their order or kind."""
+    parameters = known.parameters if (known := signature(function)) else {}
+    by_keyword = (inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.KEYWORD_ONLY)
+    return all(name in parameters and parameters[name].kind in by_keyword for name in names)
+
+
+def globals_of(function: Callable[..., object]) -> dict[str, Any]:
+    inner = inspect.unwrap(function)
+    inner = getattr(inner, "func", inner)  # behind functools.partial
+    return getattr(inner, "__globals__", None) or {}
+
+
+def run_call(
+    function: Callable[..., object],
+    call: Call,
+    roles: Mapping[str, Role] | None = None,
+    watcher: Watcher | None = None,
+    typist: Callable[[], str | None] | None = None,
+) -> Outcome:
+    """Call a student's function, with doubles for the names in `roles`.
+
+    input() gets the call's replies in turn, unless `typist` has one to give.
+    """
+    output = io.StringIO()
+    guard = Guard(call.steps, output, watcher)
+    guard.banned = call.banned
+    guard.choices = [] if call.scene == COUNT_CHOICES else None
+    prompts: list[str] = []
+
+    def keyboard(_own: object, args: tuple[Any, ...], kwargs: dict[str, Any]) -> str:
+        if len(args) + len(kwargs) > 1:
+            raise TypeError(f"input expected at most 1 argument, got {len(args) + len(kwargs)}")
+        prompt = next(iter((*args, *kwargs.values())), "")
+        prompts.append(plain_text(prompt if isinstance(prompt, str) else repr(plain(prompt)), 500))
+        output.write(prompts[-1])
+        if len(prompts) > len(call.replies):
+            guard.stop(sys._getframe(), Stop.INPUT)
+        typed = typist() if typist else None
+        reply = call.replies[len(prompts) - 1] if typed is None else typed
+        output.write(f"{reply}\n")
+        return reply
+
+    chance, most_depth = random.getstate(), sys.getrecursionlimit()
+    with (
+        surrounded(globals_of(function), roles or {}, keyboard),
+        replaced(vars(sys), {"stdout": output, "stderr": io.StringIO(), "stdin": KEYBOARD}),
+    ):
+        random.seed(call.seed)
+        sys.setrecursionlimit(max(most_depth, 2500))  # the guard's own limit must come first
+        try:
+            outcome = _repeat(guard, function, call)
+        finally:
+            random.setstate(chance)
+            sys.setrecursionlimit(most_depth)
+    return outcome._replace(
+        printed="" if output.closed else plain_text(output.getvalue()),
+        prompts=tuple(prompts[:1000]),
+        fault=guard.fault,
+        library=tuple(sorted(guard.library)),
+        choices=tuple((guard.choices or ())[:MOST_CHOICES]),
+        inner_calls=tuple(watcher.calls) if watcher else (),
+        inner_depth=watcher.deepest if watcher else 0,
+    )
+
+
+def _afterwards(args: dict[str, Any], call: Call) -> Any:
+    """Unchanged arguments, the usual case, are the call's own, which spares copying and sending them."""
+    with suppress(Exception):
+        if args == call.args:
+            return call.args
+    return plain(args)
+
+
+def _repeat(guard: Guard, function: Callable[..., object], call: Call) -> Outcome:
+    by_keyword = _takes_keywords(function, tuple(call.args))
+    tally: dict[str, list[Any]] = {}
+    result: object = None
+    for _ in range(call.repeat):
+        args, earlier = fresh(call.args), result
+        if call.scene == SPOIL and type(earlier) is list:
+            earlier[:] = [SPOILT]
+        result = guard.run(function, (), args) if by_keyword else guard.run(function, [*args.values()], {})
+        if guard.stopped:
+            break
+        if call.repeat > 1:
+            copy = plain(result)
+            tally.setdefault(repr(copy), [copy, 0])[1] += 1
+    same_as = ""
+    if isinstance(result, list | dict | set):
+        same_as = next((name for name, value in [*args.items(), ("earlier", earlier)] if value is result), "")
+    return Outcome(plain(result), _afterwards(args, call), same_as=same_as, tally=tuple(map(tuple, tally.values())))

@@ -1,0 +1,73 @@
+"""What can be told from a definition's syntax."""
+
+import ast
+import hashlib
+from collections.abc import Collection, Iterator
+from functools import lru_cache
+
+
+def _is_filler(node: object) -> bool:
+    """A docstring, `pass`, `...`, a bare `return` or the stub's `raise`."""
+    match node:
+        case ast.Pass() | ast.Expr(ast.Constant()) | ast.Return(None | ast.Constant(None)):
+            return True
+        case ast.Raise(ast.Call(ast.Name("NotImplementedError")) | ast.Name("NotImplementedError")):
+            return True
+    return False
+
+
+def is_empty(definition: ast.FunctionDef) -> bool:
+    return all(map(_is_filler, definition.body))
+
+
+def _shape(node: object, without: Collection[str]) -> object:
+    """The same on every Python version, which ast.dump is not."""
+    if isinstance(node, list):
+        kept = (n for n in node if not _is_filler(n) and not (isinstance(n, ast.FunctionDef) and n.name in without))
+        return [_shape(n, without) for n in kept]
+    if isinstance(node, ast.AST):
+        fields = [(name, _shape(v, without)) for name, v in ast.iter_fields(node) if name not in ("ctx", "kind")]
+        return type(node).__name__, [field for field in fields if field[1] not in (None, [])]
+    return node
+
+
+@lru_cache(maxsize=16)
+def fingerprint(definition: ast.FunctionDef, without: frozenset[str] = frozenset()) -> str:
+    """Blind to comments, docstrings, layout, the def line, and the nested functions named in `without`."""
+    return hashlib.sha256(ascii(_shape(definition.body, without)).encode()).hexdigest()[:16]
+
+
+def functions_in(node: ast.AST) -> Iterator[ast.FunctionDef]:
+    """At any depth. Far quicker than ast.walk, which also visits every expression."""
+    for block in ("body", "handlers", "orelse", "finalbody"):
+        for statement in getattr(node, block, ()):
+            if isinstance(statement, ast.FunctionDef):
+                yield statement
+            yield from functions_in(statement)
+
+
+def nested(definition: ast.FunctionDef, name: str) -> ast.FunctionDef | None:
+    """The last function of this name defined inside another."""
+    return {inner.name: inner for inner in functions_in(definition)}.get(name)
+
+
+def outside_names(definition: ast.FunctionDef) -> set[str]:
+    """The names that the function uses without having its own."""
+    nodes = list(ast.walk(definition))
+    names = [(node.id, isinstance(node.ctx, ast.Load)) for node in nodes if isinstance(node, ast.Name)]
+    own = {name for name, loaded in names if not loaded} | {node.arg for node in nodes if isinstance(node, ast.arg)}
+    own |= {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
+    return {name for name, _ in names} - own
+
+
+def parameter_names(definition: ast.FunctionDef) -> str:
+    return " ".join(parameter.arg for parameter in definition.args.args)
+
+
+def written_signature(definition: ast.FunctionDef) -> str:
+    """The parameters as written, without annotations."""
+    arguments = ast.parse(f"def f({ast.unparse(definition.args)}): pass").body[0].args  # type: ignore[attr-defined]
+    for node in ast.walk(arguments):
+        if isinstance(node, ast.arg):
+            node.annotation = None
+    return f"({ast.unparse(arguments)})"

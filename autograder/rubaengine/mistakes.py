@@ -1,0 +1,106 @@
+"""Names the mistake behind a failure, from behaviour alone.
+
+A guess is tested on further calls before it is named. When no guess fits, or the evidence is thin, there is
+no name: a wrong hint is worse than none. A mistake's id is never changed.
+"""
+
+import ast
+import re
+from collections.abc import Callable, Iterable, Sequence
+
+from .calls.records import Call, Fault, Outcome, Stop
+from .exercise import Exercise
+from .results import Failure, Finding, Runner
+
+Guess = tuple[str, Callable[[Call, Outcome], object]]  # a mistake, and whether an outcome is what it would give
+
+# Those of any exercise, and what a teaching assistant would say.
+MISTAKES = {
+    "prints-not-returns": "The answer is printed, but not returned. What does the caller get from a print?",
+    "returns-not-prints": "The text is returned, but this function's job is to print it.",
+    "no-return": "None came back. Does every way through the function end in a return with a value?",
+    "changes-argument": "The caller's own list or dictionary is changed. Which line removes, adds or sorts? "
+    "Should it work on a copy?",
+    "rebinds-list": "The caller's list does not change. `name = ...` makes a new list. "
+    "What changes the one you were given?",
+    "endless-loop": "The loop never ends. What has to change for its condition to become false?",
+    "endless-recursion": "The calls never reach a base case. Is there one for every way to end, "
+    "and does every call move on?",
+    "index-past-end": "An index runs past the end of a list. What is the last valid index, and how far does yours go?",
+    "unknown-name": "A name is used before it has a value. Is it spelt the same everywhere, and set on every path?",
+    "not-its-own": "A name that the function never sets comes from outside it. "
+    "Should it be one of the parameters, or be set inside?",
+    "none-as-value": "None is used as if it were a value. Which call gives None? "
+    "append does, and so does a function with no return.",
+    "text-as-number": "Text and numbers are mixed up: '3' is not 3. Where is str() or int() needed?",
+    "returns-too-early": "It returns before the loop has finished. How far is the return indented?",
+    "shared-list": "One call sees what an earlier one left. "
+    "Is every list and dictionary made afresh, inside the function?",
+    "if-not-while": "This is done once, where it may be needed several times. "
+    "What would repeat it for as long as it is needed?",
+}
+
+
+def first_fit(guesses: Iterable[Guess], calls: Sequence[Call], run: Runner) -> str | None:
+    """The mistake that predicts the outcome of every one of these calls, if just one does."""
+    trials = []
+    for call, outcome in zip(calls, run(calls), strict=True):
+        if outcome.fault:
+            return None
+        trials.append((call, outcome))
+    fitting = {mistake for mistake, predicts in guesses if all(predicts(*trial) for trial in trials)}
+    return fitting.pop() if len(fitting) == 1 else None
+
+
+def first_true(*tests: tuple[str, object]) -> str | None:
+    return next((mistake for mistake, holds in tests if holds), None)
+
+
+def _looks_like_a_result(printed: str) -> bool:
+    try:
+        return isinstance(ast.literal_eval(printed.strip().splitlines()[-1][:2000]), int | float | list | tuple | dict)
+    except (ValueError, SyntaxError, IndexError, TypeError, MemoryError, RecursionError):
+        return False
+
+
+def _error(fault: Fault) -> str | None:
+    name, message = fault.name, fault.message
+    mixed = re.search(r"\bstr\b.*\bint\b|\bint\b.*\bstr\b|slices, not str", message)
+    return first_true(
+        ("unknown-name", name in ("NameError", "UnboundLocalError")),
+        ("none-as-value", name in ("TypeError", "AttributeError") and "NoneType" in message),
+        ("index-past-end", name == "IndexError" and "empty" not in message),
+        ("text-as-number", name == "TypeError" and mixed),
+    )
+
+
+def _in_any_exercise(exercise: Exercise, finding: Finding) -> str | None:
+    outcome, kind = finding.outcome, finding.failure.kind
+    if kind == Stop.ERROR and outcome.fault:
+        return _error(outcome.fault)
+    if kind == "changed":
+        return "changes-argument"
+    if outcome.result is None and not outcome.fault and exercise.returns:
+        return "prints-not-returns" if _looks_like_a_result(outcome.printed) else "no-return"
+    return None
+
+
+def mistake_in(exercise: Exercise, finding: Finding, run: Runner, inner: frozenset[str]) -> str | None:
+    """`inner` names the nested exercises. They search, and a search may be merely too slow."""
+    fault = finding.outcome.fault
+    if fault and fault.runaway and finding.failure.kind == fault.kind:  # further calls would only run away too
+        searching = fault.recursing or not inner.isdisjoint(fault.within)
+        return first_true(
+            ("endless-loop", fault.kind == Stop.STEPS and not searching),
+            ("endless-recursion", fault.kind == Stop.RECURSION),
+        )
+    try:
+        return exercise.diagnose(finding, run) or _in_any_exercise(exercise, finding)
+    except (TypeError, ValueError, LookupError, AttributeError):
+        return None  # results too strange for any guess; the failure itself still stands
+
+
+def named(exercise: Exercise, failure: Failure, mistake: str | None) -> Failure:
+    if not mistake:
+        return failure
+    return failure._replace(mistake=mistake, hint=exercise.mistakes.get(mistake) or MISTAKES.get(mistake, failure.hint))

@@ -1,0 +1,76 @@
+"""From a hand-in's definitions to answers that can be called."""
+
+import sys
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+
+from .calls.guard import KIT
+from .calls.records import Call, Fault, Outcome
+from .calls.run import memory_limit
+from .calls.signatures import Function, signature_of
+from .calls.surroundings import replaced
+from .checks import Checks
+from .examine import Answer
+from .loading import load
+from .reader.answers import HandIn
+from .reader.program import Program, Unit, compiled, program_for, units_of
+from .standins import Cast
+
+Opener = Callable[[Program], AbstractContextManager[Answer]]
+
+
+def local_answer(cast: type[Cast], name: str, function: Function, own: Collection[str]) -> Answer:
+    def run(calls: Sequence[Call]) -> Iterator[Outcome]:
+        return (cast(call).perform(name, function, own) for call in calls)
+
+    return Answer(run, signature_of(function))
+
+
+def no_calls(calls: Sequence[Call]) -> Iterator[Outcome]:
+    raise AssertionError("an answer that did not load cannot be called")
+
+
+def _files_beside(program: Program) -> list[str]:
+    """Modules of the student's own, which the grader will not have."""
+    names = program.uses - sys.stdlib_module_names - set(KIT)
+    return [name for name in names for folder in {".", sys.path[0]} if Path(folder, f"{name}.py").is_file()]
+
+
+@contextmanager
+def open_here(program: Program) -> Iterator[Answer]:
+    """Load an answer into this very process: for students checking their own work."""
+    with memory_limit(), replaced(sys.modules, dict.fromkeys(_files_beside(program))):
+        function = load(program)
+        yield (
+            Answer(no_calls, fault=function)
+            if isinstance(function, Fault)
+            else local_answer(program.cast, program.name, function, program.own)
+        )
+
+
+class Answers:
+    """Opens one hand-in's functions, each with only the code that it needs."""
+
+    def __init__(self, hand_in: HandIn, checks: Checks, opener: Opener) -> None:
+        self.hand_in, self.checks, self._opener = hand_in, checks, opener
+        self._units = units_of(hand_in)
+
+    @contextmanager
+    def open(self, name: str) -> Iterator[Answer]:
+        definition = self.hand_in.answers.get(name)
+        unit = compiled(definition.statement) if definition else None
+        if not (definition and isinstance(unit, Unit)):
+            fault = None if isinstance(unit, Unit) else unit
+            yield Answer(no_calls, fault=fault, absence=self.hand_in.out_of_reach.get(name, ""))
+            return
+        with self.open_with(name, unit, self.checks.own) as answer:
+            yield answer._replace(definition=definition.node)
+
+    def open_with(self, name: str, unit: Unit, own: frozenset[str]) -> AbstractContextManager[Answer]:
+        """Any function, among the student's `own` answers and stand-ins for the rest."""
+        others = own & self.hand_in.answers.keys() - {name}
+        chosen = (compiled(self.hand_in.answers[other].statement) for other in sorted(others))
+        units = [each for each in self._units if not each.binds & others]
+        units += [each for each in chosen if isinstance(each, Unit)]
+        return self._opener(program_for(self.hand_in, units, name, unit, self.checks.cast)._replace(own=own))

@@ -1,0 +1,42 @@
+"""The result of grading one hand-in."""
+
+from typing import Any, NamedTuple
+
+from .render import results_text
+from .results import PartResult, Status
+
+
+class Report(NamedTuple):
+    homework: str | None  # None if an unreadable file does not show it
+    status: Status
+    results: tuple[PartResult, ...] = ()
+    notes: tuple[str, ...] = ()
+    flags: tuple[str, ...] = ()  # why a human should look
+
+    @property
+    def score(self) -> float:
+        return sum(result.score for result in self.results)
+
+    @property
+    def max_score(self) -> float:
+        return sum(result.points for result in self.results)
+
+    def by_exercise(self) -> dict[str, list[PartResult]]:
+        grouped: dict[str, list[PartResult]] = {}
+        for result in self.results:
+            grouped.setdefault(result.exercise, []).append(result)
+        return grouped
+
+    def as_json(self) -> dict[str, Any]:
+        exercises = {
+            name: {
+                "score": sum(result.score for result in results),
+                "max_score": sum(result.points for result in results),
+                "feedback": results_text(results),
+                "mistake": next((r.failure.mistake for r in results if r.failure and r.failure.mistake), None),
+            }
+            for name, results in self.by_exercise().items()
+        }
+        notes = list(dict.fromkeys([*self.notes, *self.flags]))
+        totals = {"score": self.score, "max_score": self.max_score, "exercises": exercises}
+        return {"stage": self.homework, "status": self.status, "flagged": bool(self.flags), "notes": notes, **totals}

@@ -1,0 +1,49 @@
+"""Which students handed in the same work as a pair. What is doubtful is flagged, and never guessed at."""
+
+from collections.abc import Mapping
+
+from ..gradebook.results import Entry
+from .counting import Classwork
+from .people import People, Person
+
+
+def _named(header: Mapping[str, str], people: People) -> set[str | None]:
+    """The two whom a header names; None stands for someone unknown. Empty if it names no partner."""
+    if not (header.get("partner_id") or header.get("partner_name")):
+        return set()
+    fields = (("student_id", "name"), ("partner_id", "partner_name"))
+    found = [people.find(header[number] or header[name]) for number, name in fields]
+    return {person and person.id for person in found}
+
+
+def pair_up(work: Classwork, entries: Mapping[str, Entry]) -> tuple[dict[str, str], dict[str, str]]:
+    """Each student's partner, where the two share one piece of work; and a flag for each doubtful student."""
+    if work.partners is None:
+        return {}, {}
+    partners, flags = dict(work.partners), {}
+    if not partners:
+        people = People({**{student: Person(student) for student in entries}, **work.people.by_id}.values())
+        claims = {student: _named(entry.details.get("header", {}), people) for student, entry in entries.items()}
+        for student, two in claims.items():
+            other = next(iter(two - {student}), None)
+            if len(two) == 2 and student in two and other and claims.get(other) == two:
+                partners[student] = other
+            elif two:
+                header = entries[student].details["header"]
+                claimed = " and ".join(
+                    header[f"{who}name"] or header[key] or "nobody"
+                    for who, key in (("", "student_id"), ("partner_", "partner_id"))
+                )
+                flags[student] = f"The header names {claimed}, but no second upload names the same two."
+    same = {}
+    for student, other in partners.items():
+        if student in entries and other in entries:
+            if entries[student].details.get("work") == entries[other].details.get("work"):
+                same[student] = other
+                if work.work[student].late.share > work.work[other].late.share:
+                    flags[student] = (
+                        f"This upload is penalised as late, but partner {other}'s identical one came sooner."
+                    )
+            else:
+                flags[student] = f"This upload differs from that of partner {other}. Each was graded on its own."
+    return same, flags

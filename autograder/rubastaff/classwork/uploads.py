@@ -1,0 +1,92 @@
+"""The versions of one student's work. All are kept under .versions/, and one also lies in their folder."""
+
+import json
+from collections.abc import Iterable, Sequence
+from datetime import datetime, tzinfo
+from functools import cmp_to_key
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from rubaengine.reader.text import decoded
+from rubaengine.refusal import Refusal
+
+from .timestamps import moment_in
+
+RECEIPT, VERSIONS = ".receipt.json", ".versions"
+PLACING = ".placing"  # while it is there, the files beside it are half of one version and half of another
+TIMESTAMP, SECRET = "timestamp.txt", "submission_secret.txt"  # what nbgrader's exchange adds
+
+
+class Receipt(NamedTuple):
+    """What the download said about an upload."""
+
+    lms: str = ""
+    entries: tuple[str, ...] = ()  # its names in the download
+    late: bool = False
+    number: int | None = None  # Canvas's attachment id, which rises with time
+    local_time: str = ""  # Blackboard's or Brightspace's, which has no zone
+    sequence: int = 0  # the order of collection, for when nothing better is known
+
+
+class Upload(NamedTuple):
+    folder: Path
+    receipt: Receipt
+
+    def exchange_file(self, name: str) -> bytes | None:
+        path = self.folder / name
+        return path.read_bytes() if path.is_file() and not path.is_symlink() and path.stat().st_size < 1000 else None
+
+    @property
+    def timestamp(self) -> str | None:
+        content = self.exchange_file(TIMESTAMP)
+        return None if content is None else decoded(content)[0].strip()
+
+    def time(self, zones: tuple[tzinfo, ...]) -> datetime | None:
+        """`zones` are the course's own, the likeliest first."""
+        if self.receipt.local_time:
+            return datetime.fromisoformat(self.receipt.local_time).replace(tzinfo=zones[0]) if zones else None
+        return moment_in(self.timestamp or "", zones)
+
+
+def upload_in(folder: Path) -> Upload:
+    path = folder / RECEIPT
+    try:
+        receipt = Receipt(**json.loads(path.read_text(encoding="utf-8"))) if path.is_file() else Receipt()
+    except (ValueError, TypeError):
+        raise Refusal(f"{path} is damaged. Delete it, and run `ruba collect` again.") from None
+    return Upload(folder, receipt._replace(entries=tuple(receipt.entries)))
+
+
+def oldest_first(uploads: Iterable[Upload], zones: tuple[tzinfo, ...]) -> list[Upload]:
+    def clues(upload: Upload) -> tuple[object, ...]:
+        """The best first. One that either upload lacks is passed over."""
+        receipt = upload.receipt
+        by_hand = receipt.sequence == 0  # put there after whatever was collected
+        times = upload.time(zones), receipt.local_time or None, upload.timestamp
+        return *times, by_hand, receipt.number, receipt.late if receipt.lms == "canvas" else None, receipt.sequence
+
+    def compare(one: Any, other: Any) -> int:
+        pairs = zip(clues(one), clues(other), strict=True)
+        mine, theirs = next(((a, b) for a, b in pairs if None not in (a, b) and a != b), (0, 0))
+        return int(mine > theirs) - int(mine < theirs)  # type: ignore[operator]
+
+    return sorted(uploads, key=cmp_to_key(compare))
+
+
+def kept_in(folder: Path) -> list[Upload]:
+    return [upload_in(path) for path in sorted((folder / VERSIONS).glob("[!.]*"))]
+
+
+def _in_one(folder: Path) -> list[Upload]:
+    """The files in the folder itself stand in for their copy among the versions."""
+    kept = kept_in(folder)
+    # A first collection that was cut off has put nothing in the folder itself.
+    if (folder / PLACING).exists() or ((folder / VERSIONS).is_dir() and len(list(folder.iterdir())) == 1):
+        return kept
+    here = upload_in(folder)
+    return [here, *(upload for upload in kept if upload.receipt.sequence != here.receipt.sequence)]
+
+
+def uploads_in(folders: Sequence[Path], zones: tuple[tzinfo, ...]) -> list[Upload]:
+    """Oldest first. A student has several folders if their work came under several of their names."""
+    return oldest_first((upload for folder in folders for upload in _in_one(folder)), zones)

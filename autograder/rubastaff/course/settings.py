@@ -1,0 +1,168 @@
+"""ruba.toml, a course's own settings."""
+
+import re
+import textwrap
+import tomllib
+from collections.abc import Collection, Iterator
+from datetime import date, datetime, time, tzinfo
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, NamedTuple, NoReturn
+from zoneinfo import ZoneInfo
+
+from rubaengine.reader.text import decoded
+from rubaengine.refusal import Refusal
+
+from .kit import IN_PAIRS
+
+SETTINGS_FILE = "ruba.toml"
+TEXTS = ("sharing", "help", "survey")  # set for the course, or for one homework
+TOP = ("seed", "timezone", "late", "title", *TEXTS)
+# A value in plain quotes, whose words must stay as they are.
+_QUOTED = re.compile(r"""(= *(?:"{3}(?s:.*?)"{3}|'{3}(?s:.*?)'{3}|"(?:\\.|[^"\n])*"|'[^'\n]*'))""")
+POLICIES = ("not accepted", "per day")
+
+
+class Homework(NamedTuple):
+    pairs: bool
+    due: datetime | None
+    extensions: dict[str, datetime]  # by whatever names the student
+    handed_in: dict[str, datetime]
+    # What students are told. Empty means the kit's own words.
+    title: str = ""
+    sharing: str = ""
+    help: str = ""
+    survey: str = ""
+
+
+class Settings(NamedTuple):
+    seed: str
+    timezone: tzinfo | None
+    per_day: bool
+    grace_minutes: float
+    percent_per_day: float
+    homeworks: dict[str, Homework]
+    title: str = ""  # the course's
+    listed: frozenset[str] = frozenset()  # the homeworks that have a table of their own
+
+
+def _key(name: str) -> str:
+    return re.sub(r"[ -]", "_", name.lower())
+
+
+class _Reader:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.zone: tzinfo | None = None
+
+    def refuse(self, key: str, value: object, wanted: str) -> NoReturn:
+        raise Refusal(f"{self.path}: {key} is {value!r:.60}. It must be {wanted}.")
+
+    def table(self, key: str, value: Any, known: Collection[str]) -> dict[str, Any]:
+        if not isinstance(value, dict):
+            self.refuse(key, value, f"a table, starting with the line [{key}]")
+        spelt = {_key(name): name for name in known}
+        values = {spelt.get(_key(name), _key(name)): item for name, item in value.items()}
+        for name in values.keys() - known:
+            meant = get_close_matches(name, known, 1) or known
+            place = f"under [{key}]" if key else "at the top"
+            new = (
+                ""
+                if key or not isinstance(values[name], dict)
+                else " A homework needs its folder first: see `ruba new`."
+            )
+            raise Refusal(
+                f"{self.path}: there is no setting called {name} {place}. Did you mean {' or '.join(meant)}?{new}"
+            )
+        return values
+
+    def text(self, key: str, value: Any) -> str:
+        if not isinstance(value, str | int) or isinstance(value, bool):
+            self.refuse(key, value, "text, with quotes round it")
+        text = textwrap.dedent(str(value)).strip()
+        if key.endswith("survey") and text and not re.fullmatch(r"(?i)https?://[^\s<>]+", text):
+            self.refuse(key, value, 'a link like "https://example.edu/survey"')
+        return text
+
+    def number(self, key: str, value: Any, most: float) -> float:
+        text = str(value).strip().removesuffix("%").strip()
+        if not re.fullmatch(r"\d+(\.\d+)?", text) or float(text) > most:
+            self.refuse(key, value, f"a number from 0 to {most:g}")
+        return float(text)
+
+    def moment(self, key: str, value: Any) -> datetime:
+        """A day without a time means the end of that day."""
+        try:
+            if isinstance(value, str):
+                value = (date if len(value.strip()) <= 10 else datetime).fromisoformat(value.strip())
+        except ValueError:
+            pass
+        if not isinstance(value, date):
+            self.refuse(key, value, "a date and time like 2027-03-05 23:59:00, year first")
+        moment = value if isinstance(value, datetime) else datetime.combine(value, time(23, 59, 59))
+        if moment.tzinfo is None and self.zone is None:
+            raise Refusal(f'{self.path}: {key} has no time zone. Put a line like timezone = "Europe/Rome" at the top.')
+        return moment if moment.tzinfo else moment.replace(tzinfo=self.zone)
+
+    def moments(self, key: str, value: Any, prefix: str = "") -> Iterator[tuple[str, datetime]]:
+        if not isinstance(value, dict):
+            self.refuse(key, value, f"a table, starting with the line [{key}]")
+        for name, item in value.items():
+            if isinstance(item, dict):  # TOML reads the login jane.doe as a table inside a table
+                yield from self.moments(key, item, f"{prefix}{name}.")
+            else:
+                yield prefix + name, self.moment(f"{key}.{prefix}{name}", item)
+
+    def homework(self, homework: str, value: Any, texts: dict[str, str]) -> Homework:
+        values = self.table(homework, value, Homework._fields)
+        pairs = str(values.get("pairs", IN_PAIRS.get(homework, False))).strip().lower()
+        if pairs not in ("true", "false", "yes", "no"):
+            self.refuse(f"{homework}.pairs", values["pairs"], "true or false")
+        due = self.moment(f"{homework}.due", values["due"]) if "due" in values else None
+        tables = (dict(self.moments(f"{homework}.{key}", values.get(key, {}))) for key in ("extensions", "handed_in"))
+        own = {key: self.text(f"{homework}.{key}", values[key]) for key in ("title", *TEXTS) if key in values}
+        return Homework(pairs in ("true", "yes"), due, next(tables), next(tables), **texts | own)
+
+    def settings(self, document: dict[str, Any], homeworks: Collection[str]) -> Settings:
+        values = self.table("", document, (*TOP, *homeworks))
+        texts = {key: self.text(key, values[key]) for key in TEXTS if key in values}
+        try:
+            self.zone = ZoneInfo(str(values["timezone"]).strip()) if "timezone" in values else None
+        except (KeyError, ValueError, OSError):
+            self.refuse("timezone", values["timezone"], 'a name like "America/Chicago" or "UTC"')
+        late = self.table("late", values.get("late", {}), ("policy", "grace_minutes", "percent_per_day"))
+        policy = " ".join(re.split(r"[\s_-]+", str(late.get("policy", POLICIES[0])).strip().lower()))
+        if policy not in POLICIES:
+            self.refuse("late.policy", late["policy"], '"not accepted" or "per day"')
+        return Settings(
+            str(values.get("seed", "no course")),
+            self.zone,
+            policy == "per day",
+            self.number("late.grace_minutes", late.get("grace_minutes", 0), 100_000),
+            self.number("late.percent_per_day", late.get("percent_per_day", 10), 100),
+            {homework: self.homework(homework, values.get(homework, {}), texts) for homework in homeworks},
+            self.text("title", values.get("title", "")),
+            frozenset(values.keys() & homeworks),
+        )
+
+
+def _as_typed(text: str) -> str:
+    """TOML is stricter than people: curly quotes, True, and a time without seconds are all plainly meant."""
+
+    def mended(part: str) -> str:
+        part = part.translate(str.maketrans({"“": '"', "”": '"'}))
+        part = re.sub(r"(?im)(?<==)\s*(true|false)\b", lambda match: match[0].lower(), part)
+        return re.sub(r"(=\s*\d{4}-\d\d-\d\d[ T]\d\d:\d\d)(?![:\d])", r"\1:00", part)
+
+    text = textwrap.dedent(text.translate(str.maketrans({"\xa0": " ", "\ufeff": None})))
+    return "".join(part if n % 2 else mended(part) for n, part in enumerate(_QUOTED.split(text)))
+
+
+def read_settings(root: Path, assignments: Collection[str] = ()) -> Settings:
+    """The kit's homeworks may have tables, and so may these assignments."""
+    path = root / SETTINGS_FILE
+    try:
+        document = tomllib.loads(_as_typed(decoded(path.read_bytes())[0])) if path.is_file() else {}
+    except tomllib.TOMLDecodeError as error:
+        raise Refusal(f"{path} cannot be read: {error}. Mend that line; text needs quotes round it.") from None
+    return _Reader(path).settings(document, [*IN_PAIRS, *(n for n in assignments if n not in (*IN_PAIRS, *TOP))])

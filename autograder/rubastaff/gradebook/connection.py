@@ -1,0 +1,48 @@
+"""Opening a course's gradebook."""
+
+import sqlite3
+from contextlib import closing
+from datetime import datetime
+from pathlib import Path
+
+from nbgrader import api, dbutil
+from nbgrader.api import Gradebook
+from rubaengine.refusal import Refusal
+from sqlalchemy.engine import make_url
+from sqlalchemy.exc import DBAPIError as DatabaseError
+
+from ..course.folder import Course
+from ..files import write_whole
+
+__all__ = ["DatabaseError", "Gradebook", "back_up", "end_reading", "open_gradebook"]
+
+
+def _newest_schema() -> str:
+    """nbgrader's own way is to run `alembic`, which is slow, and not on PATH unless the environment is activated."""
+    from alembic.script import ScriptDirectory
+
+    return str(ScriptDirectory(dbutil.ALEMBIC_DIR).get_current_head())
+
+
+def open_gradebook(course: Course) -> Gradebook:
+    api.get_alembic_version = _newest_schema
+    return Gradebook(course.db_url, course.options["course_id"])
+
+
+def back_up(course: Course) -> Path:
+    url = make_url(course.db_url)
+    if url.get_backend_name() != "sqlite" or not url.database:
+        raise Refusal("Only an SQLite gradebook can be backed up, so nothing was changed.")
+    backup = Path(f"{url.database}.{datetime.now():%Y-%m-%d-%H%M%S-%f}.backup")
+    try:
+        with closing(sqlite3.connect(url.database)) as original:
+            write_whole(backup, original.serialize())
+    except (OSError, sqlite3.Error) as error:
+        cause = f"The backup {backup} cannot be written ({getattr(error, 'strerror', error)}), so nothing was changed"
+        raise Refusal(f"{cause}. Check disk space and permissions, and run this again.") from None
+    return backup
+
+
+def end_reading(gradebook: Gradebook) -> None:
+    """Or a read would stay open beside the writes that follow."""
+    gradebook.db.rollback()

@@ -1,0 +1,45 @@
+"""Grades one file with public and hidden checks, in confined workers."""
+
+from pathlib import Path
+from textwrap import indent
+
+from rubaengine.grading import grade_file
+from rubaengine.render import printable, results_text
+from rubaengine.report import Report
+
+from ..course.plans import blaming_own_files, full_checks, homeworks_of, nearest_course
+from ..course.settings import SETTINGS_FILE
+from ..workers.client import Workers
+
+
+def grade_in_full(path: Path, homework: str | None = None) -> Report:
+    """Inside a course folder, the scores are those of `nbgrader autograde`.
+
+    The course is never sought from the file's own place, since reading a course runs its code.
+    """
+    course = nearest_course(Path.cwd())
+    homeworks = homeworks_of(course)
+    wanted = homework and homeworks.named(homework)
+    with blaming_own_files(), Workers() as workers:
+        report = grade_file(path, homeworks.outlines, lambda name: full_checks(course, name), wanted, workers.open)
+    other = next((folder for folder in path.resolve().parents if (folder / SETTINGS_FILE).is_file()), course.root)
+    if other == course.root:
+        return report
+    note = f"The file lies in the course {other}. For that course's own exercises and points, run this there."
+    return report._replace(notes=(*report.notes, note))
+
+
+def print_report(report: Report) -> None:
+    from rich.console import Console
+
+    console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+    for name, results in report.by_exercise().items():
+        score, most = sum(r.score for r in results), sum(r.points for r in results)
+        console.print(f"{name}: {score:g} of {most:g}", style="bold green" if score == most else "bold red")
+        console.print(indent(results_text(results), "  "))
+    for label, remarks in (("Note", report.notes), ("Flag", report.flags)):
+        for remark in remarks:
+            console.print(f"{label}: {printable(remark)}", style="yellow")
+    console.print(
+        f"{report.homework}, {report.status}: {report.score:g} of {report.max_score:g} automatic points", style="bold"
+    )

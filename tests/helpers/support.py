@@ -1,0 +1,90 @@
+"""What many tests share."""
+
+import csv
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from rubacheck.finding import packaged_plans
+from rubaengine.grading import grade_hand_in
+from rubaengine.reader.answers import find_answers
+from rubaengine.reader.document import parse_document
+from rubastaff.marking.hidden import with_hidden_cases
+
+ROOT = Path(__file__).resolve().parents[2]
+BIN = Path(sys.executable).parent
+CHECKS = {name: with_hidden_cases(plan, "tests") for name, plan in packaged_plans().items()}
+OUTLINES = {name: checks.outline for name, checks in CHECKS.items()}
+HOMEWORKS = {name: checks.exercises for name, checks in CHECKS.items()}
+EXERCISES = [(homework, name) for homework in HOMEWORKS for name in HOMEWORKS[homework]]
+FULL = {"hw3": 20, "hw4": 22, "hw5": 22}
+
+
+def environment(**more):
+    paths = {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}", "PYTHONPATH": str(ROOT / "tests" / "unneeded")}
+    return os.environ | paths | more
+
+
+def run(*command, cwd=None, ok=True, **env):
+    done = subprocess.run(
+        list(map(str, command)),
+        cwd=cwd,
+        env=environment(**env),
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+    )
+    done.text = done.stdout + done.stderr
+    assert "Traceback" not in done.text, done.text
+    assert ok is None or (done.returncode == 0) == ok, done.text
+    return done
+
+
+def as_bytes(content):
+    content = json.dumps(content, indent=1) if isinstance(content, dict) else content
+    return content.encode() if isinstance(content, str) else content
+
+
+def hand_in(course, student, homework, content, name=None):
+    path = course / "submitted" / student / homework / (name or f"{homework}.ipynb")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(as_bytes(content))
+    return path
+
+
+def graded(content, homework=None, name="work.py"):
+    """Public and hidden checks, in this process."""
+    found = find_answers(parse_document(name, as_bytes(content)), OUTLINES, homework)
+    return grade_hand_in(found, CHECKS[found.outline.name])
+
+
+def points(homework, exercise):
+    """By part."""
+    return {part: cell.points for cell in OUTLINES[homework].tests for name, part in cell.parts if name == exercise}
+
+
+def edit_source(course, homework, change):
+    path = course / "solutions" / homework / f"{homework}.ipynb"
+    notebook = json.loads(path.read_bytes())
+    change(notebook)
+    path.write_bytes(as_bytes(notebook))
+
+
+def lost(report):
+    return {result.exercise for result in report.results if result.failure}
+
+
+def blank(homework):
+    return json.loads((ROOT / "assignments" / homework / f"{homework}.ipynb").read_text(encoding="utf-8"))
+
+
+def read_csv(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def exported(course, homework, **env):
+    run("nbgrader", "export", cwd=course, **env)
+    return {row["student_id"]: row for row in read_csv(course / "grades.csv") if row["assignment"] == homework}

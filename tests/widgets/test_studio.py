@@ -1,0 +1,218 @@
+"""The table's session, the recursion tree and the tournament, without a browser."""
+
+import random
+from random import Random
+
+import pytest
+from rubacheck.hw5.turns import CROWDED
+from rubamazzetto import CardTable, RecursionTree, RiffleSteps, tournament
+from rubamazzetto.game import SINGLES, SUMS, after, dealt, shuffled_game, why_illegal
+from rubamazzetto.homework import turn_arguments
+from rubamazzetto.players import PLAYERS
+from rubamazzetto.riffling import interleaved
+from rubastaff.proof.corpus import samples
+from rubastaff.proof.samples import cell_named, edited, model_answers, model_notebook
+
+POSITION = (1, 2, [[(1, "clubs")], [(5, "hearts")]], [(2, "clubs"), (3, "spades")], {})
+
+
+def defined(source):
+    namespace = {"__name__": "__main__"}
+    exec(f"import random\n{source}", namespace)
+    return list(namespace.values())[-1]
+
+
+def click(table, do, **details):
+    table._on_click(table, {"do": do, "turns": table._state["turns"], **details}, [])
+    return table._state
+
+
+def watched(table):
+    while table._state["waiting"]:
+        click(table, "step")
+    return table._state
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ("return (0, [2])", "5♥ cannot take 2♣"),
+        ("T.pop(); return (0, [])", "changed its argument T"),
+        ("while True: pass", "never ends"),
+        ("return input()", "called input()"),
+        ("pass", "returned None"),
+    ],
+)
+def test_the_table_pauses_on_faulty_code(body, words):
+    state = watched(CardTable(defined(f"def getMove(i, N, H, T, P):\n    {body}"), position=POSITION))
+    call = state["trouble"]["paste"].splitlines()[-1]
+    assert words in state["trouble"]["summary"] and "getMove(i, N, H, T, P)" in call
+    assert call.startswith("#") == (words == "never ends")
+    assert len(state["table"]) == 2
+
+
+def test_each_finished_exercise_can_be_plugged_in():
+    hw4 = {name: defined(source) for name, source in model_answers("hw4").items()}
+    state = watched(
+        CardTable(
+            seats=[hw4["getMove"]] * 3, deal=hw4["deal"], displayCard=defined("def displayCard(c): return f'<{c[0]}>'")
+        )
+    )
+    assert state["over"] and not state["sums"] and "adds <" in str(state["log"])
+    wrong = defined(edited("hw4", "deal", "range(3)", "range(2)"))
+    assert "should hold [3, 3]" in CardTable(deal=wrong)._state["trouble"]["summary"]
+
+
+def test_undo_hint_and_seed():
+    table = CardTable(seed=5)
+    start = table._state
+    assert start["seats"][1]["hand"] == [None] * 3
+    click(table, "play", **click(table, "hint")["hint"])
+    assert watched(table)["python"] != start["python"]
+    assert click(table, "undo")["python"] == start["python"] == CardTable(seed=5)._state["python"]
+
+
+def test_an_hw4_counterexample_can_be_played():
+    state = watched(
+        CardTable(defined(model_answers("hw4")["getMove"]), position=([(5, "clubs")], [], {1: [(5, "hearts")]}))
+    )
+    assert "steals Player 1 stash 5♥" in str(state["log"])
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"players": 7}, "2 to 6 players, not 7"),
+        ({"getMove": "clever"}, "'clever' is not a player"),
+        ({"K": 0}, "values in a suit, from 2 to 20"),
+        ({"rules": "hw3"}, "must be 'hw4' or 'hw5'"),
+        ({"position": (1, 2)}, "A position is"),
+    ],
+)
+def test_a_table_explains_bad_arguments(options, words):
+    with pytest.raises(ValueError, match=words):
+        CardTable(**options)
+
+
+def tree_of(*edits):
+    source = model_answers("hw5")["getMove"]
+    for old, new in edits:
+        assert old in source
+        source = source.replace(old, new)
+    state = RecursionTree(defined(source))._state
+    return [(node["edge"], node["mark"]) for node in state["nodes"]], "\n".join(state["findings"])
+
+
+def test_the_tree_shows_what_a_faulty_helper_did():
+    nodes, findings = tree_of(("return L + [(c, M)]", "return L + [(c, M), (c, M)]"))
+    assert ("take 3♦", "again") in nodes and "Returned more than once" in findings and "every legal" not in findings
+    nodes, findings = tree_of(("v - T[j - N][0]", "v"))
+    assert ("take 2♣, with v unchanged", "") in nodes and "Never reached" in findings
+    nodes, findings = tree_of(
+        ("return L + [(c, M)]", "return L.append((c, M))"), ("L = helper(c, v -", "helper(c, v -")
+    )
+    assert ("take 3♦", "found") in nodes and ("take 5♠", "found") in nodes
+    nodes, findings = tree_of(
+        ("return L + [(c, M)]", "return L.append((c, M))"),
+        ("L = helper(c, v -", "helper(c, v -"),
+        ("return helper", "helper"),
+    )
+    assert ("take 3♦", "found") in nodes and "helper returned None" in findings and "every legal" not in findings
+
+
+def test_the_tree_accuses_no_right_helper():
+    for sample in samples():
+        if sample.right and sample.exercise == "helper":
+            namespace = {"__name__": "__main__", "random": random}
+            exec(f"{cell_named(model_notebook('hw5'), 'earlier')['source']}\n{sample.source}", namespace)
+            state = RecursionTree(namespace["getMove"])._state
+            assert state["findings"] == ["helper found every legal capture: 2 of 2."], sample.name
+            assert not {node["mark"] for node in state["nodes"]} & {"illegal", "again"}, sample.name
+
+
+@pytest.mark.parametrize(("old", "new", "cut"), [("coins.pop(0)", "coins.pop()", 4), ("// 2", "// 2 + 1", 5)])
+def test_a_riffle_is_drawn_with_its_own_bits_and_cut(old, new, cut):
+    state = RiffleSteps(defined(edited("hw3", "riffle", old, new)), cards=9, rounds=3, seed=1)._state
+    assert state["cut"] == cut
+    for before, bits, drawn in zip(state["orders"][:-1], state["bits"], state["orders"][1:], strict=True):
+        assert interleaved(before, bits, cut) == (drawn, len(bits))
+
+
+def test_a_riffle_that_starts_each_round_afresh_is_not_drawn_as_mixed():
+    restarts = defined(edited("hw3", "riffle", "        cut =", "        cards = list(D)\n        cut ="))
+    state = RiffleSteps(restarts, cards=16, rounds=5, seed=1)._state
+    assert state["bits"] == [] and [n for n in state["orders"][5] if n < 8] == list(range(8))
+
+
+def test_a_forfeit_in_seat_0_says_how_the_seats_were_numbered():
+    thief = defined("def myMove(i, N, H, T, P):\n    return (0, [i])")
+    assert "in seat 0 is called as player 1" in tournament([thief, "random"], games=1).forfeits[0].reason
+
+
+def test_the_table_has_a_state_from_its_first_message_and_shows_what_labels_print(monkeypatch):
+    sent = []
+    monkeypatch.setattr(CardTable, "open", lambda table: sent.append(table._state))
+    CardTable(displayCard=defined("def displayCard(c):\n    print('got', c)\n    return 'x'"))
+    assert sent[0]["form"]["pace"] == 1 and "got (1, 'clubs')" in sent[0]["printed"]
+
+
+def test_the_tree_copes_with_endless_and_large_searches():
+    endless = RecursionTree(
+        defined(edited("hw5", "getMove", "return helper(c, v, j + 1", "return helper(c, v, j"))
+    )._state
+    assert len(endless["nodes"]) == 40 and "base case" in endless["trouble"]["summary"]
+    large = RecursionTree(defined(edited("hw5", "getMove", "v < 0 or ", "")), *turn_arguments(SUMS, CROWDED).values())
+    assert len(large._state["nodes"]) == 1000 and "found every legal capture" in repr(large)
+    dropped = RecursionTree(defined(edited("hw5", "getMove", "L = helper(c, v - T", "helper(c, v - T")))
+    assert "Found, but lost on the way back: (0, [2, 3])" in repr(dropped)
+
+
+def test_a_riffle_is_shown_by_the_students_own_code():
+    own = RiffleSteps(defined(model_answers("hw3")["riffle"]), rounds=3, seed=1)._state
+    assert own["orders"] == RiffleSteps(rounds=3, seed=1)._state["orders"] and own["orders"][0] != own["orders"][3]
+    assert "same cards" in RiffleSteps(lambda D, r: D[1:])._state["trouble"]["summary"]
+
+
+def test_a_tournament_is_seeded_fair_and_replayable():
+    result = tournament(["greedy", "random"], games=1000, seed=1)
+    assert 0.54 < result.win_rate["greedy"] < 0.63 and sum(result.win_rate.values()) == pytest.approx(1)
+    low, high = result.interval["greedy"]
+    assert high - low == pytest.approx(0.061, abs=0.002)
+    assert tournament(["greedy", "random"], games=1000, seed=1).winners == result.winners
+    for game in (0, 1, 7):
+        assert (
+            tuple(seat["name"] for seat in watched(result.replay(game))["seats"] if seat["won"]) == result.winners[game]
+        )
+    assert [bar.get_width() for bar in result.plot().axes[0].patches] == list(result.win_rate.values())
+    assert list(tournament(["greedy"] * 3, games=3).win_rate) == ["greedy", "greedy 2", "greedy 3"]
+
+
+def test_a_students_function_is_never_player_0_and_sees_no_other_hand():
+    spy = edited("hw5", "getMove", "    # Step 1", "    assert i and not any(H[:i] + H[i + 1:])\n    # Step 1")
+    result = tournament([defined(spy), "greedy", "random"], games=30)
+    assert not result.forfeits and 0.1 < result.win_rate["getMove"] < 0.7
+
+
+def test_a_failing_function_forfeits_with_a_reason():
+    result = tournament([defined("def myMove(i, N, H, T, P):\n    raise ValueError('<b>')"), "random"], games=4)
+    assert result.win_rate == {"myMove": 0, "random": 1} and "ValueError: <b>" in result.forfeits[0].reason
+    assert "&lt;b&gt;" in result._repr_html_() and "ValueError" in watched(result.replay(1))["trouble"]["summary"]
+
+
+@pytest.mark.parametrize(("rules", "players"), [(SUMS, 2), (SUMS, 4), (SINGLES, 2)])
+def test_hidden_cards_cannot_affect_the_expert(rules, players):
+    rng = Random(players)
+    position = dealt(shuffled_game(rules, players, rng))
+    while not position.over:
+        if position.turn == 0:
+            hidden = [card for cards in (position.pile, *position.hands[1:]) for card in cards]
+            rng.shuffle(hidden)
+            hands = (position.hand, *(tuple(hidden.pop() for _ in hand) for hand in position.hands[1:]))
+            other = position._replace(hands=hands, pile=tuple(hidden))
+            move = PLAYERS["expert"](rules, position, Random(1))
+            assert move == PLAYERS["expert"](rules, other, Random(1)) and why_illegal(rules, position, move) is None
+        position = after(rules, position, PLAYERS["greedy"](rules, position, rng))
+
+
+def test_the_expert_beats_greedy():
+    assert tournament(["expert", "greedy"], games=20, seed=1).win_rate["expert"] > 0.65
