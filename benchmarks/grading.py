@@ -1,16 +1,22 @@
-"""The whole commands, by wall clock, on generated HW5 classes: `python benchmarks/grading.py [versus|loops|scale]`."""
+"""Whole commands, timed on generated HW5 classes: `python benchmarks/grading.py [versus|week|loops|commands]`."""
 
 import ast
+import io
 import json
 import os
 import subprocess
 import sys
+import tarfile
 import tempfile
 import time
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from pathlib import Path
+from statistics import median
 
 import psutil
 from nbgrader.api import Gradebook
+from rubastaff.course.kit import CHECKOUT
 from rubastaff.course.source import nbgrader_of
 from rubastaff.files import zipped
 from rubastaff.lms.sheet import csv_text
@@ -18,6 +24,8 @@ from rubastaff.proof.corpus import samples
 from rubastaff.proof.samples import edited, header, notebook_with
 
 os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+CLASS, FORMAT_1 = 600, "8029099"
+STOCKS_SHARES = range(25), range(25, 50)
 CORPUS = [sample for sample in samples() if sample.homework == "hw5" and sample.blind]
 ENDLESS = {
     "getMove": edited("hw5", "getMove", "if v == 0:", "while True:\n            v = v + 0\n        if v == 0:"),
@@ -57,18 +65,18 @@ def timed(folder: Path, command: str, watch_memory: bool = False) -> tuple[float
             peak = max(peak, sum(p.memory_info().rss for p in (process, *process.children(recursive=True))) / 1e6)
         except psutil.Error:
             continue
-        time.sleep(0.25)
+        time.sleep(1)  # looking takes CPU time of its own
     assert not process.wait(), command
     return time.perf_counter() - start, peak
 
 
-def course_with(root: Path, notebooks: list[str]) -> Path:
+def course_with(root: Path, notebooks: Mapping[int, str], share: Iterable[int]) -> Path:
     course = Path(tempfile.mkdtemp(dir=root))
     timed(course, "ruba init .")
     (course / "ruba.toml").write_text('seed = "benchmark"')
-    for n, text in enumerate(notebooks):
+    for n in share:
         (folder := course / "submitted" / f"s{n}" / "hw5").mkdir(parents=True)
-        (folder / "hw5.ipynb").write_text(text, encoding="utf-8")
+        (folder / "hw5.ipynb").write_text(notebooks[n], encoding="utf-8")
     return course
 
 
@@ -77,56 +85,70 @@ def scores(course: Path) -> dict[str, float]:
         return {submission.student_id: submission.score for submission in gradebook.assignment_submissions("hw5")}
 
 
-def whole_week(root: Path, size: int) -> float:
-    course = course_with(root, [])
+def week(root: Path) -> None:
+    course, size = course_with(root, {}, ()), CLASS
     (course / "in.zip").write_bytes(zipped({f"sample_{1000 + n}_{n + 1}_hw5.ipynb": hand_in(n) for n in range(size)}))
     rows = [(f"Sample, {n}", 1000 + n, f"s{n}", "1", "") for n in range(size)]
     top = [("Student", "ID", "SIS Login ID", "Section", "HW5 (1)"), ("Points Possible", "", "", "", "10.00")]
     (course / "roster.csv").write_text(csv_text([*top, *rows]), newline="")
-    commands = ["ruba collect hw5 in.zip --roster roster.csv", "nbgrader autograde hw5"]
-    commands += ["ruba export hw5 --canvas roster.csv --feedback out.zip", "ruba report hw5"]
-    times = [timed(course, command)[0] for command in commands]
+    steps = ["ruba collect hw5 in.zip --roster roster.csv", "nbgrader autograde hw5"]
+    steps += ["ruba export hw5 --canvas roster.csv --feedback out.zip", "ruba report hw5"]
+    times = [timed(course, command)[0] for command in steps]
     print(f"{size} hand-ins: collect, autograde, export and report took", ", ".join(f"{t:.1f} s" for t in times))
-    return sum(times)
 
 
 def versus(root: Path) -> None:
-    notebooks = [hand_in(n) for n in range(100)]
-    *kits, stock = (course_with(root, notebooks) for _ in range(4))
-    config = stock / "nbgrader_config.py"
-    config.write_text(config.read_text().replace("install(c)", "pass"))
-    # A short run feels a noisy machine far more than a long one, so the kit's is the median of three.
-    first, theirs, *rest = (timed(course, "nbgrader autograde hw5")[0] for course in (kits[0], stock, *kits[1:]))
-    times = sorted([first, *rest])
-    assert all(scores(kit) == scores(stock) for kit in kits) and len(scores(stock)) == 100
-    print("100 hand-ins, equal scores: kit", ", ".join(f"{t:.1f} s" for t in times), f"and stock {theirs:.1f} s")
-    print(f"{theirs / times[1]:.1f} times faster")
-    scaled = 6 * (theirs + timed(stock, "nbgrader generate_feedback hw5")[0])
-    week = whole_week(root, 600)
-    print(f"600 from zip to report: {week:.1f} s; stock autograde and feedback, scaled from 100: {scaled:.0f} s")
-    print(f"ratio {week / scaled:.3f}")
+    """The machine's speed drifts, so stock nbgrader does half of its share before the kit's run, and half after."""
+    notebooks = [hand_in(n) for n in range(CLASS)]
+    kit, *stocks = (course_with(root, dict(enumerate(notebooks)), share) for share in (range(CLASS), *STOCKS_SHARES))
+    for config in (stock / "nbgrader_config.py" for stock in stocks):
+        config.write_text(config.read_text().replace("install(c)", "pass"))
+    command = "nbgrader autograde hw5"
+    before, (ours, peak), after = timed(stocks[0], command)[0], timed(kit, command, True), timed(stocks[1], command)[0]
+    start = timed(stocks[1], command)[0]  # with nothing left to grade
+    theirs = scores(stocks[0]) | scores(stocks[1])
+    assert len(scores(kit)) == CLASS and len(theirs) == 50 and theirs.items() <= scores(kit).items()
+    scaled = start + (before + after - 2 * start) * CLASS / len(theirs)
+    print(f"{CLASS} hand-ins: the kit took {ours:.1f} s and {peak:.0f} MB")
+    print(f"stock nbgrader, with equal scores: {before:.0f} s and {after:.0f} s for 25 each, {start:.1f} s to start")
+    print(f"scaled to {CLASS}: {scaled:.0f} s, so the kit is {scaled / ours:.1f} times as fast")
 
 
 def loops(root: Path) -> None:
     clean = [hand_in(n, wrong=False) for n in range(100)]
     looping = [hand_in(n, False, **ENDLESS) if n % 10 == 0 else text for n, text in enumerate(clean)]
-    times = [timed(course_with(root, notebooks), "nbgrader autograde hw5")[0] for notebooks in (clean, looping)]
+    times = [
+        timed(course_with(root, dict(enumerate(notebooks)), range(100)), "nbgrader autograde hw5")[0]
+        for notebooks in (clean, looping)
+    ]
     print(f"clean {times[0]:.1f} s; with 10 endless {times[1]:.1f} s; ratio {times[1] / times[0]:.2f}")
 
 
-def scale(root: Path) -> None:
-    runs = [
-        timed(course_with(root, [hand_in(n) for n in range(size)]), "nbgrader autograde hw5", True)
-        for size in (100, 1000)
-    ]
-    print(
-        *(f"{size}: {seconds:.1f} s, {peak:.0f} MB;" for size, (seconds, peak) in zip((100, 1000), runs, strict=True))
-    )
-    print(f"ratio {runs[1][0] / runs[0][0]:.1f}")
+def commands(root: Path) -> None:
+    """`ruba init` and `ruba report`, against the release of format 1. It needs the checkout's git history."""
+    old = root / "format 1"
+    archive = subprocess.run(["git", "archive", FORMAT_1], cwd=CHECKOUT, capture_output=True, check=True).stdout
+    with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+        files.extractall(old, filter="data")
+    paths = {FORMAT_1: [old / "autograder", old / "widgets"], "now": [CHECKOUT / "autograder", CHECKOUT / "widgets"]}
+    times: dict[tuple[str, str], list[float]] = defaultdict(list)
+    courses = {}
+    for name in [*paths] * 3:
+        os.environ["PYTHONPATH"] = os.pathsep.join(map(str, paths[name]))
+        if name not in courses:
+            timed(paths[name][0].parent, f"python -m compileall -q {' '.join(path.name for path in paths[name])}")
+            courses[name] = course_with(root, {n: hand_in(n) for n in range(CLASS)}, range(CLASS))
+            timed(courses[name], "nbgrader autograde hw5")
+        times["init", name].append(timed(Path(tempfile.mkdtemp(dir=root)), "ruba init .")[0])
+        times["report", name].append(timed(courses[name], "ruba report hw5")[0])
+    del os.environ["PYTHONPATH"]
+    for command in ("init", "report"):
+        then, now = (median(times[command, name]) for name in paths)
+        print(f"ruba {command}: {now:.1f} s, and {then:.1f} s at {FORMAT_1} (medians of three); ratio {now / then:.2f}")
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        for benchmark in (versus, loops, scale):
+        for benchmark in (versus, week, loops, commands):
             if benchmark.__name__ in sys.argv or len(sys.argv) == 1:
                 benchmark(Path(scratch))

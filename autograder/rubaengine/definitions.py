@@ -5,6 +5,8 @@ import hashlib
 from collections.abc import Collection, Iterator
 from functools import lru_cache
 
+_BLOCKS = "body", "handlers", "orelse", "finalbody"
+
 
 def _is_filler(node: object) -> bool:
     """A docstring, `pass`, `...`, a bare `return` or the stub's `raise`."""
@@ -20,11 +22,20 @@ def is_empty(definition: ast.FunctionDef) -> bool:
     return all(map(_is_filler, definition.body))
 
 
+def _counts(node: object, without: Collection[str]) -> bool:
+    return not _is_filler(node) and not (isinstance(node, ast.FunctionDef) and node.name in without)
+
+
+def length(node: ast.AST, without: Collection[str]) -> int:
+    """How many statements it holds, at any depth."""
+    inside = (statement for block in _BLOCKS for statement in getattr(node, block, ()))
+    return sum(1 + length(statement, without) for statement in inside if _counts(statement, without))
+
+
 def _shape(node: object, without: Collection[str]) -> object:
     """The same on every Python version, which ast.dump is not."""
     if isinstance(node, list):
-        kept = (n for n in node if not _is_filler(n) and not (isinstance(n, ast.FunctionDef) and n.name in without))
-        return [_shape(n, without) for n in kept]
+        return [_shape(item, without) for item in node if _counts(item, without)]
     if isinstance(node, ast.AST):
         fields = [(name, _shape(v, without)) for name, v in ast.iter_fields(node) if name not in ("ctx", "kind")]
         return type(node).__name__, [field for field in fields if field[1] not in (None, [])]
@@ -34,12 +45,13 @@ def _shape(node: object, without: Collection[str]) -> object:
 @lru_cache(maxsize=16)
 def fingerprint(definition: ast.FunctionDef, without: frozenset[str] = frozenset()) -> str:
     """Blind to comments, docstrings, layout, the def line, and the nested functions named in `without`."""
-    return hashlib.sha256(ascii(_shape(definition.body, without)).encode()).hexdigest()[:16]
+    digest = hashlib.sha256(ascii(_shape(definition.body, without)).encode()).hexdigest()[:16]
+    return f"{length(definition, without)} {digest}"
 
 
 def functions_in(node: ast.AST) -> Iterator[ast.FunctionDef]:
     """At any depth. Far quicker than ast.walk, which also visits every expression."""
-    for block in ("body", "handlers", "orelse", "finalbody"):
+    for block in _BLOCKS:
         for statement in getattr(node, block, ()):
             if isinstance(statement, ast.FunctionDef):
                 yield statement

@@ -75,6 +75,8 @@ class Exercise:
     other_readings: tuple[Reading, ...] = ()
     judges_faults: bool = False  # does the judge also read calls that gave no result?
     forbidden: Callable[[ast.FunctionDef], Failure | None] = lambda definition: None
+    # Recording the calls of a nested function is slow. With this, that waits until a case seems to fail.
+    watches_failures: bool = False
     second_try: Callable[[Call, Outcome], Call | None] = lambda call, outcome: None
     more_ways: Callable[[Outcome], Sequence[str]] = lambda outcome: ()  # of calling it, after this failed outcome
 

@@ -4,7 +4,7 @@ import ast
 import re
 from typing import Any, NamedTuple
 
-from .definitions import fingerprint, is_empty, nested
+from .definitions import fingerprint, is_empty, length, nested
 
 
 def is_default_id(name: str) -> bool:
@@ -69,7 +69,9 @@ class Outline(NamedTuple):
         return list(dict.fromkeys(name for names in own for name in names))
 
     def is_stub(self, definition: ast.FunctionDef) -> bool:
-        return is_empty(definition) or fingerprint(definition, self.inner) == self.stubs.get(definition.name)
+        stub = self.stubs.get(definition.name, "")
+        as_long = stub.startswith(f"{length(definition, self.inner)} ")  # far quicker to tell
+        return is_empty(definition) or (as_long and fingerprint(definition, self.inner) == stub)
 
     def is_untouched(self, definition: ast.FunctionDef) -> bool:
         """Is it the stub, and so is any exercise inside it?"""

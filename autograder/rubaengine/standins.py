@@ -67,6 +67,8 @@ class Cast:
         """`own` names other answers that are to be used as they are, with nothing standing in."""
         roles = {key: role for key, role in self.roles().items() if key != name and key not in own}
         outcome = self.run(function, roles)
+        if not (outcome.fault or self.events or self.met_own):
+            return outcome
         fault = outcome.fault and _first_cause(outcome.fault, globals_of(function).get(NOT_LOADED, {}))
         return outcome._replace(events=tuple(self.events), met_own=self.met_own, fault=fault)
 

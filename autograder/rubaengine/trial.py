@@ -34,6 +34,10 @@ class Examiner(NamedTuple):
             return None if failure and failure.aside and failure.kind in self.paid else failure
 
         failure = judged(call, outcome)
+        if failure and self.exercise.watches_failures and not (outcome.fault and outcome.fault.runaway):
+            seen = next(self.run([call._replace(watch=0)]))
+            outcome = outcome._replace(inner_calls=seen.inner_calls, inner_depth=seen.inner_depth)
+            failure = judged(call, outcome)
         if failure and (again := self.exercise.second_try(call, outcome)):
             outcome = next(self.run([again]))
             failure = judged(again, outcome)

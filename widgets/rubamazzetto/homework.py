@@ -9,6 +9,7 @@ from .cards import Card, are_cards, card_name
 from .game import SINGLES, SUMS, Move, Position, Rules, captures, matched, why_illegal
 
 RULES = {"hw4": SINGLES, "hw5": SUMS}
+_SEQUENCES, _WHOLE = (tuple, list), {int}
 
 Stashes = Mapping[int, Sequence[Card]]
 Written = tuple[int, tuple[int, ...]]  # (c, M), with M in ascending order
@@ -69,10 +70,10 @@ def written_move(rules: Rules, position: Position, move: Move) -> tuple[int, lis
 
 def is_sum_move(value: object) -> TypeGuard[tuple[int, Sequence[int]]]:
     """Has this the shape of HW5's `(c, M)`?"""
-    match value:
-        case [c, [*M]]:
-            return all(type(index) is int for index in (c, *M))
-    return False
+    if not (isinstance(value, _SEQUENCES) and len(value) == 2):
+        return False
+    c, M = value
+    return type(c) is int and isinstance(M, _SEQUENCES) and _WHOLE.issuperset(map(type, M))
 
 
 def moves_in(value: Any) -> list[Written] | None:

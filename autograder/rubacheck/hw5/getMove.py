@@ -1,7 +1,7 @@
 """getMove: the human's own move, or else the capture of the most cards, or else a random discard."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from random import Random
 from typing import Any
 
@@ -12,7 +12,7 @@ from rubaengine.mistakes import Guess, first_fit, first_true
 from rubaengine.results import Failure, Finding, Runner
 from rubaengine.words import counted
 from rubamazzetto.game import SUMS, Move, Position, captures, gain
-from rubamazzetto.homework import Written, is_sum_move, legal_moves, moves_in, position_of, read_move
+from rubamazzetto.homework import Written, is_sum_move, legal_moves, moves_in, read_move
 
 from rubacheck.cards import card_exercise, left_alone
 from rubacheck.hw5.helper import MOST_LISTED, found_moves, in_helper, outermost, searched_cards
@@ -24,6 +24,7 @@ from rubacheck.hw5.turns import (
     SIX_STASHES,
     WORKED_EXAMPLE,
     any_position,
+    position_in,
     search_call,
     smaller_search,
     turn_picture,
@@ -122,6 +123,11 @@ def _best(position: Position, moves: dict[Written, Move], size: Size) -> list[Wr
     return [written for written, move in moves.items() if size(position, move) == most]
 
 
+@lru_cache(maxsize=1024)  # worked out once for a whole class
+def _best_of_all(position: Position, size: Size) -> list[Written]:
+    return _best(position, legal_moves(position), size)
+
+
 def _judge_human(call: Call, outcome: Outcome) -> Failure | None:
     for _, arguments, reply in outcome.events:
         if arguments == call.args and reply == outcome.result:
@@ -131,14 +137,16 @@ def _judge_human(call: Call, outcome: Outcome) -> Failure | None:
 
 
 def _judge_move(call: Call, outcome: Outcome, result: Any, size: Size) -> Failure | None:
-    position = position_of(**call.args)
+    position = position_in(call)
     legal = legal_moves(position)
-    best = _best(position, legal, size)
+    best = _best_of_all(position, size)
+    if any(move in best for move in moves_in([result]) or ()):
+        return None
     # A capture that this student's helper missed is helper's fault, and costs its points only.
     found, searched = found_moves(outcome), searched_cards(position, outcome)
     own_best = _best(position, {w: move for w, move in legal.items() if w in found or w[0] not in searched}, size)
     move = read_move(SUMS, position, result)
-    if isinstance(move, Move) and ((moves_in([result]) or [])[0] in best + own_best or not legal):
+    if isinstance(move, Move) and ((moves_in([result]) or [])[0] in own_best or not legal):
         return None
     expected = " or ".join(f"({c}, {list(M)})" for c, M in best[:MOST_LISTED]) or "a discard, (c, [])"
     facts = got_and_expected(shown(result), expected)
@@ -183,7 +191,7 @@ def with_correct_helper(call: Call, outcome: Outcome) -> Call | None:
 
 def diagnose(finding: Finding, run: Runner) -> str | None:
     call, outcome, failure = finding
-    result, position = outcome.result, position_of(**call.args)
+    result, position = outcome.result, position_in(call)
     if result is None and not outcome.fault and not outcome.inner_calls and call.args["i"] == 0:
         return "wrong-indent" if not outcome.events else None
     if failure.kind in ("not random", "illegal") and not legal_moves(position):
@@ -202,7 +210,7 @@ def diagnose(finding: Finding, run: Runner) -> str | None:
 
     def picks(size: Callable[[Position, Move], int]) -> Callable[[Call, Outcome], bool]:
         def predicts(call: Call, outcome: Outcome) -> bool:
-            position = position_of(**call.args)
+            position = position_in(call)
             sizes = {written: size(position, move) for written, move in legal_moves(position).items()}
             return sizes.get((moves_in([outcome.result]) or [(0, ())])[0]) == max(sizes.values())
 
@@ -234,7 +242,7 @@ def diagnose(finding: Finding, run: Runner) -> str | None:
         ("stashes-count-nothing", picks(lambda position, move: len(move.table))),
         ("stashes-count-nothing", picks(lambda position, move: gain(position, move._replace(table=())))),
     ]
-    return first_fit(guesses, odd_choices(frozenset({"captures"})), run)
+    return first_fit(guesses, [probe._replace(watch=0) for probe in odd_choices(frozenset({"captures"}))], run)
 
 
 MISTAKES = {
@@ -264,6 +272,7 @@ EXERCISE = card_exercise(
     judge=judge,
     other_readings=(Reading(partial(judge, size=indexes_named), ONE_CARD_A_STASH),),
     judges_faults=True,
+    watches_failures=True,
     second_try=with_correct_helper,
     picture=turn_picture,
     widget=lambda call: "# Or at the table: CardTable(getMove, position=(i, N, H, T, P))" if call.args["i"] else "",

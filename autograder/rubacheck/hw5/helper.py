@@ -12,7 +12,7 @@ from rubaengine.judging import fault_failure, got_and_expected, shown
 from rubaengine.mistakes import first_true
 from rubaengine.results import Failure, Finding, Runner
 from rubamazzetto.game import Move, Position, matched
-from rubamazzetto.homework import Written, described, is_sum_move, legal_moves, moves_in, position_of
+from rubamazzetto.homework import Written, described, is_sum_move, legal_moves, moves_in
 from rubamazzetto.searches import HELPER, argument
 
 from rubacheck.cards import card_exercise
@@ -25,6 +25,7 @@ from rubacheck.hw5.turns import (
     SIX_STASHES,
     any_position,
     brute_force_steps,
+    position_in,
     search_call,
     smaller_search,
     turn_picture,
@@ -128,19 +129,26 @@ def _wanted(position: Position, outcome: Outcome) -> set[Written]:
     return {move for move in legal_moves(position) if move[0] in searched}
 
 
-def faults_of_search(position: Position, outcome: Outcome) -> SearchFaults:
-    repeated: set[Written] = set()
-    dropped: set[Written] = set()
+def faults_of_search(position: Position, outcome: Outcome) -> SearchFaults | None:
+    """None if some result is not a list of moves."""
+    found, repeated, dropped = set[Written](), set[Written](), set[Written]()
+    earlier: object = []  # the result of the call before
+    kept: set[Written] = set()  # its moves
     for made in outermost(outcome):
-        moves = moves_in(made.result) or []
-        repeated |= {move for move, times in Counter(moves).items() if times > 1}
-        dropped |= set(moves_in(argument(made, "L")) or ()) - set(moves)
-    wanted, found = _wanted(position, outcome), found_moves(outcome)
+        given = kept if (L := argument(made, "L")) == earlier else set(moves_in(L) or ())
+        if (moves := moves_in(made.result)) is None:
+            return None
+        earlier, kept = made.result, set(moves)
+        if len(kept) < len(moves):
+            repeated |= {move for move, times in Counter(moves).items() if times > 1}
+        found |= kept
+        dropped |= given - kept
+    wanted = _wanted(position, outcome)
     return SearchFaults((wanted - found) | (dropped & wanted), found - legal_moves(position).keys(), repeated)
 
 
 def judge(call: Call, outcome: Outcome) -> Failure | None:
-    position, calls = position_of(**call.args), outermost(outcome)
+    position, calls = position_in(call), outermost(outcome)
     fault = outcome.fault
     # What getMove does once its searches have returned is its own exercise.
     if fault and (in_helper(fault) or not calls):
@@ -150,11 +158,11 @@ def judge(call: Call, outcome: Outcome) -> Failure | None:
         if not legal_moves(position) and is_sum_move(outcome.result):
             return None
         return Failure("not called", "getMove never called helper. Step 2 calls it once for each card in H[i].")
-    if shapeless := [made.result for made in calls if moves_in(made.result) is None]:
+    if (faults := faults_of_search(position, outcome)) is None:
+        shapeless = [made.result for made in calls if moves_in(made.result) is None]
         expected = "a list of moves (c, M), like [(0, [3]), (0, [1, 4])], or [] if there are none"
         summary = "helper must return the list L, in which each item is a pair (c, M) of indexes."
         return Failure("shape", summary, got_and_expected(shown(shapeless[0]), expected))
-    faults = faults_of_search(position, outcome)
     if any(faults):
         lists = [(label.title(), _listed(position, moves)) for label, moves in faults._asdict().items() if moves]
         summary = "helper must find every legal capture exactly once, and nothing else."
@@ -255,7 +263,7 @@ def _missing_moves(position: Position, traced: Outcome, missing: set[Written], r
 
 def diagnose(finding: Finding, run: Runner) -> str | None:
     call, outcome, failure = finding
-    position = position_of(**call.args)
+    position = position_in(call)
     if failure.kind == Stop.ERROR and outcome.fault:
         unshifted = outcome.fault.name == "IndexError" and "T[j]" in outcome.fault.source and position.table
         return "offset-forgotten" if unshifted and not found_moves(outcome) and _has_no_offset(run) else None
@@ -277,7 +285,8 @@ def diagnose(finding: Finding, run: Runner) -> str | None:
         return "shared-M"
     if found - legal:
         return _wrong_moves(position, found, run)
-    faults = faults_of_search(position, traced)
+    if (faults := faults_of_search(position, traced)) is None:
+        return None
     return _missing_moves(position, traced, faults.missing, run) if faults.missing else "move-repeated"
 
 

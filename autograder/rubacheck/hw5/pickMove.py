@@ -12,7 +12,7 @@ from rubaengine.mistakes import first_true
 from rubaengine.results import Failure, Finding, Runner
 from rubamazzetto.cards import card_name
 from rubamazzetto.game import SUMS, Move, Position, captures
-from rubamazzetto.homework import is_sum_move, position_of, shown_indexes, turn_arguments
+from rubamazzetto.homework import is_sum_move, shown_indexes, turn_arguments
 
 from rubacheck.cards import card_exercise, left_alone, plain_symbols
 from rubacheck.hw5.replies import Flaw, conversation
@@ -22,6 +22,7 @@ from rubacheck.hw5.turns import (
     WORKED_EXAMPLE,
     any_position,
     brute_force_steps,
+    position_in,
     turn_picture,
     upside_down,
 )
@@ -128,7 +129,7 @@ def _renumbered(reply: str, gone: int | None) -> str:
 
 
 def smaller_dialogue(call: Call) -> Iterator[Call]:
-    position = position_of(**call.args)
+    position = position_in(call)
     exchanges, _ = conversation(position, call.replies)
     tries = [(position, call.replies[:n] + call.replies[n + 1 :]) for n in range(len(call.replies))]
     tries.append((position, (*call.replies[:-1], "")))
@@ -152,7 +153,7 @@ def _hand_is_shown(position: Position, printed: str) -> bool:
 
 
 def _verdict(call: Call, outcome: Outcome) -> Failure | None:
-    position = position_of(**call.args)
+    position = position_in(call)
     exchanges, move = conversation(position, call.replies)
     assert move, "every script ends in a legal move"
     asked, expected = len(outcome.prompts), f"({move[0]}, {move[1]})"
@@ -211,7 +212,7 @@ NOT_REFUSED = {
 
 def diagnose(finding: Finding, run: Runner) -> str | None:
     call, outcome, failure = finding
-    position = position_of(**call.args)
+    position = position_in(call)
     exchanges, _ = conversation(position, call.replies)
 
     def talk(position: Position, *replies: Any) -> Outcome:

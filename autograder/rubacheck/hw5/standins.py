@@ -30,7 +30,7 @@ class SumCast(CardCast):
             function = with_helper_replaced(undecorated(function, "getMove"), "_correct_helper")
         if call.scene == HELPER_ONLY:
             watcher = until_searched(call.watch or 0, len(call.args["H"][call.args["i"]]))
-        elif call.watch is not None:
+        elif not call.replies:  # not pickMove's
             watcher = Watcher(HELPER, call.watch)
         return super().run(function, roles, watcher)
 

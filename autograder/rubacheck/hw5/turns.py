@@ -31,7 +31,7 @@ def brute_force_steps(position: Position) -> int:
 
 def search_call(position: Position, scene: str = "", repeat: int = 1, backwards: bool = False) -> Call:
     arguments = keyed(turn_arguments(SUMS, position), backwards)
-    return Call(arguments, steps=20_000 + brute_force_steps(position) * repeat, watch=0, scene=scene, repeat=repeat)
+    return Call(arguments, steps=20_000 + brute_force_steps(position) * repeat, scene=scene, repeat=repeat)
 
 
 def any_position(rng: Random) -> Position:
@@ -43,7 +43,7 @@ def any_position(rng: Random) -> Position:
 
 
 def smaller_search(call: Call) -> Iterator[Call]:
-    for position, _, _ in smaller_positions(position_of(**call.args)):
+    for position, _, _ in smaller_positions(position_in(call)):
         yield search_call(position, call.scene, call.repeat, is_backwards(call.args))._replace(seed=call.seed)
 
 
@@ -52,4 +52,16 @@ def upside_down(position: Position) -> Position:
 
 
 def turn_picture(call: Call) -> list[CardRow]:
-    return position_rows(position_of(**call.args))
+    return position_rows(position_in(call))
+
+
+_positions: dict[int, tuple[object, Position]] = {}  # by the id of a call's arguments, which it keeps alive
+
+
+def position_in(call: Call) -> Position:
+    """Worked out once for a whole class, since every hand-in meets the very same cases."""
+    if (known := _positions.get(id(call.args))) is None:
+        if len(_positions) > 2000:
+            _positions.clear()
+        known = _positions[id(call.args)] = call.args, position_of(**call.args)
+    return known[1]

@@ -4,7 +4,7 @@ A double lasts, so it still works where it was stored as a default or under anot
 to the role that the current call gives its name.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 from .guard import call_back, current_guard, trusted
@@ -39,7 +39,7 @@ def double(name: str, own: Function | None) -> Function:
     return made
 
 
-def doubles_for(namespace: Mapping[str, Any], names: Mapping[str, Role]) -> dict[str, Function]:
+def doubles_for(namespace: Mapping[str, Any], names: Collection[str]) -> dict[str, Function]:
     """A double for each of these names that has none yet."""
     own = {name: namespace.get(name) for name in names}
     return {

@@ -18,7 +18,7 @@ from types import CodeType, FrameType, ModuleType
 from typing import Any, NoReturn, ParamSpec, TypeVar
 
 from .plain import MOST_TEXT, plain_text
-from .records import Fault, Stop
+from .records import COUNT_CHOICES, Call, Fault, Stop
 from .watch import Watcher
 
 MOST_DEPTH = 400  # nested calls; one for each item of a long list is enough
@@ -59,32 +59,29 @@ def is_students(frame: FrameType) -> bool:
 class Guard:
     active: "Guard | None" = None
 
-    def __init__(self, steps: int, output: io.StringIO, watcher: Watcher | None = None) -> None:
-        self.steps = steps
+    def __init__(self, call: Call, output: io.StringIO, watcher: Watcher | None = None) -> None:
+        self.steps = call.steps
         self.output = output
         self.watcher = watcher
         self.fault: Fault | None = None
         self.stopped = False
         self.in_kit = False
+        self._armed = False
         self.thread = get_ident()
-        self.banned: tuple[str, ...] = ()
+        self.banned = call.banned
         self.library: set[str] = set()
-        self.choices: list[int] | None = None
-        self.seconds = seconds_for(steps)
+        self.choices: list[int] | None = [] if call.scene == COUNT_CHOICES else None
+        self.seconds = seconds_for(call.steps)
         self.deadline: float | None = None
         self._tracer = self._make_tracer()
 
     def run(self, function: Callable[..., object], args: Sequence[Any], kwargs: Mapping[str, Any]) -> object:
         """Call the function. If it gives no result, `self.fault` says why."""
-        outer, previous = Guard.active, sys.gettrace()
-        Guard.active = self
+        outer, Guard.active = Guard.active, self
         try:
-            sys.settrace(self._tracer)
             try:
-                result = function(*args, **kwargs)
+                return self._traced(function, args, kwargs)
             finally:
-                tampered = sys.gettrace() is not self._tracer
-                sys.settrace(previous)
                 Guard.active = outer
         except KeyboardInterrupt:
             raise
@@ -92,9 +89,23 @@ class Guard:
             if not self.stopped:
                 self.stopped, self.fault = True, _fault_from(error)
             return None
+
+    def _traced(self, function: Callable[..., object], args: Sequence[Any], kwargs: Mapping[str, Any]) -> object:
+        previous, self._armed = sys.gettrace(), True
+        try:
+            sys.settrace(self._tracer)
+            result = function(*args, **kwargs)
+        finally:
+            tampered = sys.gettrace() is not self._tracer
+            self._armed = False
+            sys.settrace(previous)
         if tampered and not self.stopped:
             self.stopped, self.fault = True, Fault(Stop.KIT, "sys.settrace")
         return result
+
+    def close(self) -> None:
+        """Its closures refer to it, so all that the call left behind would wait for the garbage collector."""
+        del self._tracer, self._others
 
     def stop(self, frame: FrameType | None, kind: Stop | None, name: str = "") -> NoReturn:
         """End the call, blaming the student's nearest line. With no `kind` nothing was wrong."""
@@ -176,7 +187,7 @@ class Guard:
                 self._stop_from_tracer(frame, Stop.KIT, code.co_name)
             return None
 
-        self.on_line = on_line
+        self._others: Any = on_line
         return on_call
 
     def _take_stock(self, frame: FrameType) -> None:
@@ -202,9 +213,9 @@ class _Rearm:
         return None
 
     def __del__(self) -> None:
-        if Guard.active is self.guard:
+        if self.guard._armed:
             sys.settrace(self.guard._tracer)
-            self.frame.f_trace = self.guard.on_line
+            self.frame.f_trace = self.guard._others
 
 
 def trusted(function: Callable[Params, Result]) -> Callable[Params, Result]:

@@ -9,6 +9,8 @@ MOST_ITEMS = 30_000
 MOST_DEPTH = 20
 MOST_TEXT = 20_000
 MOST_BITS = 10_000  # Python refuses to print a much longer number
+_SMALL = 10**9
+_CONTAINERS = list, tuple, dict, set, frozenset
 
 
 @dataclass(frozen=True, repr=False)
@@ -26,41 +28,45 @@ CUT = Opaque("...")
 
 def plain_text(text: str, most: int = MOST_TEXT) -> str:
     """Text that can be saved as UTF-8, cut short if need be."""
+    if type(text) is str and len(text) <= most and text.isascii():
+        return text
     kept = str.encode(text, "utf-8", "replace").decode() if len(text) <= most else plain_text(text[:most])
     return kept if len(text) <= most else kept + "... (cut short)"
 
 
 def plain(value: object) -> Any:
     """A deep copy built only of None, numbers, text, lists, tuples, sets, dicts and Opaque."""
-    room = MOST_ITEMS
+    return value if type(value) is int and -_SMALL < value < _SMALL else _copied(value, 0, [MOST_ITEMS])
 
-    def copied(item: Any, depth: int) -> Any:
-        nonlocal room
-        kind = type(item)
-        if kind is tuple and len(item) == 2 and type(item[0]) is int and type(item[1]) is str:
-            if abs(item[0]) < 1000 and len(item[1]) < 20 and item[1].isascii():
-                return item  # by far the commonest value
-        elif kind is int:
-            room -= item.bit_length() // 200
-            return item if item.bit_length() < MOST_BITS and room >= 0 else Opaque("<a huge number>")
-        elif item is None or kind is bool or kind is float:
-            return item
-        if issubclass(kind, str):
-            room -= len(item) // 50
-            return plain_text(item) if room > 0 else CUT
-        for base in (list, tuple, dict, set, frozenset):
-            if issubclass(kind, base):
-                room -= base.__len__(item) + 1
-                if room < 0 or depth > MOST_DEPTH:
-                    return CUT
-                if base is dict:
-                    return {copied(k, depth + 1): copied(v, depth + 1) for k, v in dict.items(item)}
-                return base([copied(part, depth + 1) for part in base.__iter__(item)])
-        if kind.__module__ == "numpy" and getattr(item, "ndim", 1) == 0:
-            return copied(item.item(), depth + 1)
-        return Opaque(f"<a {plain_text(kind.__name__, 60)}>")
 
-    return copied(value, 0)
+def _copied(item: Any, depth: int, room: list[int]) -> Any:
+    """`room` holds how many more items may be copied."""
+    kind = type(item)
+    if kind is tuple and len(item) == 2 and type(item[1]) is str and type(item[0]) is int:
+        if abs(item[0]) < 1000 and len(item[1]) < 20 and item[1].isascii():
+            return item  # by far the commonest value
+    elif kind is int:
+        room[0] -= item.bit_length() // 200
+        return item if item.bit_length() < MOST_BITS and room[0] >= 0 else Opaque("<a huge number>")
+    elif item is None or kind is bool or kind is float:
+        return item
+    base: Any = (
+        kind if kind is list or kind is tuple else next((each for each in _CONTAINERS if issubclass(kind, each)), None)
+    )
+    if base:
+        room[0] -= base.__len__(item) + 1
+        if room[0] < 0 or (depth := depth + 1) > MOST_DEPTH + 1:
+            return CUT
+        if base is dict:
+            return {_copied(key, depth, room): _copied(part, depth, room) for key, part in dict.items(item)}
+        parts = [p if type(p) is int and -_SMALL < p < _SMALL else _copied(p, depth, room) for p in base.__iter__(item)]
+        return parts if base is list else base(parts)
+    if issubclass(kind, str):
+        room[0] -= len(item) // 50
+        return plain_text(item) if room[0] > 0 else CUT
+    if kind.__module__ == "numpy" and getattr(item, "ndim", 1) == 0:
+        return _copied(item.item(), depth + 1, room)
+    return Opaque(f"<a {plain_text(kind.__name__, 60)}>")
 
 
 def fresh(value: Any) -> Any:

@@ -4,17 +4,17 @@ import inspect
 import io
 import random
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache
-from typing import Any
+from typing import Any, ClassVar, Self
 
-from .doubles import Role
+from .doubles import ROLES, Role
 from .guard import Guard
 from .plain import fresh, plain, plain_text
-from .records import COUNT_CHOICES, SPOIL, SPOILT, Call, Outcome, Stop
+from .records import SPOIL, SPOILT, Call, Outcome, Stop
 from .signatures import signature
-from .surroundings import KEYBOARD, replaced, surrounded
+from .surroundings import surrounded
 from .watch import Watcher
 
 MOST_CHOICES = 20_000
@@ -45,9 +45,37 @@ def _takes_keywords(function: Callable[..., object], names: tuple[str, ...]) -> 
 
 
 def globals_of(function: Callable[..., object]) -> dict[str, Any]:
-    inner = inspect.unwrap(function)
+    inner = inspect.unwrap(function) if hasattr(function, "__wrapped__") else function
     inner = getattr(inner, "func", inner)  # behind functools.partial
     return getattr(inner, "__globals__", None) or {}
+
+
+class Batch:
+    """Within this, calls of one function share their surroundings, which are slow to put in place.
+
+    It is for a process in which nothing else runs meanwhile.
+    """
+
+    current: ClassVar["Batch | None"] = None
+
+    def __init__(self, guard_for: Callable[[Call, io.StringIO, Watcher | None], Guard] = Guard) -> None:
+        self.guard_for = guard_for
+        self._undo = ExitStack()
+        self._ready: tuple[int, Collection[str]] | None = None
+
+    def __enter__(self) -> Self:
+        Batch.current = self
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        Batch.current = None
+        self._undo.close()
+
+    def surround(self, namespace: dict[str, Any], names: Collection[str]) -> None:
+        if self._ready != (id(namespace), names):
+            self._undo.close()
+            self._undo.enter_context(surrounded(namespace, names))
+            self._ready = id(namespace), names
 
 
 def run_call(
@@ -61,10 +89,11 @@ def run_call(
 
     input() gets the call's replies in turn, unless `typist` has one to give.
     """
+    if not (batch := Batch.current):
+        with Batch():
+            return run_call(function, call, roles, watcher, typist)
     output = io.StringIO()
-    guard = Guard(call.steps, output, watcher)
-    guard.banned = call.banned
-    guard.choices = [] if call.scene == COUNT_CHOICES else None
+    guard = batch.guard_for(call, output, watcher)
     prompts: list[str] = []
 
     def keyboard(_own: object, args: tuple[Any, ...], kwargs: dict[str, Any]) -> str:
@@ -80,39 +109,41 @@ def run_call(
         output.write(f"{reply}\n")
         return reply
 
-    chance, most_depth = random.getstate(), sys.getrecursionlimit()
-    with (
-        surrounded(globals_of(function), roles or {}, keyboard),
-        replaced(vars(sys), {"stdout": output, "stderr": io.StringIO(), "stdin": KEYBOARD}),
-    ):
-        random.seed(call.seed)
-        sys.setrecursionlimit(max(most_depth, 2500))  # the guard's own limit must come first
-        try:
-            outcome = _repeat(guard, function, call)
-        finally:
-            random.setstate(chance)
-            sys.setrecursionlimit(most_depth)
-    return outcome._replace(
-        printed="" if output.closed else plain_text(output.getvalue()),
-        prompts=tuple(prompts[:1000]),
-        fault=guard.fault,
+    batch.surround(globals_of(function), tuple(roles or ()))
+    ROLES.update(roles or {}, input=keyboard)
+    sys.stdout, sys.stderr = output, io.StringIO()
+    random.seed(call.seed)
+    try:
+        result, args, same_as, tally = _repeat(guard, function, call)
+    finally:
+        ROLES.clear()
+        guard.close()
+    return Outcome(
+        result,
+        args,
+        "" if output.closed else plain_text(output.getvalue()),
+        tuple(prompts[:1000]),
+        guard.fault,
+        same_as,
+        tally,
+        tuple(watcher.calls) if watcher else (),
+        watcher.deepest if watcher else 0,
         library=tuple(sorted(guard.library)),
         choices=tuple((guard.choices or ())[:MOST_CHOICES]),
-        inner_calls=tuple(watcher.calls) if watcher else (),
-        inner_depth=watcher.deepest if watcher else 0,
     )
 
 
 def _afterwards(args: dict[str, Any], call: Call) -> Any:
     """Unchanged arguments, the usual case, are the call's own, which spares copying and sending them."""
-    with suppress(Exception):
-        if args == call.args:
-            return call.args
-    return plain(args)
+    try:
+        return call.args if args == call.args else plain(args)
+    except Exception:
+        return plain(args)
 
 
-def _repeat(guard: Guard, function: Callable[..., object], call: Call) -> Outcome:
-    by_keyword = _takes_keywords(function, tuple(call.args))
+def _repeat(guard: Guard, function: Callable[..., object], call: Call) -> tuple[Any, Any, str, Any]:
+    """The last result, the arguments afterwards, what the result is the same as, and the tally."""
+    by_keyword = bool(call.args) and _takes_keywords(function, tuple(call.args))
     tally: dict[str, list[Any]] = {}
     result: object = None
     for _ in range(call.repeat):
@@ -128,4 +159,4 @@ def _repeat(guard: Guard, function: Callable[..., object], call: Call) -> Outcom
     same_as = ""
     if isinstance(result, list | dict | set):
         same_as = next((name for name, value in [*args.items(), ("earlier", earlier)] if value is result), "")
-    return Outcome(plain(result), _afterwards(args, call), same_as=same_as, tally=tuple(map(tuple, tally.values())))
+    return plain(result), _afterwards(args, call), same_as, tuple(map(tuple, tally.values()))

@@ -10,6 +10,7 @@ from typing import Any
 from .plain import plain
 
 Function = Callable[..., Any]
+_STARRED = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS
 
 
 def signature(function: Function) -> inspect.Signature | None:
@@ -27,15 +28,19 @@ def signature(function: Function) -> inspect.Signature | None:
 _remembered = lru_cache(maxsize=64)(signature)
 
 
-def _positional(function: Function) -> int:
-    return function.__code__.co_argcount if isinstance(function, FunctionType) else -1
+def _simple_names(function: Function) -> tuple[str, ...] | None:
+    """The parameters of an undecorated function that has only the ordinary kind."""
+    if type(function) is not FunctionType or vars(function):
+        return None
+    code = function.__code__
+    return None if code.co_kwonlyargcount or code.co_flags & _STARRED else code.co_varnames[: code.co_argcount]
 
 
 def bound(function: Function, args: Sequence[Any], kwargs: Mapping[str, Any]) -> dict[str, Any] | None:
     """A call's arguments by parameter name, defaults included; None if the function does not take them."""
+    if not kwargs and (names := _simple_names(function)) is not None and len(args) == len(names):
+        return dict(zip(names, args, strict=True))  # the usual call, for which binding is slow
     known = _remembered(function) if isinstance(function, FunctionType) else signature(function)
-    if known and not kwargs and len(args) == len(known.parameters) == _positional(function):
-        return dict(zip(known.parameters, args, strict=True))  # the usual call, for which binding is slow
     try:
         arguments = known.bind(*args, **kwargs) if known else None
     except TypeError:

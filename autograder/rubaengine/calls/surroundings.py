@@ -2,15 +2,16 @@
 
 import builtins
 import os
+import random
 import sys
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from types import FunctionType, MethodType, SimpleNamespace
 from typing import Any, NoReturn
 
-from .doubles import ROLES, Role, double, doubles_for
+from .doubles import double, doubles_for
 from .guard import current_guard, trusted
 from .rebinding import rebind
 from .signatures import Function
@@ -67,8 +68,8 @@ def replaced(namespace: dict[str, Any], values: Mapping[str, object]) -> Iterato
 
 
 @contextmanager
-def surrounded(namespace: dict[str, Any], roles: Mapping[str, Role], keyboard: Role) -> Iterator[None]:
-    """Within this, the functions of `namespace` meet doubles for `roles`, and input() is `keyboard`."""
+def surrounded(namespace: dict[str, Any], roles: Collection[str]) -> Iterator[None]:
+    """Within this, the functions of `namespace` meet doubles for input() and for the names in `roles`."""
     real_input, swaps = builtins.input, dict[int, Function]()
 
     def swap(value: Any) -> Any:
@@ -88,5 +89,8 @@ def surrounded(namespace: dict[str, Any], roles: Mapping[str, Role], keyboard: R
                 members[name] = replacement
         rebind(namespace, swap, undo)
         undo.enter_context(replaced(namespace, {"exit": exit_call, "quit": exit_call, **doubles_for(namespace, roles)}))
-        undo.enter_context(replaced(ROLES, {**roles, "input": keyboard}))
+        undo.enter_context(replaced(vars(sys), {"stdout": sys.stdout, "stderr": sys.stderr, "stdin": KEYBOARD}))
+        undo.callback(random.setstate, random.getstate())
+        undo.callback(sys.setrecursionlimit, sys.getrecursionlimit())
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), 2500))  # the guard's own limit must come first
         yield

@@ -5,7 +5,7 @@ import marshal
 import warnings
 from collections.abc import Collection, Iterable
 from dis import get_instructions
-from functools import cache
+from functools import cache, lru_cache
 from types import CodeType
 from typing import NamedTuple
 
@@ -23,6 +23,8 @@ class Step(NamedTuple):
     code: bytes  # marshalled
     is_answer: bool = False
     binds: frozenset[str] = frozenset()
+    node: ast.stmt | None = None  # what it was compiled from, and under which name
+    filename: str = ""
 
 
 class Program(NamedTuple):
@@ -34,6 +36,7 @@ class Program(NamedTuple):
     called: frozenset[str]  # names used as functions or modules, which scratch values must not replace
     own: frozenset[str] = frozenset()  # answers that nothing stands in for
     uses: frozenset[str] = frozenset()  # every name in it, those of imported modules included
+    inner: frozenset[str] = frozenset()  # the names of nested exercises
 
 
 class Unit(NamedTuple):
@@ -63,16 +66,21 @@ def _binds(node: ast.stmt, code: CodeType) -> set[str]:
     return {step.argval for step in get_instructions(code) if step.opname in ("STORE_NAME", "STORE_GLOBAL")}
 
 
+def code_of(node: ast.stmt, filename: str) -> CodeType:
+    # Annotations never matter, so they are never evaluated: this is `from __future__ import annotations`.
+    lazy_annotations = 0x1000000
+    with warnings.catch_warnings(action="ignore"):
+        code: CodeType = compile(ast.Module([node], []), filename, "exec", lazy_annotations, dont_inherit=True)
+    return code
+
+
+@lru_cache(maxsize=256)  # the given cells' statements are the same in every hand-in
 def compiled(statement: Statement) -> Unit | Fault:
     if statement.node is None:
         assert statement.fault
         return statement.fault
-    # Annotations never matter, so they are never evaluated: this is `from __future__ import annotations`.
-    lazy_annotations = 0x1000000
     try:
-        with warnings.catch_warnings(action="ignore"):
-            module = ast.Module([statement.node], [])
-            code = compile(module, filename_for(statement.cell.label), "exec", lazy_annotations, dont_inherit=True)
+        code = code_of(statement.node, filename_for(statement.cell.label))
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         return syntax_fault(error, statement.cell)
     return Unit(statement, code, frozenset(_binds(statement.node, code)), frozenset(_names(code)))
@@ -148,8 +156,12 @@ def program_for(hand_in: HandIn, units: list[Unit], name: str, answer: Unit, cas
         cast,
         hand_in.outline.module,
         name,
-        tuple(Step(marshal.dumps(unit.code), unit is answer, unit.binds) for unit in ordered),
+        tuple(
+            Step(marshal.dumps(unit.code), unit is answer, unit.binds, unit.statement.node, unit.code.co_filename)
+            for unit in ordered
+        ),
         {unit.code.co_filename: unit.statement.cell.source for unit in ordered},
         _called(functions) if any(not unit.declares for unit in needed) else frozenset(),
+        inner=hand_in.outline.inner,
         uses=frozenset().union(*(unit.uses for unit in ordered)),
     )

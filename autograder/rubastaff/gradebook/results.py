@@ -6,6 +6,7 @@ nbgrader's own API commits after every cell, which is slow and can be cut off ha
 import json
 from collections.abc import Callable
 from datetime import datetime
+from functools import cache
 from typing import Any, NamedTuple
 
 from nbgrader import api
@@ -103,9 +104,15 @@ def details_of(marked: Marked) -> dict[str, Any]:
     return {**remarks, "failures": failures, "header": marked.header, "work": marked.work, "basis": marked.basis}
 
 
+@cache
+def _finding(table: Table, *keys: str) -> Any:
+    """Built once, since that takes longer than running it."""
+    return select(table.c.id).where(*(table.c[key] == bindparam(key) for key in keys))
+
+
 def _row_id(db: Connection, table: Table, **keys: str) -> tuple[str, bool]:
     """The id of the row with these keys, and whether it had to be made."""
-    found = db.scalar(select(table.c.id).filter_by(**keys))
+    found = db.scalar(_finding(table, *keys), keys)
     if found is not None:
         return found, False
     values = {"id": api.new_uuid(), **keys}

@@ -1,11 +1,14 @@
 """The grader's side of a worker: an Answer whose calls run elsewhere."""
 
+import marshal
 import pickle
 import signal
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any, Self
 
 from rubaengine.calls.guard import seconds_for
@@ -16,6 +19,7 @@ from rubaengine.loading import SET_UP_STEPS
 from rubaengine.reader.program import Program
 
 from .launch import Process, launcher
+from .metering import metered
 
 PATIENCE = 8  # wall time is only for blocked workers, so it is this many times the CPU allowance
 _OUT_OF_CPU = {-getattr(signal, name) for name in ("SIGPROF", "SIGXCPU") if hasattr(signal, name)}
@@ -57,31 +61,50 @@ class Workers:
 
     @contextmanager
     def open(self, program: Program) -> Iterator[Answer]:
-        fatal: list[Fault] = []
+        quick = metered(program)
+        asked: list[Call] = []  # of the metered code
 
         def run(calls: Sequence[Call]) -> Iterator[Outcome]:
-            done, size = 0, len(calls)
-            while done < len(calls):
-                if not fatal and self._process is None and (fault := self._load(program)[1]):
-                    fatal.append(fault)
-                outcomes = [Outcome(fault=fatal[0])] if fatal else self._batch(calls[done : done + size])
-                fault = outcomes[-1].fault
-                if fault and not fatal and size > len(outcomes) and self._process is None and fault.kind != Stop.MEMORY:
-                    # Its last replies died with it, so the rest go one by one, to find which call is to blame.
-                    size, outcomes = 1, outcomes[:-1]
-                elif fault and fault.kind in (Stop.TIME, Stop.BLOCKED):
-                    fatal.append(fault)  # running out of real time is dear, so nothing more is tried
+            nonlocal quick
+            done = 0
+            while quick and done < len(calls):
+                outcomes = self._batch(calls[done:])
+                if outcomes[-1].fault and outcomes[-1].fault.runaway:
+                    # The guard alone decides that. It runs the earlier calls first, since they may have left a trace.
+                    quick = None
+                    self._end()
+                    deque(self._guarded(program, asked, fatal), maxlen=0)
+                    break
+                asked.extend(calls[done : done + len(outcomes)])
                 done += len(outcomes)
                 yield from outcomes
+            yield from self._guarded(program, calls[done:], fatal)
 
+        fatal: list[Fault] = []
         try:
-            signature, fault = self._load(program)
+            signature, fault = self._load(quick or program, is_metered=bool(quick))
             yield Answer(run, signature, fault=fault)
         finally:
             self._end()
 
-    def _start(self) -> tuple[bool, bool]:
-        self._process, self._stood_still = self._launcher.start(), False
+    def _guarded(self, program: Program, calls: Sequence[Call], fatal: list[Fault]) -> Iterator[Outcome]:
+        """Starts a worker whenever there is none. Once `fatal` holds a fault, that answers every call."""
+        done, size = 0, len(calls)
+        while done < len(calls):
+            if not fatal and self._process is None and (fault := self._load(program)[1]):
+                fatal.append(fault)
+            outcomes = [Outcome(fault=fatal[0])] if fatal else self._batch(calls[done : done + size])
+            fault = outcomes[-1].fault
+            if fault and not fatal and size > len(outcomes) and self._process is None and fault.kind != Stop.MEMORY:
+                # Its last replies died with it, so the rest go one by one, to find which call is to blame.
+                size, outcomes = 1, outcomes[:-1]
+            elif fault and fault.kind in (Stop.TIME, Stop.BLOCKED):
+                fatal.append(fault)  # running out of real time is dear, so nothing more is tried
+            done += len(outcomes)
+            yield from outcomes
+
+    def _start(self, with_numpy: bool = False) -> tuple[bool, bool]:
+        self._process, self._stood_still = self._launcher.start(with_numpy), False
         try:
             files, calls = self._receive(tuple, 10**6)
         except Gone:
@@ -89,10 +112,10 @@ class Workers:
             raise RuntimeError(f"a worker could not start (exit status {self._end()})") from None
         return files, calls
 
-    def _load(self, program: Program) -> tuple[str, Fault | None]:
-        self._start()
+    def _load(self, program: Program, is_metered: bool = False) -> tuple[str, Fault | None]:
+        self._start("numpy" in program.uses)
         try:
-            self._send(program)
+            self._send((program._replace(steps=tuple(step._replace(node=None) for step in program.steps)), is_metered))
             loaded: tuple[str, Fault | None] = self._receive(lambda r: (str(r[0]), as_fault(r[1])), 2 * SET_UP_STEPS)
         except Gone:
             return "", self._cause_of_death()
@@ -102,11 +125,10 @@ class Workers:
         """Outcomes up to and including the first with a fault."""
         outcomes: list[Outcome] = []
         try:
-            self._send(list(calls))
+            self._send(marshal.dumps([*map(tuple, calls)]))  # several times as fast as a pickle
             most = max(call.steps for call in calls)
             for call in calls:
-                outcome: Outcome = self._receive(as_outcome, most)
-                outcomes.append(outcome if outcome.args else outcome._replace(args=call.args))
+                outcomes.append(self._receive(partial(as_outcome, call), most))
                 if outcomes[-1].fault:
                     break
         except Gone:

@@ -70,10 +70,10 @@ class Forker:
         with theirs:
             self._server = _start("fork_server", tempfile.mkdtemp(prefix="ruba-"), stdin=theirs)
 
-    def start(self) -> Process:
+    def start(self, with_numpy: bool) -> Process:
         ours, theirs = socket.socketpair()
         with theirs:
-            socket.send_fds(self._control, [b"+"], [theirs.fileno()])
+            socket.send_fds(self._control, [b"n" if with_numpy else b"+"], [theirs.fileno()])
         requests, replies = ours.makefile("wb"), ours.makefile("rb")
 
         def end() -> int:
@@ -92,7 +92,7 @@ class Forker:
 
 
 class Spawner:
-    def start(self) -> Process:
+    def start(self, with_numpy: bool) -> Process:
         scratch = tempfile.mkdtemp(prefix="ruba-")
         worker = _start("spawned_worker", scratch, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         requests, replies = worker.stdin, worker.stdout

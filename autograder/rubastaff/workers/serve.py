@@ -3,6 +3,7 @@
 Neither imports a judge or a case, holds an expected answer, or has seen another hand-in.
 """
 
+import builtins
 import gc
 import marshal
 import os
@@ -14,6 +15,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import IO, Any
 
@@ -21,18 +23,22 @@ from rubacheck.commands import module_for
 from rubacheck.hw3 import standins as _hw3  # noqa: F401 - a confined worker could not import them
 from rubacheck.hw4 import standins as _hw4  # noqa: F401
 from rubacheck.hw5.standins import SumCast
-from rubaengine.calls.guard import seconds_for
+from rubaengine.calls.guard import Guard, seconds_for
 from rubaengine.calls.records import Call, Fault
-from rubaengine.calls.run import MOST_MEMORY
+from rubaengine.calls.run import MOST_MEMORY, Batch
 from rubaengine.calls.signatures import signature_of
-from rubaengine.calls.wire import encode
+from rubaengine.calls.wire import encode, outcome_line
 from rubaengine.loading import SET_UP_STEPS, load, supply_display_module
 from rubaengine.reader.program import Program, Step
 
 from .audit import refuse_by_audit
+from .meter import IDLE, guard_for
+from .metering import TICK, WATCHED
 
 MOST_CPU_SECONDS = 60  # for one worker
 LARGEST_FILE = 10 * 2**20
+
+vars(builtins).update(IDLE)
 
 
 def _limit_resources() -> None:
@@ -54,15 +60,18 @@ def _allow_cpu(steps: int) -> None:
         signal.setitimer(signal.ITIMER_PROF, seconds_for(steps) + 0.5)
 
 
+def _batch(program: Program, is_metered: bool) -> Batch:
+    return Batch(partial(guard_for, program) if is_metered else Guard)
+
+
 def _work(requests: IO[bytes], replies: IO[bytes], confine: Callable[[], tuple[bool, bool]]) -> None:
-    def send(value: Any, flush: bool = True) -> None:
+    def send(value: Any) -> None:
         replies.write(encode(value))
-        if flush:
-            replies.flush()
+        replies.flush()
 
     _limit_resources()
     send(confine())
-    program: Program = pickle.load(requests)
+    program, is_metered = pickle.load(requests)
     _allow_cpu(2 * SET_UP_STEPS)
     supply_display_module()
     sys.modules.setdefault(program.module, module_for(program.module))  # for `import *`
@@ -71,20 +80,21 @@ def _work(requests: IO[bytes], replies: IO[bytes], confine: Callable[[], tuple[b
         send(("", function))
         return
     send((signature_of(function), None))
-    while True:
-        calls: list[Call] = pickle.load(requests)
-        # System calls cost more than most cases do, so quick calls share one timer and one write.
-        renew, allowed = 0.0, 0
-        for call in calls:
-            if time.monotonic() > renew or call.steps > allowed:
-                replies.flush()
-                _allow_cpu(allowed := call.steps)
-                renew = time.monotonic() + 0.05
-            outcome = program.cast(call).perform(program.name, function, program.own)
-            send(outcome._replace(args={}) if outcome.args is call.args else outcome, flush=False)
-            if outcome.fault:
-                break  # the grader asks for the rest if it wants them
-        replies.flush()
+    with _batch(program, is_metered):
+        while True:
+            calls = [*map(Call._make, marshal.loads(pickle.load(requests)))]
+            # System calls cost more than most cases do, so quick calls share one timer and one write.
+            renew, allowed = 0.0, 0
+            for call in calls:
+                if time.monotonic() > renew or call.steps > allowed:
+                    replies.flush()
+                    _allow_cpu(allowed := call.steps)
+                    renew = time.monotonic() + 0.05
+                outcome = program.cast(call).perform(program.name, function, program.own)
+                replies.write(outcome_line(outcome, call))
+                if outcome.fault:
+                    break  # the grader asks for the rest if it wants them
+            replies.flush()
 
 
 def _silence() -> None:
@@ -126,13 +136,20 @@ def _empty(folder: Path) -> None:
 
 def _warm_up() -> None:
     """What Python does on first use is then done once, and not in every worker."""
-    source = "def answer(i):\n    def helper(c):\n        return [(c, [random.random()])]\n    print(helper(i))"
+    source = f"""def answer(i):
+    @{WATCHED}
+    def helper(c):
+        {TICK}(1)
+        return helper(c - 1) + [(c, [random.random()])] if c else []
+    print(helper(i), input("?"))"""
     step = Step(marshal.dumps(compile(source, "warm-up", "exec")), True)
-    function = load(Program(SumCast, "", "answer", (step,), {}, frozenset()))
-    assert callable(function)
-    for _ in range(50):
-        call = pickle.loads(pickle.dumps(Call({"i": 1}, watch=0)))
-        encode((signature_of(function), SumCast(call).perform("answer", function)))
+    program = Program(SumCast, "", "answer", (step,), {}, frozenset(), inner=frozenset({"helper"}))
+    for is_metered in (False, True) * 5:
+        function = load(program)
+        assert callable(function) and signature_of(function)
+        with _batch(program, is_metered):
+            for call in [Call({"i": 3}, ("",), watch=0)] * 10:
+                outcome_line(SumCast(call).perform("answer", function), call)
 
 
 def fork_server(scratch: str, readable: list[str], hidden: list[str]) -> None:
@@ -147,10 +164,15 @@ def fork_server(scratch: str, readable: list[str], hidden: list[str]) -> None:
     )
     control = socket.socket(fileno=os.dup(0))
     _warm_up()
-    gc.set_threshold(50_000)
+    gc.set_threshold(5000)
     gc.freeze()  # or the collector would copy every page in every worker
     with suppress(OSError):
-        while channels := socket.recv_fds(control, 1, 1)[1]:
+        while (request := socket.recv_fds(control, 1, 1))[1]:
+            kind, channels = request[:2]
+            if kind == b"n":  # it takes longer to import than a whole hand-in takes to grade
+                with suppress(ImportError):
+                    import_module("numpy")
+                gc.freeze()
             if (worker := os.fork()) == 0:
                 try:
                     control.close()
