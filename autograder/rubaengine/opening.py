@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from itertools import count
 from pathlib import Path
 
 from .calls.guard import KIT
@@ -18,6 +19,7 @@ from .reader.program import Program, Unit, compiled, program_for, units_of
 from .standins import Cast
 
 Opener = Callable[[Program], AbstractContextManager[Answer]]
+_NUMBERS = count(1)
 
 
 def local_answer(cast: type[Cast], name: str, function: Function, own: Collection[str]) -> Answer:
@@ -54,6 +56,7 @@ class Answers:
 
     def __init__(self, hand_in: HandIn, checks: Checks, opener: Opener) -> None:
         self.hand_in, self.checks, self._opener = hand_in, checks, opener
+        self._number = next(_NUMBERS)
         self._units = units_of(hand_in)
 
     @contextmanager
@@ -73,4 +76,6 @@ class Answers:
         chosen = (compiled(self.hand_in.answers[other].statement) for other in sorted(others))
         units = [each for each in self._units if not each.binds & others]
         units += [each for each in chosen if isinstance(each, Unit)]
-        return self._opener(program_for(self.hand_in, units, name, unit, self.checks.cast)._replace(own=own))
+        return self._opener(
+            program_for(self.hand_in, units, name, unit, self.checks.cast)._replace(own=own, hand_in=self._number)
+        )

@@ -15,7 +15,7 @@ from rubamazzetto.game import SUMS, Move, Position, captures
 from rubamazzetto.homework import is_sum_move, shown_indexes, turn_arguments
 
 from rubacheck.cards import card_exercise, left_alone, plain_symbols
-from rubacheck.hw5.replies import Flaw, conversation
+from rubacheck.hw5.replies import Exchange, Flaw, conversation
 from rubacheck.hw5.turns import (
     LONGEST,
     SIX_STASHES,
@@ -152,10 +152,11 @@ def _hand_is_shown(position: Position, printed: str) -> bool:
     return all(card_name(card) in text or card[1] in text for card in position.hand)
 
 
-def _verdict(call: Call, outcome: Outcome) -> Failure | None:
-    position = position_in(call)
-    exchanges, move = conversation(position, call.replies)
-    assert move, "every script ends in a legal move"
+def _is_move(result: object, move: tuple[int, list[int]]) -> bool:
+    return is_sum_move(result) and (result[0], sorted(result[1])) == (move[0], sorted(move[1]))
+
+
+def _wrong_dialogue(exchanges: Sequence[Exchange], move: tuple[int, list[int]], outcome: Outcome) -> Failure:
     asked, expected = len(outcome.prompts), f"({move[0]}, {move[1]})"
     if outcome.fault and outcome.fault.kind == Stop.INPUT:
         summary = "pickMove asked again after it had been given a legal move."
@@ -177,8 +178,15 @@ def _verdict(call: Call, outcome: Outcome) -> Failure | None:
         return Failure("accepted", summary, facts[:1])
     if asked < len(exchanges):
         return Failure("asked too little", "pickMove must ask for a card, and then for its matches.", facts)
-    if not is_sum_move(outcome.result) or (outcome.result[0], sorted(outcome.result[1])) != (move[0], sorted(move[1])):
-        return Failure("wrong", "pickMove did not return the move that was typed.", facts)
+    return Failure("wrong", "pickMove did not return the move that was typed.", facts)
+
+
+def _verdict(call: Call, outcome: Outcome) -> Failure | None:
+    position = position_in(call)
+    exchanges, move = conversation(position, call.replies)
+    assert move, "every script ends in a legal move"
+    if outcome.fault or len(outcome.prompts) < len(exchanges) or not _is_move(outcome.result, move):
+        return _wrong_dialogue(exchanges, move, outcome)
     first = outcome.prompts[0]
     if not _hand_is_shown(
         position, outcome.printed.split(f"{first}{call.replies[0]}\n")[0] + first if first else outcome.printed

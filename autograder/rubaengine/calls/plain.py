@@ -2,7 +2,9 @@
 
 import copy
 import marshal
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import repeat
 from typing import Any
 
 MOST_ITEMS = 30_000
@@ -69,12 +71,12 @@ def _copied(item: Any, depth: int, room: list[int]) -> Any:
     return Opaque(f"<a {plain_text(kind.__name__, 60)}>")
 
 
-def fresh(value: Any) -> Any:
-    """A deep copy of a call's arguments."""
+def copies(value: Any, count: int) -> Iterator[Any]:
+    """Deep copies of a call's arguments."""
     try:
-        return marshal.loads(marshal.dumps(value))  # many times as fast
+        return map(marshal.loads, repeat(marshal.dumps(value), count))  # many times as fast
     except ValueError:
-        return copy.deepcopy(value)
+        return map(copy.deepcopy, repeat(value, count))
 
 
 def is_plain(copied: Any) -> bool:

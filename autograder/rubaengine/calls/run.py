@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Self
 
 from .doubles import ROLES, Role
 from .guard import Guard
-from .plain import fresh, plain, plain_text
+from .plain import copies, plain, plain_text
 from .records import SPOIL, SPOILT, Call, Outcome, Stop
 from .signatures import signature
 from .surroundings import surrounded
@@ -146,8 +146,8 @@ def _repeat(guard: Guard, function: Callable[..., object], call: Call) -> tuple[
     by_keyword = bool(call.args) and _takes_keywords(function, tuple(call.args))
     tally: dict[str, list[Any]] = {}
     result: object = None
-    for _ in range(call.repeat):
-        args, earlier = fresh(call.args), result
+    for args in copies(call.args, call.repeat):
+        earlier = result
         if call.scene == SPOIL and type(earlier) is list:
             earlier[:] = [SPOILT]
         result = guard.run(function, (), args) if by_keyword else guard.run(function, [*args.values()], {})

@@ -37,6 +37,7 @@ class Program(NamedTuple):
     own: frozenset[str] = frozenset()  # answers that nothing stands in for
     uses: frozenset[str] = frozenset()  # every name in it, those of imported modules included
     inner: frozenset[str] = frozenset()  # the names of nested exercises
+    hand_in: int = 0  # the same for all programs of one hand-in, and for no others
 
 
 class Unit(NamedTuple):

@@ -138,6 +138,7 @@ def serve() -> None:
         scheme: Scheme = pickle.load(requests)
         checks = scheme.checks()
         gc.set_threshold(50_000)  # parsing makes many objects and few cycles
+        gc.freeze()
         while True:
             folder: Path = pickle.load(requests)
             try:

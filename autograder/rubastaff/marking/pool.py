@@ -62,8 +62,7 @@ class Marker:
 
 
 class Markers:
-    def __init__(self, scheme: Scheme, count: int) -> None:
-        self._scheme = scheme
+    def __init__(self, count: int) -> None:
         self._markers = [Marker() for _ in range(count)]
         self._closed = False
 
@@ -75,14 +74,14 @@ class Markers:
         for marker in self._markers:
             marker.close()
 
-    def protections(self) -> str:
+    def protections(self, scheme: Scheme) -> str:
         try:
-            self._markers[0].brief(self._scheme)
+            self._markers[0].brief(scheme)
         except _BROKEN:
             raise Refusal(f"The grader cannot start, so nothing was graded. {TO_START}") from None
         return self._markers[0].protections
 
-    def mark_all(self, folders: Sequence[Path]) -> Iterator[tuple[Path, Marked]]:
+    def mark_all(self, scheme: Scheme, folders: Sequence[Path]) -> Iterator[tuple[Path, Marked]]:
         """Results as they come. The queue is short, so that memory does not grow with the class."""
         waiting = iter(folders)
         done: queue.Queue[tuple[Path, Marked]] = queue.Queue(4 * len(self._markers))
@@ -91,18 +90,18 @@ class Markers:
             for folder in waiting:
                 if self._closed:
                     return
-                done.put((folder, self._mark(seat, folder)))
+                done.put((folder, self._mark(seat, scheme, folder)))
 
         for seat in range(len(self._markers)):
             threading.Thread(target=feed, args=(seat,), daemon=True).start()
         for _ in folders:
             yield done.get()
 
-    def _mark(self, seat: int, folder: Path) -> Marked:
+    def _mark(self, seat: int, scheme: Scheme, folder: Path) -> Marked:
         try:
-            marked = self._markers[seat].mark(self._scheme, folder)
+            marked = self._markers[seat].mark(scheme, folder)
         except (*_BROKEN, Refusal):
-            marked = grader_fault(self._scheme, "its marker process ended.")
+            marked = grader_fault(scheme, "its marker process ended.")
         if marked.report.status == Status.GRADER_FAULT and not self._closed:
             self._markers[seat].close()
             with suppress(OSError):

@@ -47,8 +47,8 @@ def regrade(course: Course, homework: str, agreed: Callable[[], bool], log: Logg
         work, old = classwork(course, gradebook, homework).work, grades_by_student(gradebook, homework)
         most = most_points(gradebook, homework)
     folders = list(dict.fromkeys(own.upload.folder for own in work.values()))
-    with Markers(scheme, core_count()) as markers:
-        ready = dict(with_progress(markers.mark_all(folders), len(folders), log))
+    with Markers(core_count()) as markers:
+        ready = dict(with_progress(markers.mark_all(scheme, folders), len(folders), log))
     if faults := [marked.report.flags[0] for marked in ready.values() if marked.report.status == Status.GRADER_FAULT]:
         raise Refusal(f"Nothing was changed. {faults[0]}")
     changed = 0

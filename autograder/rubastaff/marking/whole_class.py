@@ -107,10 +107,10 @@ def grade_class(
     course: Course, homework: str, options: Options, log: Logger, ready: dict[Path, Marked] | None = None
 ) -> None:
     """`ready` holds results that are already worked out. The caller holds the course's lock."""
-    source, scheme = read_source(course, homework), scheme_of(course, homework)
     count = min(options.workers or core_count(), count_hand_ins(course, homework))
-    # Markers start first, so that they warm up while the gradebook is read.
-    with Markers(scheme, count) as markers, open_gradebook(course) as gradebook:
+    # Markers start first, so that they warm up while the course is read.
+    with Markers(count) as markers, open_gradebook(course) as gradebook:
+        source, scheme = read_source(course, homework), scheme_of(course, homework)
         if not keep_in_step(course, gradebook, source):
             cause = f"{source.label} has other cells or points than when grading began"
             raise Refusal(f"{cause}. Run `ruba regrade {homework}`, which previews the change and keeps manual marks.")
@@ -126,8 +126,8 @@ def grade_class(
         owners = defaultdict(list)  # partners may share one upload
         for student in due:
             owners[work[student].upload.folder].append(student)
-        log.info("%s", markers.protections())
-        marking = ready.items() if ready else with_progress(markers.mark_all(list(owners)), len(owners), log)
+        log.info("%s", markers.protections(scheme))
+        marking = ready.items() if ready else with_progress(markers.mark_all(scheme, list(owners)), len(owners), log)
         for folder, marked in marking:
             for student in owners[folder]:
                 write = partial(_write_notebook, course, homework, student, work[student], marked, options.file_mode)

@@ -29,12 +29,26 @@ class Gone(Exception):
     """The worker died, stood still or sent nonsense."""
 
 
+_packs: dict[int, tuple[object, bytes]] = {}  # by the id of a list of calls, which it keeps alive
+
+
+def _packed(calls: Sequence[Call]) -> bytes:
+    """A part's list of cases is the very same one for every hand-in, so it is packed once."""
+    if (known := _packs.get(id(calls))) is None:
+        if len(_packs) > 200:
+            _packs.clear()
+        known = calls, marshal.dumps([*map(tuple, calls)])  # several times as fast as a pickle
+        _packs.update({id(calls): known} if len(calls) > 1 else {})
+    return known[1]
+
+
 class Workers:
-    """Runs one worker at a time. Each top-level function gets a new one."""
+    """Runs one worker at a time. Only plain functions of one hand-in ever share one."""
 
     def __init__(self) -> None:
         self._launcher = launcher()
         self._process: Process | None = None
+        self._serving = 0  # the hand-in whose next function the worker may take
         self._deadline: float | None = None
         self._stood_still = False
         self._closed = threading.Event()
@@ -45,9 +59,12 @@ class Workers:
 
     def __exit__(self, *error: object) -> None:
         self._closed.set()
+        with suppress(OSError, RuntimeError):
+            self._end()
         self._launcher.close()
 
     def protections(self) -> str:
+        self._end()
         files, calls = self._start()
         self._end()
         limits = "limits on steps, time, memory and output" if files or calls else "limits on steps, time and output"
@@ -68,7 +85,7 @@ class Workers:
             nonlocal quick
             done = 0
             while quick and done < len(calls):
-                outcomes = self._batch(calls[done:])
+                outcomes = self._batch(calls[done:] if done else calls)
                 if outcomes[-1].fault and outcomes[-1].fault.runaway:
                     # The guard alone decides that. It runs the earlier calls first, since they may have left a trace.
                     quick = None
@@ -81,11 +98,16 @@ class Workers:
             yield from self._guarded(program, calls[done:], fatal)
 
         fatal: list[Fault] = []
-        try:
-            signature, fault = self._load(quick or program, is_metered=bool(quick))
-            yield Answer(run, signature, fault=fault)
-        finally:
+        if not (quick and program.hand_in and program.hand_in == self._serving):
             self._end()
+        self._serving = 0
+        signature, fault = self._load(quick or program, is_metered=bool(quick))
+        try:
+            yield Answer(run, signature, fault=fault)
+            self._serving = program.hand_in if quick and not fault else 0
+        finally:
+            if not self._serving:
+                self._end()
 
     def _guarded(self, program: Program, calls: Sequence[Call], fatal: list[Fault]) -> Iterator[Outcome]:
         """Starts a worker whenever there is none. Once `fatal` holds a fault, that answers every call."""
@@ -113,7 +135,8 @@ class Workers:
         return files, calls
 
     def _load(self, program: Program, is_metered: bool = False) -> tuple[str, Fault | None]:
-        self._start("numpy" in program.uses)
+        if self._process is None:
+            self._start("numpy" in program.uses)
         try:
             self._send((program._replace(steps=tuple(step._replace(node=None) for step in program.steps)), is_metered))
             loaded: tuple[str, Fault | None] = self._receive(lambda r: (str(r[0]), as_fault(r[1])), 2 * SET_UP_STEPS)
@@ -125,7 +148,7 @@ class Workers:
         """Outcomes up to and including the first with a fault."""
         outcomes: list[Outcome] = []
         try:
-            self._send(marshal.dumps([*map(tuple, calls)]))  # several times as fast as a pickle
+            self._send(_packed(calls))
             most = max(call.steps for call in calls)
             for call in calls:
                 outcomes.append(self._receive(partial(as_outcome, call), most))

@@ -26,7 +26,7 @@ from rubacheck.hw5.standins import SumCast
 from rubaengine.calls.guard import Guard, seconds_for
 from rubaengine.calls.records import Call, Fault
 from rubaengine.calls.run import MOST_MEMORY, Batch
-from rubaengine.calls.signatures import signature_of
+from rubaengine.calls.signatures import Function, signature_of
 from rubaengine.calls.wire import encode, outcome_line
 from rubaengine.loading import SET_UP_STEPS, load, supply_display_module
 from rubaengine.reader.program import Program, Step
@@ -39,6 +39,7 @@ MOST_CPU_SECONDS = 60  # for one worker
 LARGEST_FILE = 10 * 2**20
 
 vars(builtins).update(IDLE)
+supply_display_module()
 
 
 def _limit_resources() -> None:
@@ -64,37 +65,44 @@ def _batch(program: Program, is_metered: bool) -> Batch:
     return Batch(partial(guard_for, program) if is_metered else Guard)
 
 
+def _answer(calls: list[Call], program: Program, function: Function, replies: IO[bytes]) -> None:
+    # System calls cost more than most cases do, so quick calls share one timer and one write.
+    renew, allowed = 0.0, 0
+    for call in calls:
+        if time.monotonic() > renew or call.steps > allowed:
+            replies.flush()
+            _allow_cpu(allowed := call.steps)
+            renew = time.monotonic() + 0.05
+        outcome = program.cast(call).perform(program.name, function, program.own)
+        replies.write(outcome_line(outcome, call))
+        if outcome.fault:
+            break  # the grader asks for the rest if it wants them
+    replies.flush()
+
+
 def _work(requests: IO[bytes], replies: IO[bytes], confine: Callable[[], tuple[bool, bool]]) -> None:
+    """A request is a program to load, or calls of the last one."""
+
     def send(value: Any) -> None:
         replies.write(encode(value))
         replies.flush()
 
     _limit_resources()
     send(confine())
-    program, is_metered = pickle.load(requests)
-    _allow_cpu(2 * SET_UP_STEPS)
-    supply_display_module()
-    sys.modules.setdefault(program.module, module_for(program.module))  # for `import *`
-    function = load(program)
-    if isinstance(function, Fault):
-        send(("", function))
-        return
-    send((signature_of(function), None))
-    with _batch(program, is_metered):
-        while True:
-            calls = [*map(Call._make, marshal.loads(pickle.load(requests)))]
-            # System calls cost more than most cases do, so quick calls share one timer and one write.
-            renew, allowed = 0.0, 0
-            for call in calls:
-                if time.monotonic() > renew or call.steps > allowed:
-                    replies.flush()
-                    _allow_cpu(allowed := call.steps)
-                    renew = time.monotonic() + 0.05
-                outcome = program.cast(call).perform(program.name, function, program.own)
-                replies.write(outcome_line(outcome, call))
-                if outcome.fault:
-                    break  # the grader asks for the rest if it wants them
-            replies.flush()
+    request = pickle.load(requests)
+    while True:
+        program, is_metered = request
+        _allow_cpu(2 * SET_UP_STEPS)
+        if program.module not in sys.modules:
+            sys.modules[program.module] = module_for(program.module)  # for `import *`
+        function = load(program)
+        if isinstance(function, Fault):
+            send(("", function))
+            return
+        send((signature_of(function), None))
+        with _batch(program, is_metered):
+            while isinstance(request := pickle.load(requests), bytes):
+                _answer([*map(Call._make, marshal.loads(request))], program, function, replies)
 
 
 def _silence() -> None:
@@ -164,7 +172,7 @@ def fork_server(scratch: str, readable: list[str], hidden: list[str]) -> None:
     )
     control = socket.socket(fileno=os.dup(0))
     _warm_up()
-    gc.set_threshold(5000)
+    gc.set_threshold(10_000)
     gc.freeze()  # or the collector would copy every page in every worker
     with suppress(OSError):
         while (request := socket.recv_fds(control, 1, 1))[1]:
