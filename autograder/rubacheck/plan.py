@@ -11,8 +11,9 @@ from typing import Any, NamedTuple
 
 from rubaengine.calls.wire import decode, encode
 from rubaengine.checks import Checks, cells_to_run
+from rubaengine.comparing import Case
 from rubaengine.exercise import Exercise, Part
-from rubaengine.frozen import Case, Frozen, exercise_from
+from rubaengine.frozen import Frozen, exercise_from
 from rubaengine.outline import Outline, outline_from
 from rubaengine.standins import Cast
 
@@ -41,10 +42,14 @@ def as_text(frozen: Frozen) -> str:
     return encode(frozen).decode()
 
 
+def frozen_from(text: str) -> Frozen:
+    frozen = Frozen(*decode(text.encode()))
+    return frozen._replace(public=[*map(Case._make, frozen.public)], hidden=[*map(Case._make, frozen.hidden)])
+
+
 @lru_cache(maxsize=64)
 def _simple_exercise(text: str) -> tuple[Exercise, Part]:
-    *fields, public, hidden = decode(text.encode())
-    return exercise_from(Frozen(*fields, [Case(*case) for case in public], [Case(*case) for case in hidden]))  # type: ignore[call-arg]
+    return exercise_from(frozen_from(text))
 
 
 @lru_cache(maxsize=64)
@@ -72,6 +77,10 @@ def cast_of(module: str) -> type[Cast]:
 
 def file_label(homework: str, name: str) -> str:
     return f"checks/{homework}/{name}.py"
+
+
+def is_own_file(label: str) -> bool:
+    return label.startswith("checks/")
 
 
 def checks_from(plan: Plan, with_hidden: bool = False) -> Checks:

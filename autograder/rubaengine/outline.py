@@ -51,7 +51,7 @@ class Outline(NamedTuple):
     stubs: dict[str, str]  # each stub's fingerprint
     functions: dict[str, str]  # the parameters of every given function and stub
     examples: tuple[str, ...]  # variables that the examples leave behind
-    given: str  # the code of the read-only cells, but for what has a stand-in
+    given: str  # the read-only cells' code, and any other that the model answers use, but for what has a stand-in
 
     @property
     def title(self) -> str:

@@ -27,7 +27,7 @@ def as_function(source: str) -> Unit | Fault:
 
 
 def own_failure(cell: TestCell, answers: Answers) -> Failure | None:
-    """The answers that the test names are the student's own. Stand-ins play the rest."""
+    """The answers that the test names are the student's own. Stand-ins take the place of the rest."""
     test = as_function(cell.own)
     assert isinstance(test, Unit), "a test that cannot be compiled is refused when the notebook is read"
     named = test.uses.intersection(answers.checks.outline.entries.values())

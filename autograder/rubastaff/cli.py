@@ -91,7 +91,7 @@ def handout(
     homework: HomeworkArgument,
     out: Annotated[Path | None, typer.Option(metavar="FILE.zip", help="Where to write it. Default: hwN.zip")] = None,
 ) -> None:
-    """Zip what students get for one homework, if its model answers earn full marks. It holds no answers."""
+    """Zip what students get for one homework, if its model answers earn full marks. It holds none of those."""
     from .course.folder import unconfigured
     from .course.handout import hand_out
     from .course.plans import homework_named, nearest_course

@@ -110,12 +110,12 @@ class Guard:
     def stop(self, frame: FrameType | None, kind: Stop | None, name: str = "") -> NoReturn:
         """End the call, blaming the student's nearest line. With no `kind` nothing was wrong."""
         if not self.stopped:
-            self.stopped = True
             lines = []
             while frame and frame.f_code is not Guard.run.__code__:
                 lines.append((frame, frame.f_lineno))
                 frame = frame.f_back
             self.fault = _located(Fault(kind, name), lines) if kind else None
+            self.stopped = True  # last, since at Python's own depth limit the lines above can fail
         raise Stopped
 
     def _stop_from_tracer(self, frame: FrameType, kind: Stop | None, name: str = "") -> NoReturn:
@@ -269,7 +269,8 @@ def _fault_from(error: BaseException) -> Fault:
     message = "" if own_class else plain_text(str(error), 300)
     denied = type(error) is PermissionError and error.errno in (errno.EPERM, errno.EACCES)
     fault = Fault(kinds.get(type(error), Stop.ERROR), type(error).__name__, message)
-    return _located(fault._replace(missing=_missing(error), denied=denied), lines[::-1])
+    bases = tuple(plain_text(base.__name__, 100) for base in type(error).__mro__[:20])
+    return _located(fault._replace(missing=_missing(error), denied=denied, bases=bases), lines[::-1])
 
 
 def _missing(error: BaseException) -> str:

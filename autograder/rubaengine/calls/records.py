@@ -49,6 +49,7 @@ class Fault(NamedTuple):
     within: tuple[str, ...] = ()  # the student's functions that were running
     recursing: bool = False  # was one of them running more than once?
     missing: str = ""  # the name, module or module member that Python could not find
+    bases: tuple[str, ...] = ()  # the exception's type, and those that it is a kind of
     denied: bool = False  # did the system refuse it a file, a process or the network?
 
     @property

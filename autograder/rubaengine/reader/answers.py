@@ -66,7 +66,7 @@ def _definitions(statement: Statement) -> Iterator[Definition]:
 
 
 def _aliases(found: Sequence[Statement], definitions: Sequence[Definition]) -> Iterator[Definition]:
-    """`shuffle = myShuffle`, where that is a function of the student's."""
+    """`total = myTotal`, where that is a function of the student's."""
     functions = {definition.name for definition in definitions}
     for statement in found:
         match statement.node:

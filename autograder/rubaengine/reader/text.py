@@ -19,7 +19,7 @@ def _as_windows(error: UnicodeError) -> tuple[str, int]:
     return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
 
 
-# Byte by byte, so that one stray accent does not spoil the suit symbols in the rest of a UTF-8 file.
+# Byte by byte, so that one stray accent does not spoil the symbols in the rest of a UTF-8 file.
 codecs.register_error("ruba-windows", _as_windows)
 
 

@@ -1,20 +1,22 @@
 """Makes a simple exercise: the model answer is run on the instructor's inputs, and what it gives is kept."""
 
 import ast
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
+from difflib import get_close_matches
 from random import Random
-from types import ModuleType
-from typing import NoReturn
+from typing import NamedTuple, NoReturn
 
-from rubacheck.plan import file_label
+from rubacheck.plan import file_label, run_file
 from rubaengine.calls.explain import what_happened, where
 from rubaengine.calls.plain import is_plain
 from rubaengine.calls.records import Call, Fault, Outcome, Stop
 from rubaengine.checks import Checks
+from rubaengine.comparing import Case, Job, alike, compared
 from rubaengine.definitions import written_signature
 from rubaengine.examine import Answer, obstacle
 from rubaengine.exercise import HIDDEN, SIGNATURE
-from rubaengine.frozen import Case, Frozen, alike, compared
+from rubaengine.frozen import Frozen
 from rubaengine.judging import shown
 from rubaengine.opening import Answers, Opener
 from rubaengine.outline import Outline
@@ -25,46 +27,62 @@ from rubaengine.refusal import Refusal
 from .inputs import Arguments, as_arguments, hidden_inputs, public_inputs
 from .source import Source
 
-STEPS = 1_000_000  # for one call: room for an answer that is right but slow
-OWN_JUDGE = "or write a judge, as docs/exercises.md shows."
-
 
 def model_hand_in(source: Source, outline: Outline) -> HandIn:
     document = parse_document(f"{source.homework}.ipynb", source.text.encode())
     return find_answers(document, {outline.name: outline}, outline.name)
 
 
-class _Model:
+class Wishes(NamedTuple):
+    """What an instructor's file may hold, by these very names."""
+
+    inputs: Callable[[Random], object] | None = None
+    EXAMPLES: Sequence[object] = ()
+    ANY_ORDER: bool = False
+    STEPS: int = 1_000_000  # for one call: room for an answer that is right but slow
+
+
+def wishes_in(label: str, code: str) -> Wishes:
+    known = {name.lower().replace("_", ""): name for name in Wishes._fields}
+    file = run_file(label, code)
+    # A name that the file itself uses is its own.
+    for name in (n for n in vars(file) if n not in Wishes._fields and len(re.findall(rf"\b{n}\b", code)) == 1):
+        for meant in get_close_matches(name.lower().replace("_", ""), known, 1, 0.75):
+            raise Refusal(f"{label}: there is no setting called {name}. Did you mean {known[meant]}?")
+    wishes = Wishes(**{name: value for name, value in vars(file).items() if name in Wishes._fields})
+    if not isinstance(wishes.EXAMPLES, list | tuple) or not (callable(wishes.inputs) or wishes.EXAMPLES):
+        raise Refusal(f"{label} needs a function inputs(random), or a list EXAMPLES. docs/exercises.md shows both.")
+    if type(wishes.STEPS) is not int or type(wishes.ANY_ORDER) is not bool:
+        raise Refusal(f"{label}: STEPS must be a whole number, and ANY_ORDER must be True or False. Mend it.")
+    return wishes
+
+
+class _Model(NamedTuple):
     """One model answer, ready to be called."""
 
-    def __init__(
-        self, source: Source, answer: Answer, definition: ast.FunctionDef, any_order: bool, steps: int
-    ) -> None:
-        self.source, self.answer, self.definition, self.any_order, self.steps = (
-            source,
-            answer,
-            definition,
-            any_order,
-            steps,
-        )
-        self.name = definition.name
+    name: str
+    source: Source
+    hand_in: HandIn
+    answer: Answer
+    wishes: Wishes
 
     def refuse(self, arguments: Arguments, trouble: str, remedy: str) -> NoReturn:
         call = f"{self.name}({', '.join(shown(value, 300) for value in arguments.values())})"
         raise Refusal(f"{self.source.label}: the model answer fails on {call}. {trouble} {remedy}")
 
     def is_meant(self, fault: Fault) -> bool:
-        """Did the model answer itself say `raise`?"""
-        lines = {node.lineno for node in ast.walk(self.definition) if isinstance(node, ast.Raise)}
-        own = fault.kind == Stop.ERROR and fault.function == self.name and fault.line in lines
-        return own and fault.name != "NotImplementedError"
+        """Did the notebook itself say `raise`?"""
+        nodes = (n for s in self.hand_in.statements if s.node and s.cell.label == fault.file for n in ast.walk(s.node))
+        raised = any(isinstance(node, ast.Raise) and node.lineno == fault.line for node in nodes)
+        return raised and fault.kind == Stop.ERROR and fault.name != "NotImplementedError"
 
     def case(self, arguments: Arguments, outcome: Outcome) -> Case:
         file = file_label(self.source.homework, self.name)
         if (fault := outcome.fault) and not self.is_meant(fault):
             place = f" ({where(fault)}: {fault.source})" if fault.line else ""
-            more = f"or raise STEPS in {file}." if fault.kind == Stop.STEPS else f"or keep that input out of {file}."
-            self.refuse(arguments, f"{what_happened(self.name, fault).rstrip('.')}{place}.", f"Mend it, {more}")
+            meant = " If the error is meant, raise it yourself." if fault.kind == Stop.ERROR else ""
+            more = f"raise STEPS in {file}." if fault.kind == Stop.STEPS else f"keep that input out of {file}.{meant}"
+            self.refuse(arguments, f"{what_happened(self.name, fault).rstrip('.')}{place}.", f"Mend it, or {more}")
         if not is_plain((outcome.result, outcome.args)):
             trouble = f"It gives {shown(outcome.result, 100)}, which is too large or not plain data."
             self.refuse(arguments, trouble, "Return numbers, texts, lists, tuples, sets or dictionaries.")
@@ -72,43 +90,47 @@ class _Model:
         return Case(arguments, outcome.result, changed or None, outcome.printed, fault.name if fault else "")
 
     def cases(self, inputs: Sequence[Arguments]) -> list[Case]:
-        calls = [Call(arguments, steps=self.steps) for arguments in inputs]
+        calls = [Call(arguments, steps=self.wishes.STEPS) for arguments in inputs]
         cases = [self.case(*pair) for pair in zip(inputs, self.answer.run(calls), strict=True)]
         again = self.answer.run([call._replace(seed=1) for call in calls])
         for case, outcome in zip(cases, again, strict=True):
-            if compared(self.name, case, outcome, self.any_order, prints=True, returns=True):
+            if compared(self.name, Job(any_order=self.wishes.ANY_ORDER), case, outcome):
                 trouble = "It gives another result each time, so there is no one right answer to keep."
-                self.refuse(case.args, trouble, f"Take out what is random or remembered, {OWN_JUDGE}")
+                remedy = "Take out what is random or remembered, or write a judge, as docs/exercises.md shows."
+                self.refuse(case.args, trouble, remedy)
         return cases
 
 
-def frozen(source: Source, checks: Checks, name: str, file: ModuleType, seed: str | None, opener: Opener) -> Frozen:
+def _definition(source: Source, outline: Outline, name: str, answer: Answer) -> ast.FunctionDef:
+    failure, label = obstacle(outline, name, answer), file_label(source.homework, name)
+    if answer.definition and not failure:
+        return answer.definition
+    cause = " ".join([failure.summary, *(" ".join(text.split()) for _, text in failure.facts)]) if failure else ""
+    renamed = f"If you have renamed it, rename it in its test cells too, and rename {label}."
+    remedy = "Mend it, and save." if answer.fault else f"Write it with def in an answer cell, and save. {renamed}"
+    raise Refusal(f"{source.label} has no model answer to run for {name}. {cause} {remedy}")
+
+
+def frozen(source: Source, checks: Checks, name: str, code: str, seed: str | None, opener: Opener) -> Frozen:
     """With no `seed`, it has no hidden cases."""
     outline, label = checks.outline, file_label(source.homework, name)
-    examples, make = getattr(file, "EXAMPLES", []), getattr(file, "inputs", None)
-    any_order, steps = bool(getattr(file, "ANY_ORDER", False)), getattr(file, "STEPS", STEPS)
-    if not isinstance(examples, list | tuple) or not (callable(make) or examples) or type(steps) is not int:
-        wanted = "a function inputs(random), or a list EXAMPLES, and STEPS must be a whole number"
-        raise Refusal(f"{label} needs {wanted}. docs/exercises.md has an example.")
+    wishes, hand_in = wishes_in(label, code), model_hand_in(source, outline)
     if outline.entries[name] != name:
         raise Refusal(f"{label}: {name} is inside {outline.entries[name]}, so it cannot be called. Move it out.")
-    with Answers(model_hand_in(source, outline), checks, opener).open(name) as answer:
-        if (failure := obstacle(outline, name, answer)) or not (definition := answer.definition):
-            cause = (
-                " ".join([failure.summary, *(" ".join(text.split()) for _, text in failure.facts)]) if failure else ""
-            )
-            raise Refusal(f"{source.label} has no model answer to run for {name}. {cause} Write it with def, and save.")
+    with Answers(hand_in, checks, opener).open(name) as answer:
+        definition, model = _definition(source, outline, name, answer), _Model(name, source, hand_in, answer, wishes)
 
         def drawn(rng: Random) -> Arguments:
-            assert make
-            return as_arguments(make(rng), definition, f"inputs in {label}")
+            assert wishes.inputs
+            return as_arguments(wishes.inputs(rng), definition, f"inputs in {label}")
 
-        inputs = [as_arguments(example, definition, f"EXAMPLES in {label}") for example in examples]
-        inputs += [each for each in public_inputs(drawn) if each not in inputs] if make else []
-        model = _Model(source, answer, definition, any_order, steps)
+        inputs = [as_arguments(example, definition, f"EXAMPLES in {label}") for example in wishes.EXAMPLES]
+        inputs += [each for each in public_inputs(drawn) if each not in inputs] if wishes.inputs else []
         public = model.cases(inputs)
-        hidden = model.cases(hidden_inputs(drawn, seed, inputs)) if make and seed is not None else []
+        hidden = model.cases(hidden_inputs(drawn, seed, inputs)) if wishes.inputs and seed is not None else []
+    if all(case == Case(case.args) for case in public):
+        cause = f"the model answer of {name} returns, prints and changes nothing, so any answer would pass"
+        raise Refusal(f"{source.label}: {cause}. Is its `return` missing?")
     parts = [p for cell in outline.tests for e, p in cell.parts if e == name and p not in ("", SIGNATURE, HIDDEN)]
-    return Frozen(
-        name, written_signature(definition), tuple(dict.fromkeys(parts or ["cases"])), any_order, steps, public, hidden
-    )
+    names = tuple(dict.fromkeys(parts or ["cases"]))
+    return Frozen(name, written_signature(definition), names, wishes.ANY_ORDER, wishes.STEPS, public, hidden)

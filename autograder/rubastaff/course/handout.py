@@ -1,17 +1,16 @@
 """`ruba handout`: the zip for students, made only if the model answers earn full marks."""
 
+import ast
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from importlib import metadata
 from pathlib import Path
 
 from rubacheck.finding import packaged_plans
-from rubacheck.plan import Plan, checks_from
-from rubaengine.grading import grade_hand_in
+from rubacheck.plan import Plan
 from rubaengine.outline import Outline
 from rubaengine.reader.written import HEADING
-from rubaengine.results import State
 
 from ..files import write_whole, zipped
 from ..gradebook.cells import keep_in_step
@@ -21,14 +20,15 @@ from ..template import filled
 from ..workers.launch import STUDENT_FOLDERS
 from .assignment import write_assignment
 from .folder import Course
-from .freezing import model_hand_in
 from .lock import only_writer
 from .model import try_model_answers
 from .notices import as_list, closing, rules, with_notices
 from .outlining import IMPORT
 from .plans import plan_of
+from .proofreading import demands, refuse_leaks, warnings
 from .settings import Settings
-from .source import Json, Source, is_test, nbgrader_of, notebook_text, read_source
+from .source import Json, is_test, nbgrader_of, notebook_text, read_source
+from .statements import nodes_in, statements_in
 
 STUDENT_NEEDS = ("anywidget", "ipywidgets", "jupyterlab", "matplotlib", "pytest")
 
@@ -42,32 +42,21 @@ def package_files(folders: Iterable[Path]) -> dict[str, bytes]:
     }
 
 
-def _warnings(source: Source, plan: Plan, notebook: Json) -> Iterator[str]:
-    outline, blank = plan.outline, source._replace(text=json.dumps(notebook))
-    for name, results in grade_hand_in(model_hand_in(blank, outline), checks_from(plan)).by_exercise().items():
-        if name in outline.entries and all(result.state == State.PASSED for result in results):
-            yield f"{name} passes its checks as it is handed out. Is its answer between BEGIN and END SOLUTION?"
-    kits = [kit.outline for kit in packaged_plans().values() if kit.outline.module == outline.module]
-    for name in (name for kit in kits for name in kit.entries if name not in outline.entries | outline.functions):
-        mention = re.compile(rf"\b{name}\(|`{name}`")
-        cells = [str(n) for n, cell in enumerate(notebook["cells"], 1) if mention.search(cell["source"])]
-        if cells and not any(f"def {name}(" in cell["source"] for cell in notebook["cells"]):
-            yield f"{name} is gone from {source.label}, but these cells still speak of it: {', '.join(cells)}."
-
-
 def _as_comments(text: str) -> str:
     return "\n".join(f"# {line}".rstrip() for line in text.replace("**", "").split("\n"))
 
 
 def as_script(outline: Outline, notebook: Json, settings: Settings) -> str:
     """The same header, given code and stubs, for students who would rather work in a .py file."""
-    name, blocks = outline.name, list[str]()
+    name, blocks, given = outline.name, list[str](), set(map(ast.unparse, nodes_in(outline.given)))
     for cell in notebook["cells"]:
         own, source = nbgrader_of(cell), cell["source"]
         if cell["cell_type"] != "code":
             blocks += [f"{HEADING}\n# {source}"] if own.get("solution") else []
         elif not is_test(cell) and (own or IMPORT.search(source) or re.search(r"(?m)^student_id\s*=", source)):
-            blocks.append(source)
+            blocks.append(re.sub(r"(?m)^raise NotImplementedError\(\)$", "", source))  # outside any function
+        elif not is_test(cell):
+            blocks += [s.text for s in statements_in(source) if s.node and ast.unparse(s.node) in given]
     lead = f'"""{outline.title}. The instructions are in {name}.ipynb. Run this file to check your work."""'
     lead += "\n\n" + _as_comments(as_list(rules(settings, name, notebook)))
     check = f'if __name__ == "__main__":\n    from {outline.module} import checkFile\n\n    checkFile(__file__)'
@@ -105,14 +94,15 @@ def hand_out(course: Course, homework: str, out: Path) -> list[str]:
     source, plan = read_source(course, homework), plan_of(course, homework)
     notebook = released(course, source)
     try_model_answers(course, source, "so nothing was handed out")
+    refuse_leaks(source, plan, notebook)
     files = handout_files(plan, notebook, course.settings())
     write_whole(out, zipped({f"{homework}/{name}": content for name, content in files.items()}))
-    lines = [f"Wrote {out}, from {source.label}. The model answers earn full marks."]
-    warnings = list(_warnings(source, plan, notebook))
+    lines = [f"Wrote {out}, from {source.label}. The model answers earn full marks.", *demands(plan)]
+    doubts = list(warnings(source, plan, notebook))
     if course.config:
         with only_writer(course), open_gradebook(course) as gradebook:
             write_assignment(course, plan, notebook)
             lines.append(f"{course.shown(course.notebook('release', homework))} is the same notebook.")
             if not keep_in_step(course, gradebook, source):
-                warnings.append(f"the cells or points have changed since grading began. Run `ruba regrade {homework}`.")
-    return [*lines, *(f"Warning: {warning}" for warning in warnings)]
+                doubts.append(f"the cells or points have changed since grading began. Run `ruba regrade {homework}`.")
+    return [*lines, *(f"Warning: {warning}" for warning in doubts)]

@@ -8,7 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from rubacheck.finding import Homeworks, packaged_plans, with_packaged
-from rubacheck.plan import Plan, as_text, checks_from, file_label, run_file
+from rubacheck.plan import Plan, as_text, checks_from, file_label, is_own_file, run_file
 from rubaengine.checks import Checks
 from rubaengine.exercise import HIDDEN, Exercise
 from rubaengine.outline import Outline
@@ -72,7 +72,8 @@ def homework_named(course: Course, typed: str) -> str:
             f"There is no {notebook}, so no such homework. There are {', '.join(homeworks) or 'none'}; {add}."
         )
     if not course.notebook("source", name).is_file():
-        raise Refusal(f"There is no {notebook}. For the kit's grader, a homework is one notebook of its folder's name.")
+        cause = f"There is no {notebook}, so {name} is a plain assignment, for nbgrader's own commands"
+        raise Refusal(f"{cause}. For the kit's, it must be one notebook of that name: see docs/exercises.md.")
     course.settings()
     remedy = f"Put `from {module_of(name)} import check, checkFile` in it, or a line [{name}] in {SETTINGS_FILE}."
     raise Refusal(f"{notebook} is a plain nbgrader assignment, which stock nbgrader grades. {remedy}")
@@ -93,7 +94,7 @@ def blaming_own_files() -> Iterator[None]:
     except (Exception, SystemExit) as error:
         places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
         places += [(str(error.filename), error.lineno)] if isinstance(error, SyntaxError) else []
-        if not (own := [place for place in places if place[0].startswith("checks/")]):
+        if not (own := [place for place in places if is_own_file(place[0])]):
             raise
         told = error.msg if isinstance(error, SyntaxError) else error
         raise Refusal("{}, line {}: {}: {}. Mend that line.".format(*own[-1], type(error).__name__, told)) from None
@@ -118,7 +119,7 @@ def _plan(source: Source, files: Files, seed: str | None) -> Plan:
     for name, text in (file for file in files if file[0] in outline.entries):
         file = run_file(label := file_label(source.homework, name), text)
         if not hasattr(file, "EXERCISE"):
-            simple[name] = file
+            simple[name] = text
         elif isinstance(file.EXERCISE, Exercise) and file.EXERCISE.name == name and file.EXERCISE.parts:
             plan.files[name] = text
         else:
@@ -129,8 +130,8 @@ def _plan(source: Source, files: Files, seed: str | None) -> Plan:
         checks = checks_from(bare)
         checks = checks._replace(outline=outline, own=checks.own | simple.keys())
         with Workers() as workers:
-            for name, file in simple.items():
-                plan.frozen[name] = as_text(frozen(source, checks, name, file, seed, workers.open))
+            for name, text in simple.items():
+                plan.frozen[name] = as_text(frozen(source, checks, name, text, seed, workers.open))
     _refuse_unknown_checks(source, plan)
     return plan
 

@@ -108,6 +108,8 @@ class _Reader:
         if not isinstance(value, dict):
             self.refuse(key, value, f"a table, starting with the line [{key}]")
         for name, item in value.items():
+            if _key(name) in TOP and isinstance(item, str) and not item[:1].isdigit():
+                raise Refusal(f"{self.path}: {name} stands under [{key}]. Move it to the top, above every table.")
             if isinstance(item, dict):  # TOML reads the login jane.doe as a table inside a table
                 yield from self.moments(key, item, f"{prefix}{name}.")
             else:

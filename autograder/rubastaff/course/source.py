@@ -12,6 +12,7 @@ from rubaengine.refusal import Refusal
 from .folder import Course
 
 Json = dict[str, Any]
+KINDS = "grade", "solution", "task", "locked"  # of cell, in nbgrader's metadata
 
 
 class Region(NamedTuple):
@@ -72,7 +73,7 @@ def points_of(cell: Json) -> float | None:
 def _tidied(cell: Json) -> Json:
     cell = cell | {"source": unix_lines("".join(cell["source"])), "metadata": dict(cell.get("metadata", {}))}
     own, kind = nbgrader_of(cell), cell["cell_type"]
-    if any(map(own.get, ("grade", "solution", "task", "locked"))) and not isinstance(own.get("grade_id"), str):
+    if any(map(own.get, KINDS)) and not isinstance(own.get("grade_id"), str):
         raise ValueError(f"a {kind} cell for nbgrader has no id")
     if own.get("grade") or own.get("task"):
         if not re.fullmatch(r"\d+(\.\d+)?", str(own.get("points")).strip()):

@@ -10,7 +10,7 @@ from ..classwork.counting import count_hand_ins
 from ..files import write_whole
 from .folder import Course
 from .kit import IN_PAIRS, kit_source
-from .source import Json, nbgrader_of, read_notebook
+from .source import KINDS, Json, nbgrader_of, read_notebook
 
 EDITIONS = Path(__file__).with_name("editions.json")  # the digest of every notebook that the kit has had
 EDITION = "ruba_edition"  # in a notebook's metadata: the digest that it had before any edit
@@ -21,7 +21,7 @@ def digest_of(notebook: Json) -> str:
     """Blind to what running and saving a notebook changes."""
     cells = [
         [cell["cell_type"], cell["source"], cell.get("attachments") or {}, cell["metadata"].get("tags") or []]
-        + [nbgrader_of(cell).get(key) or 0 for key in ("grade_id", "grade", "solution", "task", "locked")]
+        + [nbgrader_of(cell).get(key) or 0 for key in ("grade_id", *KINDS)]
         + [float(nbgrader_of(cell).get("points", 0))]
         for cell in notebook["cells"]
         if cell["source"].strip() or nbgrader_of(cell)

@@ -9,7 +9,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from rubacheck.plan import Plan, plan_from
+from rubacheck.plan import Plan, is_own_file, plan_from
 from rubaengine.checks import Checks
 from rubaengine.grading import grade_hand_in, noting_the_type, refused
 from rubaengine.opening import Opener
@@ -112,9 +112,9 @@ def mark(scheme: Scheme, checks: Checks, folder: Path, opener: Opener) -> Marked
     return _marked(scheme, report._replace(notes=(*notes, *report.notes), flags=(*flags, *report.flags)), hand_in)
 
 
-def grader_fault(scheme: Scheme, cause: str) -> Marked:
+def grader_fault(scheme: Scheme, cause: str, remedy: str = "Run autograde again.") -> Marked:
     """No score at all, rather than a zero."""
-    reason = f"The grader failed on this hand-in, so it has no score yet. Run autograde again. Cause: {cause}"
+    reason = f"The grader failed on this hand-in, so it has no score yet. {remedy} Cause: {cause}"
     report = Report(scheme.homework, Status.GRADER_FAULT, flags=(reason,))
     return Marked(report, {}, frozenset(), autograded_notebook(scheme.template, report, None, {}, {}), {}, {})
 
@@ -144,7 +144,12 @@ def serve() -> None:
             try:
                 marked = mark(scheme, checks, folder, workers.open)
             except Exception as error:
-                place = traceback.extract_tb(error.__traceback__)[-1]
-                send(grader_fault(scheme, f"{error!r:.200} in {Path(place.filename).name}, line {place.lineno}."))
+                frames = traceback.extract_tb(error.__traceback__)
+                own = [frame for frame in frames if is_own_file(frame.filename)]
+                place = (own or frames)[-1]
+                cause = f"{error!r:.200} in {Path(place.filename).name}, line {place.lineno}."
+                send(
+                    grader_fault(scheme, cause, *([f"Mend {place.filename}, and run autograde again."] if own else []))
+                )
                 return  # its successor starts clean
             send(marked)

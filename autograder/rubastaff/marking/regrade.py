@@ -56,9 +56,10 @@ def regrade(course: Course, homework: str, agreed: Callable[[], bool], log: Logg
         if changes := _changes(old[student], ready[work[student].upload.folder], points):
             changed += 1
             log.info(
-                "%s: %+g\n%s",
+                "%s: %+g%s\n%s",
                 student,
                 sum(by for by, _ in changes),
+                ", before the late penalty" if work[student].late.share else "",
                 "\n".join(f"    {printable(why)}" for _, why in changes),
             )
     total = sum(filter(None, points.values()))

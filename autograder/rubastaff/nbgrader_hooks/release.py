@@ -15,7 +15,7 @@ from traitlets.config import Config
 from ..course.folder import Course
 from ..course.source import Json, Source
 
-_QUIET = logging.Logger("ruba", logging.ERROR)  # or each step lists every cell in the log of whoever is running
+_QUIET = logging.Logger("ruba", logging.CRITICAL)  # or each step lists every cell in the log of whoever is running
 
 
 class ClearPictures(steps.NbGraderPreprocessor):  # type: ignore[misc]
@@ -38,6 +38,7 @@ def released(course: Course, source: Source, enter: bool = False) -> Json:
         for step in (steps.CheckCellMetadata, *before, *([steps.SaveCells] if enter else []), *after):
             notebook, resources = step(config=config, log=_QUIET).preprocess(notebook, resources)
     except (RuntimeError, ValueError, ValidationError) as error:
-        raise Refusal(f"nbgrader cannot release {source.label}: {error}. Mend that cell.") from None
+        cause = str(error.__context__ or error).partition("\n")[0].rstrip(".")
+        raise Refusal(f"nbgrader cannot release {source.label}: {cause}. Mend that cell.") from None
     plain: Json = json.loads(json.dumps(notebook))  # without nbformat's classes, which markers would have to import
     return plain

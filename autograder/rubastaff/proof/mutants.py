@@ -112,9 +112,16 @@ def _slots(tree: ast.AST) -> Iterator[tuple[ast.AST, str, int | None, ast.AST]]:
                     yield parent, field, index, child
 
 
-def _is_docstring(parent: ast.AST, node: ast.AST) -> bool:
-    statement = parent if isinstance(parent, ast.Expr) else node
-    return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+def _wording(tree: ast.AST) -> set[ast.AST]:
+    """Docstrings and the messages of exceptions, which no check reads."""
+    found: set[ast.AST] = set()
+    for node in ast.walk(tree):
+        match node:
+            case ast.Expr(ast.Constant()):
+                found.update(ast.walk(node))
+            case ast.Raise(ast.Call(_, arguments)):
+                found.update(inner for argument in arguments for inner in ast.walk(argument))
+    return found
 
 
 def _change(original: str, source: str) -> str:
@@ -133,12 +140,10 @@ def mutants_of(outline: Outline, cell: str, text: str, solution: Region) -> Iter
     lines = {n for n, (_, inside) in enumerate(marked, 1) if inside or solution.begin not in text}
     exercises, original = [node for node in functions_in(tree) if node.name in outline.subjects], ast.unparse(tree)
     names = {n.id if isinstance(n, ast.Name) else n.arg for n in ast.walk(tree) if isinstance(n, ast.Name | ast.arg)}
-    sources, changes = {original}, list[str]()
+    sources, changes, wording = {original}, list[str](), _wording(tree)
     for parent, field, index, node in sorted(_slots(tree), key=lambda slot: (slot[3].lineno, slot[3].col_offset)):  # type: ignore[attr-defined]
         line = node.lineno  # type: ignore[attr-defined]
-        for variant in (
-            _variants(node, names) if exercises and line in lines and not _is_docstring(parent, node) else ()
-        ):
+        for variant in _variants(node, names) if exercises and line in lines and node not in wording else ():
             holder: Any = vars(parent) if index is None else getattr(parent, field)
             key = field if index is None else index
             holder[key] = variant

@@ -1,0 +1,103 @@
+"""A worker's quick way of running plain code must give just what the guard gives."""
+
+import ast
+import builtins
+import sys
+from contextlib import ExitStack
+from random import Random
+
+import pytest
+from rubaengine.grading import grade_hand_in
+from rubaengine.reader.answers import find_answers
+from rubaengine.reader.document import parse_document
+from rubastaff.proof.corpus import samples
+from rubastaff.proof.samples import edited, script_with
+from rubastaff.workers import client, metering
+from support import CHECKS, OUTLINES
+
+
+@pytest.fixture(scope="module")
+def workers():
+    with client.Workers() as running:
+        yield running
+
+
+def both_ways(workers, homework, entry, source):
+    checks = CHECKS[homework]
+    checks = checks._replace(cells=tuple(c for c in checks.cells if checks.outline.entries[c.parts[0][0]] == entry))
+    hand_in = find_answers(parse_document("work.py", script_with(homework, **{entry: source}).encode()), OUTLINES)
+    quick = grade_hand_in(hand_in, checks, workers.open)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(client, "metered", lambda program: None)
+        assert quick.as_json() == grade_hand_in(hand_in, checks, workers.open).as_json()
+    return quick
+
+
+@pytest.mark.parametrize("sample", Random(1).sample(samples(), 24), ids=lambda sample: sample.name)
+def test_a_sample_gets_the_same_report(workers, sample):
+    entry = OUTLINES[sample.homework].entries[sample.exercise]
+    report = both_ways(workers, sample.homework, entry, sample.source)
+    assert (report.score == report.max_score) == sample.right
+
+
+@pytest.mark.parametrize(
+    ("lines", "passes"),
+    [
+        ("for n in range(9_000): pass", True),
+        ("for n in range(30_000): pass", False),
+        ("[n for n in range(10**6)]", False),
+        ("max(range(10**6), key=lambda n: n)", False),
+        ("def down(n): return n and down(n - 1)\ndown(390)", True),
+        ("def down():\n    try: down()\n    except: pass\ndown()", False),
+        ("def down(): down()\nimport contextlib\nwith contextlib.suppress(RecursionError): down()", False),
+        ("def down():\n    try: down()\n    finally: return\ndown()", False),
+        ("while True:\n    try:\n        while True: pass\n    except: pass", False),
+        ("import sys; sys.modules['rubamazzetto.cards'].card_name(c)", False),
+        ("__import__('rubamazzetto').cards.card_name(c)", False),
+        ("from rubamazzetto.cards import card_name; card_name(c)", False),
+        ("raise ValueError('PermissionError')", False),
+    ],
+)
+def test_limits_and_calls_into_the_kit_are_judged_by_the_guard(workers, lines, passes):
+    source = edited("hw4", "displayCard", "symbols = ", lines.replace("\n", "\n    ") + "\n    symbols = ")
+    report = both_ways(workers, "hw4", "displayCard", source)
+    assert (report.score == report.max_score) == passes
+    assert "PermissionError" not in lines or not report.flags
+
+
+def test_what_earlier_calls_left_behind_is_there_when_the_guard_takes_over(workers):
+    lines = "seen.append(c)\n    for n in range(9_000 * (len(seen) == 9)): pass\n    assert len(seen) != 10\n    "
+    source = "seen = []\n" + edited("hw4", "displayCard", "symbols = ", lines + "symbols = ")
+    assert (
+        "AssertionError"
+        in both_ways(workers, "hw4", "displayCard", source).as_json()["exercises"]["displayCard"]["feedback"]
+    )
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "x = [\n  (a,\n   b)\n  for a in range(n)\n  for b in range(a)\n  if a\n  and b]",
+        "x = sum(1 for a in range(n) if\n  all(b\n   for b in range(1, a)))",
+        "a = 0\nwhile (a <\n  n):\n  a += 1\n  if a % 2:\n    continue\n"
+        "  elif a:\n    x = max(a,\n     min(a,\n     1))\nelse:\n  x = 1",
+        "for a in range(n):\n  try:\n    int('x')\n  except KeyError:\n    pass\n"
+        "  except ValueError:\n    x = 1\n  finally:\n    x = 2",
+        "def each():\n  for a in range(n):\n    yield a\n"
+        "for b in each():\n  match b:\n    case 1: x = 1\n    case _:\n      x = 2",
+    ],
+)
+def test_the_count_is_never_lower_than_the_lines_that_run(body, monkeypatch):
+    tree, counted, traced = ast.parse("def f(n):\n " + body.replace("\n", "\n ")), [], []
+    monkeypatch.setattr(builtins, metering.TICK, lambda lines: not counted.append(lines), raising=False)
+    monkeypatch.setattr(builtins, metering.CAUGHT, bool, raising=False)
+    plain, rewritten, before = {}, {}, sys.gettrace()
+    with ExitStack() as undo:
+        metering._Rewriter((), (), undo).visit(tree.body[0])
+        exec(compile(tree, "", "exec"), rewritten)
+    exec(compile(tree, "", "exec"), plain)
+    rewritten["f"](30)
+    sys.settrace(trace := lambda frame, event, arg: traced.append(event) or trace)
+    plain["f"](30)
+    sys.settrace(before)
+    assert sum(counted) >= traced.count("line") > 30
