@@ -11,7 +11,7 @@ lab: setup  ## Open JupyterLab on the course
 	$(BIN)/jupyter lab $(if $(filter 0,$(shell id -u)),--allow-root) $(LAB_OPTIONS)
 
 test: $(READY)
-	$(BIN)/pytest -n 2 --dist loadscope
+	$(BIN)/pytest -n 2 --dist loadscope --no-loadscope-reorder
 
 quick: $(READY)  ## The tests that need no kernel, browser or nbgrader command
 	$(BIN)/pytest -n 2 -k "not expert" $(QUICK)

@@ -6,6 +6,25 @@ import pytest
 from lab import chromium, running_lab
 from support import ROOT, run
 
+# These start first, so that both cores are busy to the end.
+SLOWEST = (
+    "proof",
+    "routes",
+    "in_a_kernel",
+    "browser",
+    "own_course",
+    "sequences",
+    "week",
+    "reruns",
+    "install",
+    "course",
+)
+
+
+def pytest_collection_modifyitems(items):
+    places = {f"test_{name}.py": place for place, name in enumerate(SLOWEST)}
+    items.sort(key=lambda item: places.get(item.path.name, len(places)))
+
 
 @pytest.fixture(scope="session")
 def new_course(tmp_path_factory):

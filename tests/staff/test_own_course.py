@@ -130,7 +130,11 @@ def test_nothing_hidden_is_in_a_handout(own, handouts):
     for homework, name in (("hw3", "total"), ("hw6", "longest")):
         files = [*(handouts / homework).rglob("*"), *(own / "assignments" / homework).iterdir()]
         text = "".join(path.read_text(encoding="utf-8") for path in files if path.is_file() and path.suffix != ".pyc")
-        assert not [w for w in ("4321", "so_far = so_far", "len(word) > len(best)", "def inputs", "randint(1, sides)") if w in text]
+        assert not [
+            w
+            for w in ("4321", "so_far = so_far", "len(word) > len(best)", "def inputs", "randint(1, sides)")
+            if w in text
+        ]
         full = frozen_from(plan_of(course_at(own), homework, with_hidden=True).frozen[name])
         shipped = json.loads((handouts / homework / "rubacheck" / "plans" / f"{homework}.json").read_bytes())
         assert frozen_from(shipped["frozen"][name]) == full._replace(hidden=[])
