@@ -55,6 +55,8 @@ def _simple_exercise(text: str) -> tuple[Exercise, Part]:
 @lru_cache(maxsize=64)
 def run_file(label: str, source: str) -> ModuleType:
     """One of a course's own files of checks."""
+    if "\0" in source:  # Python's own error names no file or line
+        raise SyntaxError("invalid null character", (label, source.partition("\0")[0].count("\n") + 1, 1, ""))
     module = sys.modules[label] = ModuleType(label)  # where dataclasses look for it
     linecache.cache[label] = (len(source), None, source.splitlines(keepends=True), label)
     exec(compile(source, label, "exec"), vars(module))

@@ -12,6 +12,7 @@ from rubaengine.refusal import Refusal
 from rubaengine.results import State
 from rubaengine.words import counted
 
+from .adding import ANSWER, TASK
 from .freezing import model_hand_in
 from .source import Json, Source, nbgrader_of
 
@@ -58,6 +59,11 @@ def warnings(source: Source, plan: Plan, released: Json) -> Iterator[str]:
     for name in (name for name in outline.homes if name not in outline.stubs):
         markers = " and ".join(source.solution)
         yield f"students get no def line for {name}. To give them one, put the function's body between {markers}."
+    written = [cell["source"] for cell in source.notebook["cells"]]
+    for name in outline.entries:
+        example = ANSWER.format(name=name, begin="", end="").partition("\n")[0]
+        if TASK.format(name=name) in written and not any(example in text for text in written):
+            yield f"{name} has your def line, but still the example's task, about a sum. Rewrite the cell above it."
     kits = [kit.outline for kit in packaged_plans().values() if kit.outline.module == outline.module]
     for name in (name for kit in kits for name in kit.entries if name not in outline.entries | outline.functions):
         speaking = [_named(cell) for cell in cells if re.search(rf"\b{name}\(|`{name}`", cell["source"])]
