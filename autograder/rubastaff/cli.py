@@ -1,5 +1,6 @@
 """The `ruba` command. Each command imports what it needs, because importing nbgrader takes seconds."""
 
+import gc
 import io
 import json
 import logging
@@ -270,6 +271,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")  # suit symbols, whatever the locale
     spare_imports()
+    gc.set_threshold(50_000)  # importing makes many objects and few cycles
     try:
         app()
     except Refusal as problem:
