@@ -94,7 +94,7 @@ def test_a_usual_mistake_is_named(lab, source, mistake):
         ("return x", NUMBER + "\nANYORDER = True", "Did you mean ANY_ORDER"),
         ("return x", NUMBER + " + nothing", "checks/lab-1/f.py, line 2: NameError"),
         ("return x", "def inputs(:", "checks/lab-1/f.py, line 1: SyntaxError"),
-        ("return x", NUMBER + "\0", "checks/lab-1/f.py, line 2: SyntaxError"),
+        ("return x", NUMBER.replace("60", "6\x000"), "checks/lab-1/f.py, line 2: SyntaxError"),
         ("return x", "", "needs a function inputs"),
         ("return x", "EXERCISE = 1", "must be an Exercise"),
     ],
