@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, contextmanager
 from itertools import count
 from pathlib import Path
 
-from .calls.guard import KIT
+from .calls.blame import KIT
 from .calls.records import Call, Fault, Outcome
 from .calls.run import memory_limit
 from .calls.signatures import Function, signature_of

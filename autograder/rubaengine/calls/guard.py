@@ -3,30 +3,25 @@
 Steps are lines run, so a slow machine gives the same verdict as a fast one.
 """
 
-import errno
 import io
-import linecache
-import os
 import sys
 import time
 from _thread import get_ident
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache, wraps
+from functools import wraps
 from inspect import CO_GENERATOR
 from opcode import opmap
-from types import CodeType, FrameType, ModuleType
+from types import CodeType, FrameType
 from typing import Any, NoReturn, ParamSpec, TypeVar
 
-from .plain import MOST_TEXT, plain_text
+from .blame import fault_from, is_students, located, owner
+from .plain import MOST_TEXT
 from .records import COUNT_CHOICES, Call, Fault, Stop
 from .watch import Watcher
 
 MOST_DEPTH = 400  # nested calls; one for each item of a long list is enough
 LONGEST_LIST = 20_000  # a recursion that adds its result to itself doubles it with every call
 CHECK_EVERY = 256
-KIT = ENGINE, GAME, CHECKS, STAFF = "rubaengine", "rubamazzetto", "rubacheck", "rubastaff"
-STANDARD_LIBRARY = os.path.dirname(os.__file__)
-LIBRARY_FOLDERS = ("site-packages", "dist-packages")
 # On 3.11 a one-line `while True: pass` is a jump to itself, which gives no line events.
 SILENT_LOOP = bytes([opmap["JUMP_BACKWARD"], 1]) if sys.version_info < (3, 12) else None
 
@@ -41,19 +36,6 @@ class Stopped(BaseException):
 def seconds_for(steps: int) -> float:
     """The CPU time that backs a step budget: far more than the steps need, unless single lines are slow."""
     return 2 + steps * 10e-6
-
-
-@cache
-def owner(filename: str, module: object) -> str:
-    """Whose code this is: the "kit", a "library" or the "student"."""
-    if isinstance(module, str) and module.partition(".")[0] in KIT:
-        return "kit"
-    installed = filename.startswith((STANDARD_LIBRARY, "<frozen")) or any(name in filename for name in LIBRARY_FOLDERS)
-    return "library" if installed and module != "__main__" else "student"
-
-
-def is_students(frame: FrameType) -> bool:
-    return owner(frame.f_code.co_filename, frame.f_globals.get("__name__")) == "student"
 
 
 class Guard:
@@ -87,7 +69,7 @@ class Guard:
             raise
         except BaseException as error:
             if not self.stopped:
-                self.stopped, self.fault = True, _fault_from(error)
+                self.stopped, self.fault = True, fault_from(error)
             return None
 
     def _traced(self, function: Callable[..., object], args: Sequence[Any], kwargs: Mapping[str, Any]) -> object:
@@ -114,7 +96,7 @@ class Guard:
             while frame and frame.f_code is not Guard.run.__code__:
                 lines.append((frame, frame.f_lineno))
                 frame = frame.f_back
-            self.fault = _located(Fault(kind, name), lines) if kind else None
+            self.fault = located(Fault(kind, name), lines) if kind else None
             self.stopped = True  # last, since at Python's own depth limit the lines above can fail
         raise Stopped
 
@@ -255,50 +237,3 @@ def call_back(function: Callable[..., Result], *args: Any, **kwargs: Any) -> Res
         return function(*args, **kwargs)
     finally:
         guard.in_kit = True
-
-
-def _fault_from(error: BaseException) -> Fault:
-    lines = []
-    entry = error.__traceback__
-    while entry:
-        lines.append((entry.tb_frame, entry.tb_lineno))
-        entry = entry.tb_next
-    kinds = {RecursionError: Stop.RECURSION, MemoryError: Stop.MEMORY, SystemExit: Stop.EXIT}
-    # A student's own exception class could run anything in __str__.
-    own_class = type(error).__module__ == "__main__"
-    message = "" if own_class else plain_text(str(error), 300)
-    denied = type(error) is PermissionError and error.errno in (errno.EPERM, errno.EACCES)
-    fault = Fault(kinds.get(type(error), Stop.ERROR), type(error).__name__, message)
-    bases = tuple(plain_text(base.__name__, 100) for base in type(error).__mro__[:20])
-    return _located(fault._replace(missing=_missing(error), denied=denied, bases=bases), lines[::-1])
-
-
-def _missing(error: BaseException) -> str:
-    if type(error) is AttributeError and type(error.obj) is ModuleType:
-        return plain_text(f"{error.obj.__name__}.{error.name}", 100)
-    if type(error) in (NameError, ImportError, ModuleNotFoundError):
-        return plain_text(str(getattr(error, "name", "") or ""), 100)
-    return ""
-
-
-def _located(fault: Fault, innermost_first: Sequence[tuple[FrameType, int]]) -> Fault:
-    own = [(frame.f_code, line) for frame, line in innermost_first if is_students(frame)]
-    if not own:
-        return fault
-    code, line = own[0]
-    line = line or code.co_firstlineno
-    running = [each.co_name for each, _ in own if not each.co_name.startswith("<")]
-    named = code.co_filename.startswith("<hand-in: ")
-    return fault._replace(
-        file=code.co_filename.removeprefix("<hand-in: ")[:-1] if named else "",
-        line=line,
-        source=plain_text(linecache.getline(code.co_filename, line).strip(), 200),
-        function=next(iter(running), ""),
-        within=tuple(dict.fromkeys(running)),
-        recursing=len(set(running)) < len(running),
-    )
-
-
-def filename_for(label: str) -> str:
-    """The name to compile a hand-in's code under, so that a fault can say where it is."""
-    return f"<hand-in: {label}>"

@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 from types import CodeType
 from typing import NamedTuple
 
-from ..calls.guard import filename_for
+from ..calls.blame import filename_for
 from ..calls.records import Fault
 from ..standins import Cast
 from .answers import HandIn

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator
 
-from ..calls.guard import CHECKS, ENGINE, KIT, STAFF
+from ..calls.blame import CHECKS, ENGINE, KIT, STAFF
 from ..exercise import EDGES
 from .answers import HandIn
 from .statements import Statement

@@ -13,7 +13,7 @@ from .source import Json, is_test, nbgrader_of, points_of
 
 NO_LATE_WORK = "Late work is not accepted."
 EARLY_UPLOADS = "You may upload unfinished work early, since only your last upload is graded."
-IN_PAIRS = "**You and your partner both upload the same file**, with both names at the top."
+BOTH_UPLOAD = "**You and your partner both upload the same file**, with both names at the top."
 ALONE = "**{} is individual work.**"
 NO_PARTNER = "# {} is individual work, so leave these two empty.\n"
 
@@ -48,7 +48,7 @@ def rules(settings: Settings, homework: str, notebook: Json) -> dict[str, str]:
 
 
 def _upload(homework: str, pairs: bool, lateness: str) -> str:
-    who = IN_PAIRS if pairs else ALONE.format(title_of(homework))
+    who = BOTH_UPLOAD if pairs else ALONE.format(title_of(homework))
     return f"Upload `{homework}.ipynb` to the course site. {who} {EARLY_UPLOADS} {lateness}"
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from rubacheck.plan import cast_of
-from rubaengine.calls.guard import CHECKS
+from rubaengine.calls.blame import CHECKS
 from rubaengine.calls.records import Fault
 from rubaengine.definitions import fingerprint, functions_in, outside_names, parameter_names
 from rubaengine.exercise import HIDDEN

@@ -100,8 +100,13 @@ def blaming_own_files() -> Iterator[None]:
         raise Refusal("{}, line {}: {}: {}. Mend that line.".format(*own[-1], type(error).__name__, told)) from None
 
 
+def _without_tests(plan: Plan) -> Checks:
+    """Its exercises alone, since a test cell may name one that is not there."""
+    return checks_from(plan._replace(outline=plan.outline._replace(tests=())))
+
+
 def _refuse_unknown_checks(source: Source, plan: Plan) -> None:
-    known = checks_from(plan._replace(outline=plan.outline._replace(tests=()))).exercises
+    known = _without_tests(plan).exercises
     for cell in plan.outline.tests:
         for name, part in cell.parts:
             lead = f"The test cell {cell.id} in {source.label} calls an unknown check: {name}{part and ', '}{part}."
@@ -125,9 +130,8 @@ def _plan(source: Source, files: Files, seed: str | None) -> Plan:
         else:
             raise Refusal(f"{label}: EXERCISE must be an Exercise with the name {name!r} and at least one part.")
     if simple:
-        # No test cell matters yet, and nothing may stand in for a function that the course has redefined.
-        bare = plan._replace(outline=outline._replace(tests=()))
-        checks = checks_from(bare)
+        checks = _without_tests(plan)
+        # Nothing may stand in for a function that the course has redefined.
         checks = checks._replace(outline=outline, own=checks.own | simple.keys())
         with Workers() as workers:
             for name, text in simple.items():

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Collection, Iterable, Sequence
 
-from rubaengine.calls.guard import KIT
+from rubaengine.calls.blame import KIT
 from rubaengine.definitions import outside_names
 from rubaengine.reader.document import Cell
 from rubaengine.reader.statements import Statement, statements

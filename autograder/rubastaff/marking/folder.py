@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 
-from rubaengine.calls.guard import KIT
+from rubaengine.calls.blame import KIT
 from rubaengine.calls.plain import plain_text
 from rubaengine.outline import Outline
 from rubaengine.reader.answers import HandIn, find_answers, version_of

@@ -17,7 +17,7 @@ from typing import IO, Any, NamedTuple
 import rubacheck
 import rubaengine
 import rubamazzetto
-from rubaengine.calls.guard import LIBRARY_FOLDERS
+from rubaengine.calls.blame import LIBRARY_FOLDERS
 
 SYSTEM_FILES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache", "/dev/urandom")
 STUDENT_FOLDERS = [Path(str(package.__file__)).resolve().parent for package in (rubaengine, rubamazzetto, rubacheck)]
