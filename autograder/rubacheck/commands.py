@@ -46,7 +46,7 @@ def commands_of(module: str) -> Commands:
 
     def checkFile(path: str | None = None) -> None:
         """Check the saved file, as the grader will read it."""
-        from rubaengine.notebook import check_file
+        from rubaengine.whole_file import check_file
 
         from .finding import homeworks_here
 

@@ -3,6 +3,8 @@
 import ast
 import linecache
 import os
+import re
+import sys
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from itertools import islice
@@ -16,8 +18,11 @@ from .examine import Answer
 from .opening import local_answer, no_calls
 from .outline import Outline
 from .reader.answers import HandIn, find_answers, version_of
-from .reader.document import Cell, Unreadable, read_document
-from .reader.statements import statements
+from .reader.document import Cell, Document, Unreadable, read_document
+from .reader.header import FIELDS
+from .reader.packed import without_packed
+from .reader.statements import Statement, statements
+from .screen import shell
 
 MOST_NOTEBOOKS = 30
 
@@ -56,13 +61,39 @@ def _notebooks_here(outlines: Mapping[str, Outline], homework: str) -> Iterator[
 
 
 def own_notebooks(outlines: Mapping[str, Outline], homework: str, namespace: dict[str, Any]) -> list[Path]:
-    """The saved file of this very notebook or, if that cannot be told, each that it could be."""
+    """The saved file of this very notebook or, if that cannot be told, each that it could be. There may be none."""
+    if "google.colab" in sys.modules:  # its notebooks are never on its kernel's disk
+        return []
     if editors := namespace.get("__vsc_ipynb_file__"):
-        return [Path(editors)]
+        return [Path(editors)] if os.path.isfile(editors) else []
     # Jupyter Server gives the name that the notebook had when its kernel started, so it may be out of date.
     started_as = Path(Path(os.environ.get("JPY_SESSION_NAME", "")).name)
     here = dict(_notebooks_here(outlines, homework))
     alike = [path for path, hand_in in here.items() if not unsaved(hand_in, namespace)]
     if started_as.suffix == ".ipynb" and started_as.is_file() and (started_as in alike or not alike):
         return [started_as]
-    return alike or list(here) or [Path(f"{homework}.ipynb")]
+    usual = Path(f"{homework}.ipynb")  # even if it cannot be read, since checkFile then says why
+    return alike or list(here) or [usual] * usual.is_file()
+
+
+def _declared(statement: Statement) -> str:
+    """The function that it defines, even if it cannot be read, or the field of the header that it fills."""
+    match statement.node:
+        case ast.FunctionDef(name):
+            return name
+        case ast.Assign([ast.Name(name)], ast.Constant()) if name in FIELDS and "student_id" in statement.cell.source:
+            return name
+    return found[1] if (found := re.match(r"def\s+(\w+)", statement.text)) else ""
+
+
+def cells_run(name: str) -> Document:
+    """The cells that this kernel has run, without what a later one defined again."""
+    cells, later = list[Cell](), set[str]()
+    for number, source in reversed(list(enumerate(shell().history_manager.input_hist_raw))):
+        cell = Cell("code", without_packed(source), f"cell [{number}]")
+        found, lines = statements(cell, []), cell.source.split("\n")
+        for old in (statement for statement in found if _declared(statement) in later):
+            lines[old.first - 1 : old.last] = [""] * (old.last - old.first + 1)
+        later.update(filter(None, map(_declared, found)))
+        cells.append(cell._replace(source="\n".join(lines)))
+    return Document(name, tuple(reversed(cells)), is_notebook=False)

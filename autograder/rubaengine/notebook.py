@@ -1,10 +1,7 @@
-"""What students call in a notebook: check, retry and checkFile."""
+"""What students call in a notebook: check and retry."""
 
 import os
-import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from html import escape
-from pathlib import Path
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from .calls.records import Call, Outcome
@@ -12,16 +9,10 @@ from .calls.run import memory_limit
 from .checks import Checks
 from .examine import Answer, examine
 from .exercise import Exercise, Part
-from .grading import grade_hand_in
 from .judging import NoAnswer, shown
-from .live import answer_in, own_notebooks, unsaved
-from .outline import Outline
-from .reader.answers import HandIn, find_answers
-from .reader.document import Unreadable, read_document
-from .reader.header import header_of
-from .reader.written import PLACEHOLDER, written_answers
-from .render import MARKS, heading, overall, overview_html, panel, printable, results_html, results_text, safe
-from .results import PartResult, State, told_once
+from .live import answer_in
+from .render import overall, panel, printable, results_html, results_text, safe
+from .results import PartResult, State
 from .screen import CheckFailed, show, stoppable
 from .words import counted
 
@@ -116,7 +107,7 @@ def retry_in(
         print("The checks do not hold the right result for these values, so compare it with what you expect.")
         return
     except (TypeError, ValueError, LookupError, AssertionError):
-        show(*_message(f"The checks cannot judge {name} on these values. Paste the lines again, as they were."))
+        show_problem(f"The checks cannot judge {name} on these values. Paste the lines again, as they were.")
         return
     if outcomes:
         _show_call(outcomes[0], with_result=not result.failure)
@@ -131,53 +122,5 @@ def _show_call(outcome: Outcome, with_result: bool) -> None:
         print("Came back:", shown(outcome.result))
 
 
-def _message(text: str) -> tuple[str, str]:
-    return text, panel(State.FAILED, safe(text))
-
-
-def _reminders(hand_in: HandIn, namespace: dict[str, Any]) -> list[str]:
-    """What no check would notice is missing."""
-    header, written = header_of(hand_in), written_answers(hand_in).values()
-    blank = any(not cell.source for cell in written) or any(
-        PLACEHOLDER in c.source for c in hand_in.document.cells if not written
-    )
-    changed = unsaved(hand_in, namespace) if hand_in.document.is_notebook else []
-    reminders = {
-        f"The saved {' and '.join(changed)} is not the one that you last ran. Save, or run its cell again.": changed,
-        "Your name or your id is still empty, at the top.": hand_in.outline.header
-        and not (header["name"] and header["student_id"]),
-        "The written answer is still blank.": blank,
-    }
-    return [note for note, due in reminders.items() if due]
-
-
-def check_file(checks: Checks, outlines: Mapping[str, Outline], path: str | None, namespace: dict[str, Any]) -> None:
-    if os.environ.get("NBGRADER_EXECUTION"):
-        return  # the grader is running the test cells itself
-    homework = checks.outline.name
-    file, *others = [Path(path)] if path else own_notebooks(outlines, homework, namespace)
-    if others:
-        choices = " or ".join(f"checkFile({str(each)!r})" for each in (file, *others))
-        show(*_message(f"Which of the files in this folder is this notebook? Save it, and then run {choices}."))
-        return
-    try:
-        hand_in = find_answers(read_document(file), outlines, homework)
-    except Unreadable as problem:
-        show(*_message(str(problem)))
-        return
-    with stoppable("the check"):
-        report = grade_hand_in(hand_in, checks)
-    saved = time.strftime("%H:%M on %d %B", time.localtime(file.stat().st_mtime))
-    lead = f"{file.name}, as saved at {saved}: {report.score:g} of {report.max_score:g} points on the public checks."
-    told = told_once(report.results)
-    remarks = [remark for result in told for remark in result.remarks]
-    notes = [*_reminders(hand_in, namespace), *report.flags, *dict.fromkeys(remarks), *report.notes]
-    lines = [f"{MARKS[overall(own)]} {name}: {overall(own)}" for name, own in report.by_exercise().items()]
-    # The saved file can fail where the cells above passed, so the failures are shown here too.
-    failed = [result for result in told if result.state == State.FAILED and result.failure]
-    details = "".join(f"<details><summary>{escape(heading(r))}</summary>{results_html([r])}</details>" for r in failed)
-    show(
-        printable("\n".join([lead, *lines, *notes, *([results_text(failed)] if failed else [])])),
-        f"<p>{safe(lead)}</p>{overview_html(report.results)}{details}"
-        + "".join(f"<p>Note: {safe(n)}</p>" for n in notes),
-    )
+def show_problem(text: str) -> None:
+    show(text, panel(State.FAILED, safe(text)))

@@ -75,7 +75,7 @@ def test_a_print_in_riffle_does_not_flood_the_experiment(kernel):
     loud = edited("hw3", "riffle", "    return", "    print(cards)\n    drawCards(cards)\n    return")
     kernel.open(notebook_with("hw3", riffle=loud))
     assert "riffle prints" in kernel.run("check('riffle', 'once')")
-    assert len(kernel.run("experiment(trials=10)")) < 100 and "image/png" in kernel.kinds
+    assert kernel.run("experiment(trials=10)").split("\n")[1].startswith("riffle: 0, ") and "text/html" in kernel.kinds
 
 
 def test_stopping_a_check_gives_one_line(kernel):

@@ -109,7 +109,7 @@ def test_check_refuses_calls_into_the_kit_and_explains_misuse(tmp_path):
         "check(displayCard)",
         "check('dael')",
         "check('deal')",
-        "checkFile()",
+        "checkFile('hw4.ipynb')",
     )
     assert "belongs to the checks" in shown[2]
     assert "no exercise called 'dael'" in shown[3]

@@ -23,7 +23,7 @@ def defined(source):
 
 
 def click(table, do, **details):
-    table._on_click(table, {"do": do, "turns": table._state["turns"], **details}, [])
+    table._on_click({"do": do, "turns": table._state["turns"], **details})
     return table._state
 
 

@@ -6,13 +6,23 @@ from typing import TYPE_CHECKING
 from .contest import tournament
 from .homework import whyIllegal
 from .pictures import drawCards, drawPosition
+from .plots import drawPlot
 
 if TYPE_CHECKING:
     from .recursion import RecursionTree
     from .riffle_steps import RiffleSteps
     from .table.widget import CardTable
 
-__all__ = ["CardTable", "RecursionTree", "RiffleSteps", "drawCards", "drawPosition", "tournament", "whyIllegal"]
+__all__ = [
+    "CardTable",
+    "RecursionTree",
+    "RiffleSteps",
+    "drawCards",
+    "drawPlot",
+    "drawPosition",
+    "tournament",
+    "whyIllegal",
+]
 
 # Loaded on first use, so that the rules and the checks never import ipywidgets.
 _LAZY = {"CardTable": ".table.widget", "RecursionTree": ".recursion", "RiffleSteps": ".riffle_steps"}

@@ -40,9 +40,10 @@ def position_rows(position: Position) -> list[CardRow]:
     ]
 
 
-def _display(cards: Sequence[CardRow]) -> None:
+def picture_of(cards: Sequence[CardRow]) -> tuple[str, str]:
+    """As text and as HTML."""
     rows = as_tiles(cards)
-    show("\n".join(f"{row[0]}: {row_text(row)}".removeprefix(": ") for row in rows), rows_html(rows))
+    return "\n".join(f"{row[0]}: {row_text(row)}".removeprefix(": ") for row in rows), rows_html(rows)
 
 
 @trusted
@@ -51,7 +52,7 @@ def drawCards(cards: Sequence[Card], label: str = "") -> None:
     if is_card(cards):
         cards = [cards]
     if are_cards(cards):
-        _display([card_row(label, cards)])
+        show(*picture_of([card_row(label, cards)]))
     else:
         print(f"drawCards needs a list of cards like [(7, 'spades')], but it was given {cards!r:.200}")
 
@@ -59,4 +60,4 @@ def drawCards(cards: Sequence[Card], label: str = "") -> None:
 @trusted
 def drawPosition(i: int, N: int, H: Sequence[Sequence[Card]], T: Sequence[Card], P: Stashes) -> None:
     """Draw what player i sees, with the indexes that a move uses."""
-    _display(position_rows(position_of(i, N, H, T, P)))
+    show(*picture_of(position_rows(position_of(i, N, H, T, P))))

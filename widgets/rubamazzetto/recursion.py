@@ -6,22 +6,23 @@ from functools import reduce
 from operator import or_
 from typing import Any, NamedTuple
 
-import anywidget
-import traitlets
 from rubaengine.calls.records import Call, InnerCall, Stop
 from rubaengine.calls.signatures import Function
+from rubaengine.render import safe
 
 from .cards import Card, card_name
-from .frontend import joined
+from .frontend import Widget, joined
+from .frontend.still import Json, with_trouble
 from .game import SUMS, Position
 from .homework import Stashes, Written, described, legal_moves, moves_in, read_position, turn_arguments
 from .pictures import position_rows
 from .searches import argument, named, until_searched
 from .seats import MOST_STEPS, guarded, trouble_with
-from .table.view import Json, card_view
+from .table.view import card_view
 
 MOST_CALLS = 1000
 MOST_ENDLESS_CALLS = 40  # the first calls of a recursion that never ends show all there is to see
+MOST_STILL_CALLS = 40
 MARKS = {
     "found": "✓ found ",
     "again": "✗ added again ",
@@ -177,7 +178,7 @@ def tree_state(getMove: Function, position: Position) -> Json:
     }
 
 
-class RecursionTree(anywidget.AnyWidget):
+class RecursionTree(Widget):
     """Draws every call that your `helper` makes while `getMove(i, N, H, T, P)` runs.
 
     Without a position it plays a 5 on a table of 2, 3 and 5.
@@ -185,7 +186,6 @@ class RecursionTree(anywidget.AnyWidget):
 
     _esm = joined("common.js", "recursion.js")
     _css = joined("common.css", "steps.css")
-    _state = traitlets.Dict().tag(sync=True)
 
     def __init__(
         self,
@@ -203,10 +203,16 @@ class RecursionTree(anywidget.AnyWidget):
             raise ValueError("When i is 0, getMove asks the human and never calls helper. Choose another player.")
         super().__init__(_state=tree_state(getMove, position))
 
-    def __repr__(self) -> str:
+    def _lines(self, most: int) -> list[str]:
         lines = [
             f"{'  ' * n['depth']}{n['edge']}: {n['values']}  {MARKS.get(n['mark'], '')}{n['found']}".rstrip()
             for n in self._state["nodes"]
         ]
-        trouble = self._state["trouble"]
-        return "\n".join([*lines[:200], *self._state["findings"], *([trouble["summary"]] if trouble else [])])
+        return [*lines[:most], *["…"] * (len(lines) > most), *self._state["findings"]]
+
+    def _still(self) -> tuple[str, str]:
+        text = "\n".join(self._lines(MOST_STILL_CALLS))
+        return with_trouble(self._state, text, f"<pre>{safe(text)}</pre>")
+
+    def __repr__(self) -> str:
+        return with_trouble(self._state, "\n".join(self._lines(200)), "")[0]

@@ -4,17 +4,18 @@ import random
 from collections.abc import Sequence
 from typing import Any
 
-import anywidget
-import traitlets
 from rubaengine.calls.guard import call_back
 from rubaengine.calls.records import Call
 from rubaengine.calls.signatures import Function
+from rubaengine.words import counted
 
 from .cards import Card, are_cards, fresh_deck
-from .frontend import joined
+from .frontend import Widget, joined
+from .frontend.still import Json, with_trouble
+from .pictures import card_row, picture_of
 from .riffling import Round, noted_bits, ways_to_riffle
 from .seats import MOST_STEPS, Trouble, guarded, trouble_with
-from .table.view import Json, card_view
+from .table.view import card_view
 
 MOST_ROUNDS = 12
 Draws = list[list[int]]
@@ -66,12 +67,11 @@ def riffle_state(riffle: Function | None, cards: int, rounds: int, seed: int) ->
     return state([each.deck for each in made], bits=[list(each.bits) for each in made], cut=cut)
 
 
-class RiffleSteps(anywidget.AnyWidget):
+class RiffleSteps(Widget):
     """Shows `rounds` riffles of the first `cards` cards of a fresh deck: by your `riffle`, if you give it."""
 
     _esm = joined("common.js", "riffle.js")
     _css = joined("common.css", "steps.css")
-    _state = traitlets.Dict().tag(sync=True)
 
     def __init__(
         self, riffle: Function | None = None, *, cards: int = 10, rounds: int = 1, seed: int | None = None
@@ -81,6 +81,12 @@ class RiffleSteps(anywidget.AnyWidget):
         if cards not in range(2, 41) or rounds not in range(1, MOST_ROUNDS + 1):
             raise ValueError(f"cards must be from 2 to 40, and rounds from 1 to {MOST_ROUNDS}.")
         super().__init__(_state=riffle_state(riffle, cards, rounds, random.randrange(10**6) if seed is None else seed))
+
+    def _still(self) -> tuple[str, str]:
+        deck, (_, *orders) = fresh_deck(), self._state["orders"]
+        rows = [card_row("Fresh", deck[: len(self._state["cards"])])]
+        rows += [card_row(f"After {counted(len(orders), 'riffle')}", [deck[n] for n in last]) for last in orders[-1:]]
+        return with_trouble(self._state, *picture_of(rows))
 
     def __repr__(self) -> str:
         return "RiffleSteps (run this cell in JupyterLab to see it)"

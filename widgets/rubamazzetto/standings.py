@@ -57,9 +57,12 @@ class Standings:
         rules = "hw5" if self._rules.sums else "hw4"
         return CardTable(seats=seats, rules=rules, K=self._rules.values, seed=deal, _script=moves)
 
-    def plot(self) -> "Figure":
-        """The win rates as a matplotlib figure, to change or save."""
-        from .figure import ShownFigure
+    def plot(self) -> "Figure | Standings":
+        """The win rates as a matplotlib figure, to change or save. Without matplotlib, the result draws itself."""
+        try:
+            from .figure import ShownFigure
+        except ImportError:
+            return self
 
         figure = ShownFigure((6, 1 + 0.5 * len(self.win_rate)), layout="tight")
         axes, rates = figure.subplots(), self.win_rate

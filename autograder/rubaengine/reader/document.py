@@ -8,12 +8,14 @@ from typing import Any, NamedTuple
 
 from ..calls.plain import plain_text
 from ..results import Status
+from .packed import without_packed
 from .text import decoded, unix_lines
 
 MOST_BYTES = 50 * 10**6
 MOST_SOURCE = 10**6  # characters in all cells together; outputs do not count
 MOST_LINES = 20_000
 MOST_NESTING = 100
+KERNELS = ("python3", "python")  # JupyterLab's, and the one on a course's site
 NOTICE = "ruba_notice"  # in the metadata of a cell that was made from the course's settings
 
 _SIDE = r"((?:(?![<|=>]{7}).*\n)*)"
@@ -89,7 +91,7 @@ def parse_document(name: str, data: bytes) -> Document:
     if re.match(r'\{\s*("|\}|<{7}|$)', start):
         document = _merged(name, text, notes) if _CONFLICT.search(text) else _notebook(name, text, notes)
     else:
-        document = Document(name, (Cell("code", text, name),), False, tuple(notes))
+        document = Document(name, (Cell("code", without_packed(text), name),), False, tuple(notes))
     sources = [cell.source for cell in document.cells]
     if sum(map(len, sources)) > MOST_SOURCE or sum(s.count("\n") + 1 for s in sources) > MOST_LINES:
         limit = f"{MOST_LINES:,} lines or {MOST_SOURCE:,} characters"
@@ -164,7 +166,7 @@ def _cell(entry: dict[str, Any], number: int) -> Cell:
     kind = entry.get("cell_type")
     return Cell(
         kind if kind in ("markdown", "raw") else "code",
-        plain_text(unix_lines(text), MOST_SOURCE + 1),
+        plain_text(unix_lines(without_packed(text)), MOST_SOURCE + 1),
         f"cell {number}",
         grade_id if isinstance(grade_id, str) else "",
         bool(nbgrader.get("grade") and not nbgrader.get("solution")),
@@ -184,7 +186,7 @@ def _metadata_notes(notebook: dict[str, Any], entries: list[Any]) -> list[str]:
             isinstance(m.get("tags"), list) and "skip-execution" in m["tags"] for m in metadata
         ),
         "The notebook was saved by another editor or for another kernel. The course's Python was used.": (
-            _mapping(own, "kernelspec").get("name", "python3") != "python3" or "colab" in own or "vscode" in own
+            _mapping(own, "kernelspec").get("name", "python3") not in KERNELS or "colab" in own or "vscode" in own
         ),
     }
     return [note for note, found in findings.items() if found]

@@ -12,9 +12,17 @@ function el(tag, attributes = {}, ...children) {
   return node;
 }
 
-function widgetRoot(kind, label) {
+const stateOf = (model) => JSON.parse(model.get("_state"));
+
+// The output before a widget is its still picture, which is for when no view is alive.
+function hidingTheStill(model) {
+  const still = `.${model.get("_still_class")}`;
+  return el("style", {}, `${still} { display: none } .jp-OutputArea-child:has(${still}) { display: none }`);
+}
+
+function widgetRoot(model, kind, label) {
   const attributes = { class: `rm rm-${kind} tex2jax_ignore mathjax_ignore`, role: "group", "aria-label": label };
-  const root = el("div", { ...attributes, tabindex: -1 });
+  const root = el("div", { ...attributes, tabindex: -1 }, hidingTheStill(model));
   root.addEventListener("keydown", (event) => {
     event.stopPropagation();
     if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "s") return;

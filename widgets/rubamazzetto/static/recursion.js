@@ -9,8 +9,8 @@ function positionView(rows) {
 }
 
 function render({ model, el: host }) {
-  const { rows, nodes, marks, findings, trouble } = model.get("_state");
-  const root = widgetRoot("recursion", "The calls of helper");
+  const { rows, nodes, marks, findings, trouble } = stateOf(model);
+  const root = widgetRoot(model, "recursion", "The calls of helper");
   host.append(root);
   root.append(positionView(rows));
   if (trouble) root.append(troublePanel(trouble));

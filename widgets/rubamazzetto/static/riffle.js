@@ -5,8 +5,8 @@ const UNFOLLOWED =
   'Each strip is what it returns for that many rounds. check("riffle") says more.';
 
 function render({ model, el: host }) {
-  const { cards, orders, bits, cut, trouble } = model.get("_state");
-  const root = widgetRoot("riffle", "A riffle, card by card");
+  const { cards, orders, bits, cut, trouble } = stateOf(model);
+  const root = widgetRoot(model, "riffle", "A riffle, card by card");
   host.append(root);
   if (trouble) return void root.append(troublePanel(trouble));
 

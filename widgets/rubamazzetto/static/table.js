@@ -68,11 +68,11 @@ function choiceView(state, { card, indexes }) {
 }
 
 function render({ model, el: host }) {
-  let state = model.get("_state");
+  let state = stateOf(model);
   let chosen = { card: null, indexes: [] };
   let nextStep, silence, restarted;
 
-  const root = widgetRoot("table", "Ruba Mazzetto card table");
+  const root = widgetRoot(model, "table", "Ruba Mazzetto card table");
   const [others, middle, mine] = ["rm-others", "", ""].map((extra) => el("div", { class: `rm-row ${extra}` }));
   const [news, status] = [el("div"), el("strong")];
   const say = el("div", { class: "rm-say", role: "status" }, news, status);
@@ -105,7 +105,7 @@ function render({ model, el: host }) {
     asking,
     log,
     el("div", {}, setup.node, el("details", {}, el("summary", {}, "This position as Python (shows every hand)"), python)),
-    el("small", {}, seed, KEYS),
+    el("small", {}, seed, el("span", { class: "rm-keys" }, KEYS)),
   );
 
   function warn(text) {
@@ -117,7 +117,7 @@ function render({ model, el: host }) {
     if (restarted) return;
     clearTimeout(silence);
     silence = setTimeout(() => warn(SILENT), PATIENCE);
-    model.send(message);
+    model.send(JSON.stringify(message));
   }
 
   function schedule() {
@@ -170,7 +170,7 @@ function render({ model, el: host }) {
 
   function draw() {
     const old = state;
-    state = model.get("_state");
+    state = stateOf(model);
     clearTimeout(silence);
     const focused = root.contains(document.activeElement) && document.activeElement;
     const places = placesOn(felt);

@@ -1,16 +1,13 @@
 """A session as the JSON that table.js draws. Hidden cards are never in it, except in the Python panel."""
 
-from typing import Any
-
 from rubaengine.words import counted
 
 from ..cards import SYMBOLS, Card
+from ..frontend.still import Json
 from ..game import Position, scores, winners
 from ..homework import shown_indexes, stash_dict
 from ..seats import RENUMBERED, name_of
 from .session import HUMAN, Session, Turn
-
-Json = dict[str, Any]
 
 
 def card_view(card: Card, text: str = "") -> Json:

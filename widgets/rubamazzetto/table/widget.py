@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from random import SystemRandom
 from typing import Any
 
-import anywidget
-import traitlets
 from rubaengine.calls.signatures import Function
 
-from ..frontend import joined
+from ..frontend import Widget, joined
+from ..frontend.still import Json, with_trouble
 from ..game import MOST_PLAYERS, MOST_VALUES, SUMS, Move
 from ..homework import read_position
+from ..pictures import picture_of, position_rows
 from ..players import PLAYERS
 from ..seats import Seat, check_seats, name_of, rules_for
 from .session import HUMAN, Session, Setup
-from .view import Json, state_of
+from .view import state_of
 
 SEEDS = 100_000
 
@@ -25,7 +25,7 @@ def _some_seed(seed: int | None) -> int:
     return SystemRandom().randrange(SEEDS) if seed is None else seed
 
 
-class CardTable(anywidget.AnyWidget):
+class CardTable(Widget):
     """A game of Ruba Mazzetto, played by clicking.
 
     getMove   the opponents: your own function, or "random", "greedy" or "expert"
@@ -41,7 +41,6 @@ class CardTable(anywidget.AnyWidget):
 
     _esm = joined("common.js", "table_motion.js", "table_setup.js", "table.js")
     _css = joined("common.css", "table.css")
-    _state = traitlets.Dict().tag(sync=True)
 
     def __init__(
         self,
@@ -75,12 +74,14 @@ class CardTable(anywidget.AnyWidget):
         self._choices: list[Seat] = list(dict.fromkeys([HUMAN, *PLAYERS, *filter(callable, (*chosen, getMove))]))
         self._pace, self._games, self._answers = float(pace), 0, 0
         super().__init__(_state=self._drawn())  # the browser may draw as soon as the widget exists
-        self.on_msg(self._on_click)
 
     def __repr__(self) -> str:
         return "CardTable (run this cell in JupyterLab to play)"
 
-    def _on_click(self, _widget: object, message: dict[str, Any], _buffers: object) -> None:
+    def _still(self) -> tuple[str, str]:
+        return with_trouble(self._state, *picture_of(position_rows(self._session.position._replace(turn=0))))
+
+    def _on_click(self, message: Json) -> None:
         session = self._session
         try:
             match message:
@@ -100,7 +101,7 @@ class CardTable(anywidget.AnyWidget):
         finally:
             self._state = self._drawn()
 
-    def _new_game(self, form: dict[str, Any]) -> None:
+    def _new_game(self, form: Json) -> None:
         old = self._session.setup
         seats = tuple(self._choices[choice] for choice in form["seats"])
         rules = rules_for(form["rules"], seats, form["K"])
