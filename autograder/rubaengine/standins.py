@@ -85,10 +85,12 @@ class Cast:
 
     def supplied(self, *stand_ins: Function, given: bool = True) -> dict[str, Role]:
         """The student's own version runs if only it can take the call or, for a given one, if the call's way is so."""
+        fitting: dict[tuple[object, ...], bool] = {}  # by the call's shape, since binding is slow
 
         def role(stand_in: Function, own: Function | None, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
             self.met_own |= given and own is not None
-            fits = _as_given(stand_in, args, kwargs) is not None
+            if (fits := fitting.get(shape := (stand_in, len(args), *kwargs))) is None:
+                fits = fitting[shape] = _as_given(stand_in, args, kwargs) is not None
             if own and (not fits or (given and self.call.way)):
                 return call_back(own, *args, **kwargs)
             if not fits:

@@ -65,6 +65,8 @@ def _side(bit: object) -> int | str:
 
 def noted_bits(drawn: Any, draws: list[list[Any]]) -> Any:
     """Add what a `bits` returned to `draws`, in whatever form a student's own version gives it, and pass it on."""
+    if len(draws) >= MOST_DRAWS:
+        return drawn
     noted: list[int | str] = []
 
     def one_by_one() -> Iterator[Any]:
@@ -72,8 +74,7 @@ def noted_bits(drawn: Any, draws: list[list[Any]]) -> Any:
             noted.append(_side(bit))
             yield bit
 
-    if len(draws) < MOST_DRAWS:
-        draws.append(noted)
+    draws.append(noted)
     if isinstance(drawn, Iterator):
         return one_by_one()
     noted += map(_side, islice(drawn if isinstance(drawn, Iterable) else [drawn], 10_000))

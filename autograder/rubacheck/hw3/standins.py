@@ -31,6 +31,8 @@ class DeckCast(CardCast):
     def roles(self) -> dict[str, Role]:
         draw = self.supplied(self.bits)["bits"]
         others = self.supplied(createDeck, self.shuffle, self.riffle, entropy, given=False)
+        if self.call.repeat > 1:  # only the results are tallied, and there may be 100,000 draws
+            return others | {"bits": draw}
         return others | {"bits": lambda *call: noted_bits(draw(*call), self.events)}
 
     def perform(self, name: str, function: Function, own: Collection[str] = ()) -> Outcome:

@@ -109,6 +109,7 @@ class Guard:
         watcher = self.watcher
         countdown, depth = CHECK_EVERY, 0
         watched: CodeType | None = None
+        harmless: dict[int, CodeType] = {}  # libraries' code, by id, which is quicker than its own hash
 
         def on_line(frame: FrameType, event: str, arg: object) -> Any:
             nonlocal countdown, depth
@@ -138,9 +139,8 @@ class Guard:
 
         def on_call(frame: FrameType, event: str, arg: object) -> Any:
             nonlocal depth, watched
-            if self.in_kit:
+            if self.in_kit or id(code := frame.f_code) in harmless:
                 return None
-            code = frame.f_code
             if code is watched and depth < MOST_DEPTH and watcher and not self.stopped:  # nearly every call
                 depth += 1
                 watcher.enter(frame)
@@ -162,7 +162,9 @@ class Guard:
             if whose == "library":
                 if self.choices is not None and code.co_name.startswith("_randbelow"):
                     self.choices.append(frame.f_locals.get("n", 0))
-                elif code.co_name in self.banned and frame.f_back and is_students(frame.f_back):
+                elif code.co_name not in self.banned:
+                    harmless[id(code)] = code
+                elif frame.f_back and is_students(frame.f_back):
                     self.library.add(f"{frame.f_globals.get('__name__')}.{code.co_name}")
             # The garbage collector may finish the kit's own generators at any moment.
             elif code is not _TRUSTED and not code.co_flags & CO_GENERATOR and code.co_name != "__del__":
