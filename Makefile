@@ -1,14 +1,20 @@
 PYTHON ?= python3
+HOMEWORKS ?= hw3 hw4 hw5
 BIN := $(CURDIR)/.venv/bin
 READY := .venv/installed
 QUICK := tests/engine $(addprefix tests/,checks/test_checks.py checks/test_fairness.py widgets/test_game.py \
   widgets/test_studio.py staff/test_confinement.py staff/test_course_files.py)
 export PATH := $(BIN):$(PATH)
+# The tests start hundreds of commands, and each would compile the kit again.
+unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: lab test quick newer demo setup lint assignments proof
+.PHONY: lab site test quick newer demo setup lint assignments proof
 
 lab: setup  ## Open JupyterLab on the course
 	$(BIN)/jupyter lab $(if $(filter 0,$(shell id -u)),--allow-root) $(LAB_OPTIONS)
+
+site: $(READY)  ## Build the students' site in site/, and preview it. HOMEWORKS=hw3 leaves out the later ones
+	$(BIN)/ruba site $(HOMEWORKS) --out site --serve
 
 test: $(READY)
 	$(BIN)/pytest -n 2 --dist loadscope --no-loadscope-reorder
@@ -44,7 +50,7 @@ proof: $(READY)  ## Run the checks against mutants and sample answers
 $(READY): pyproject.toml constraints.txt
 	@$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'Python 3.11 or later is needed: make PYTHON=python3.12')"
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[test,lint]"
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[site,test,lint]"
 	touch $@
 
 gradebook.db: | $(READY)

@@ -20,4 +20,4 @@ dependencies:
   - typer>=0.12
   - pip
   - pip:
-      - --editable .[test]
+      - --editable .[site,test]

@@ -18,6 +18,8 @@ from playwright.sync_api import Browser, Page, sync_playwright
 
 TOKEN = "local-test"
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+NO_OTHER_HOST = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+IS_IDLE = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
 SETTINGS = {
     "@jupyterlab/apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
     "@jupyterlab/apputils-extension/themes": {"adaptive-theme": True},
@@ -30,6 +32,16 @@ def chromium() -> str | None:
     return next(filter(None, map(shutil.which, names)), None)
 
 
+@contextmanager
+def running_chromium() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium(), args=[*QUIET, NO_OTHER_HOST])
+        try:
+            yield browser
+        finally:
+            browser.close()
+
+
 class Lab:
     def __init__(self, root: Path, url: str, browser: Browser) -> None:
         self.root, self.url, self.browser = root, url, browser
@@ -38,7 +50,6 @@ class Lab:
     def page(self, path: str, width: int = 1100, height: int = 1300, **options: Any) -> Page:
         page = self.browser.new_context(viewport={"width": width, "height": height}, **options).new_page()
         page.set_default_timeout(60_000)
-        page.route(lambda url: not url.startswith(self.url), lambda route: route.abort())
         page.request.get(f"{self.url}/lab?token={TOKEN}")  # logs in, by setting a cookie
         page.goto(f"{self.url}/{path}")
         return page
@@ -46,11 +57,13 @@ class Lab:
     def open(self, name: str, **options: Any) -> Page:
         self.count += 1
         page = self.page(f"lab/workspaces/w{self.count}/tree/{name}", **options)
-        page.wait_for_function(
-            "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
-        )
+        page.wait_for_function(IS_IDLE)
         page.evaluate("jupyterapp.shell.collapseLeft()")
         return page
+
+    def close_pages(self) -> None:
+        for context in self.browser.contexts:
+            context.close()
 
     def run(self, *cells: str, **options: Any) -> Page:
         """Open a new notebook of these code cells, and run them all."""
@@ -110,10 +123,8 @@ def running_lab(root: Path, home: Path) -> Iterator[Lab]:
             except OSError:
                 assert server.poll() is None, (home / "lab.log").read_text()
                 time.sleep(0.1)
-        with sync_playwright() as playwright:
-            browser = playwright.chromium.launch(executable_path=chromium(), args=QUIET)
+        with running_chromium() as browser:
             yield Lab(root, url, browser)
-            browser.close()
     finally:
         server.terminate()
         server.wait()

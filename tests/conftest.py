@@ -8,6 +8,7 @@ from support import ROOT, run
 
 # These start first, so that both cores are busy to the end.
 SLOWEST = (
+    "site_in_a_browser",
     "proof",
     "routes",
     "in_a_kernel",
@@ -57,6 +58,12 @@ def browser_needed():
 
 
 @pytest.fixture(scope="module")
-def lab(browser_needed, new_course, tmp_path_factory):
+def lab_server(browser_needed, new_course, tmp_path_factory):
     with running_lab(new_course(), tmp_path_factory.mktemp("jupyter")) as running:
         yield running
+
+
+@pytest.fixture
+def lab(lab_server):
+    yield lab_server
+    lab_server.close_pages()

@@ -87,21 +87,58 @@ def update(yes: YesOption = False) -> None:
     update(course_at(Path.cwd()), partial(_agreed, yes), _say)
 
 
+def _course_to_hand_out(homeworks: list[str]) -> "Course":
+    from .course.folder import unconfigured
+    from .course.plans import nearest_course
+
+    course, here = nearest_course(Path.cwd()), unconfigured(Path.cwd(), Path("solutions"))
+    is_here = any(here.notebook("source", homework.lower()).is_file() for homework in homeworks)
+    return here if is_here and not course.config else course
+
+
 @app.command()
 def handout(
     homework: HomeworkArgument,
-    out: Annotated[Path | None, typer.Option(metavar="FILE.zip", help="Where to write it. Default: hwN.zip")] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Where to write it. Default: hwN.zip, or hwN.ipynb")
+    ] = None,
+    single: Annotated[
+        bool, typer.Option("--single", help="Write one notebook that needs no other file: for Colab, VS Code or a hub.")
+    ] = False,
 ) -> None:
     """Zip what students get for one homework, if its model answers earn full marks. It holds none of those."""
-    from .course.folder import unconfigured
-    from .course.handout import hand_out
-    from .course.plans import homework_named, nearest_course
+    from .course.plans import homework_named
+    from .handouts.one_file import hand_out
 
-    course, here = nearest_course(Path.cwd()), unconfigured(Path.cwd(), Path("solutions"))
-    course = here if not course.config and here.notebook("source", homework.lower()).is_file() else course
+    course = _course_to_hand_out([homework])
     with _in_words(course):
         homework = homework_named(course, homework)
-        _say(*hand_out(course, homework, out or Path(f"{homework}.zip")))
+        _say(*hand_out(course, homework, out or Path(f"{homework}.{'ipynb' if single else 'zip'}"), single))
+
+
+@app.command()
+def site(
+    homeworks: Annotated[
+        list[str] | None, typer.Argument(metavar="HOMEWORK...", help="All that the site is to have, such as hw3 hw4.")
+    ] = None,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to put on a web host.")] = Path("site"),
+    serve: Annotated[bool, typer.Option("--serve", help="Then preview it. With no homework, only preview.")] = False,
+) -> None:
+    """Build a static site on which students do the homeworks in their browser, with nothing to install."""
+    from .course.plans import homework_named
+    from .handouts.site.preview import preview
+
+    if not (homeworks or serve):
+        raise Refusal("Name the homeworks that the site is to have, such as `ruba site hw3 hw4`.")
+    if homeworks:
+        from .handouts.site.build import build_site
+
+        course = _course_to_hand_out(homeworks)
+        with _in_words(course):
+            names = list(dict.fromkeys(homework_named(course, homework) for homework in homeworks))
+            build_site(course, names, out, _say)
+    if serve:
+        preview(out, _say)
 
 
 @contextmanager
@@ -137,7 +174,7 @@ def _agreed(yes: bool) -> bool:
 
 
 def _say(*lines: str) -> None:
-    print(*map(printable, lines), sep="\n")
+    print(*map(printable, lines), sep="\n", flush=True)
 
 
 @app.command()

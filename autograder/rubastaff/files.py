@@ -36,3 +36,12 @@ def zipped(files: Mapping[str, str | bytes], executable: Iterable[str] = ()) -> 
 def on_disk(name: str) -> str:
     """Whatever the locale, names on disk are UTF-8."""
     return os.fsdecode(name.encode())
+
+
+def package_files(folders: Iterable[Path]) -> dict[str, bytes]:
+    return {
+        path.relative_to(folder.parent).as_posix(): path.read_bytes()
+        for folder in folders
+        for path in sorted(folder.rglob("*"))
+        if path.suffix in (".py", ".js", ".css", ".json", ".typed") and ".ipynb_checkpoints" not in path.parts
+    }

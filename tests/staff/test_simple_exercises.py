@@ -8,8 +8,8 @@ from authoring import add_cells, answer, cell, rewrite
 from rubaengine.refusal import Refusal
 from rubastaff.course.adding import add_exercise
 from rubastaff.course.folder import course_around, course_at
-from rubastaff.course.handout import hand_out
 from rubastaff.course.plans import homework_named, own_homeworks
+from rubastaff.handouts.one_file import hand_out
 from rubastaff.marking.one_file import grade_in_full
 from support import edit_source
 

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
+from browsing import assert_accessible, assert_only_pictures_are_left, play_to_the_end
 from lab import command, rewrite_cell
 from playwright.sync_api import expect
 from rubastaff.proof.samples import cell_named, edited, model_answers, model_notebook
@@ -12,29 +12,6 @@ from support import exported, hand_in, run
 IMPORTS = "import random\nfrom rubamazzetto import *"
 GET_MOVE = model_answers("hw5")["getMove"]
 MARKUP = "<img src=x onerror=alert(1)><b>$x$</b>"
-expect.set_options(timeout=60_000)
-
-
-def assert_accessible(page, selector):
-    for scheme in ("light", "dark"):
-        page.emulate_media(color_scheme=scheme)
-        page.wait_for_selector(f'body[data-jp-theme-light="{str(scheme == "light").lower()}"]', state="attached")
-        page.wait_for_selector("#jupyterlab-splash", state="detached")
-        violations = Axe().run(page, context=selector).response["violations"]
-        assert [(v["id"], v["nodes"][0]["html"]) for v in violations if v["impact"] in ("serious", "critical")] == []
-
-
-def play_to_the_end(page, move):
-    table = page.locator(".rm-table")
-    while (
-        page.wait_for_selector(".rm-table:is([data-mode=human], [data-mode=over])").get_attribute("data-mode") != "over"
-    ):
-        turns = table.get_attribute("data-turns")
-        move(table)
-        expect(table).not_to_have_attribute("data-turns", turns)
-    points = [int(n) for n in re.findall(r"(\d+)\spoint", " ".join(table.locator(".rm-name").all_inner_texts()))]
-    expect(table.get_by_role("status")).to_contain_text(f"with {max(points)} points")
-    return points
 
 
 def test_a_full_game_by_mouse_against_the_students_code(lab):
@@ -62,7 +39,7 @@ def test_a_full_game_by_mouse_against_the_students_code(lab):
             match.click()
         table.locator(".rm-primary").click()
 
-    assert min(play_to_the_end(page, move)) >= 0
+    assert min(play_to_the_end(page.locator(".rm-table"), move)) >= 0
     log = page.locator(".rm-log").inner_text()
     assert "Player 0 plays" in log and "steals" in log
 
@@ -84,7 +61,7 @@ def test_a_full_game_by_keyboard_fires_no_notebook_shortcut(lab):
         expect(table.locator(".rm-choice code")).to_be_visible()
         page.keyboard.press("p")
 
-    assert sum(play_to_the_end(page, move)) == 220
+    assert sum(play_to_the_end(page.locator(".rm-table"), move)) == 220
     page.keyboard.press("x")
     assert page.locator(".jp-Notebook .jp-CodeCell").count() == 2
     assert page.evaluate("document.querySelector('.rm-table').getAnimations({subtree: true}).length") == 0
@@ -147,6 +124,24 @@ def test_stepping_through_a_recursion_tree_and_a_riffle(lab):
     riffle.get_by_role("button", name="Next").click()
     expect(riffle.get_by_role("status")).to_contain_text("1 of spades falls from the first half")
     assert_accessible(page, ".rm")
+
+
+def test_a_reopened_notebook_shows_pictures_until_its_cells_are_run_again(lab):
+    page = lab.run(IMPORTS, GET_MOVE, "CardTable(pace=60)", "RecursionTree(getMove)", "RiffleSteps()")
+    expect(page.locator(".rm")).to_have_count(3)
+    expect(page.locator(".rm-still").filter(visible=True)).to_have_count(0)
+    page.evaluate("jupyterapp.shell.currentWidget.context.save()")
+    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+    saved = lab.root / page.evaluate("jupyterapp.shell.currentWidget.context.path")
+    page = lab.open(saved.name)
+    expect(page.get_by_text("model not found")).to_have_count(3)  # which JupyterLab still writes, out of sight
+    assert_only_pictures_are_left(page, 3)
+    command(page, "notebook:run-all-cells")
+    expect(page.locator(".rm").filter(visible=True)).to_have_count(3)
+
+    # On another computer, it is not trusted.
+    saved.with_name("theirs.ipynb").write_text(saved.read_text().replace("pace=60", "pace=50"))
+    assert_only_pictures_are_left(lab.open("theirs.ipynb"), 3)
 
 
 @pytest.mark.parametrize("homework", ["hw3", "hw4", "hw5"])

@@ -1,11 +1,14 @@
 """The table's session, the recursion tree and the tournament, without a browser."""
 
 import random
+import re
+from base64 import b64decode
 from random import Random
+from xml.etree import ElementTree
 
 import pytest
 from rubacheck.hw5.turns import CROWDED
-from rubamazzetto import CardTable, RecursionTree, RiffleSteps, tournament
+from rubamazzetto import CardTable, RecursionTree, RiffleSteps, plots, tournament
 from rubamazzetto.game import SINGLES, SUMS, after, dealt, shuffled_game, why_illegal
 from rubamazzetto.homework import turn_arguments
 from rubamazzetto.players import PLAYERS
@@ -216,3 +219,23 @@ def test_hidden_cards_cannot_affect_the_expert(rules, players):
 
 def test_the_expert_beats_greedy():
     assert tournament(["expert", "greedy"], games=20, seed=1).win_rate["expert"] > 0.65
+
+
+@pytest.mark.parametrize(
+    "lines", [{"a": [0, 2.5, 1]}, {"<b>": [-3e9, 1e9], "level": 7}, {"flat": [0]}, {"none": []}, {}]
+)
+def test_a_plot_is_sound_svg_with_every_point_inside_its_axes(lines, monkeypatch):
+    monkeypatch.setattr(plots, "show", lambda text, html: shown.append(html))
+    shown = []
+    plots.drawPlot(lines, "x & y", "<script>")
+    svg = ElementTree.fromstring(b64decode(re.search(r"base64,([^\"]*)", shown[0])[1]))
+    dots = [(float(dot.get("cx")), float(dot.get("cy"))) for dot in svg.findall("{*}circle")]
+    assert len(dots) == sum(len(line) for line in lines.values() if isinstance(line, list))
+    assert all(plots.LEFT <= x <= plots.RIGHT and plots.TOP <= y <= plots.BOTTOM for x, y in dots)
+    assert {*lines, "x & y", "<script>"} <= set(svg.itertext()) and "<script>" not in shown[0]
+
+
+@pytest.mark.parametrize("lines", [[1, 2], {"a": [1, None]}, {"a": "text"}, {"a": [float("nan")]}, {"a": 10**400}])
+def test_a_plot_of_what_is_no_numbers_says_so(lines, capsys):
+    plots.drawPlot(lines)
+    assert capsys.readouterr().out.startswith("drawPlot needs names and numbers")

@@ -11,7 +11,7 @@ from functools import partial
 from types import FunctionType, MethodType, SimpleNamespace
 from typing import Any, NoReturn
 
-from .doubles import double, doubles_for
+from .doubles import double, doubles_for, is_double
 from .guard import current_guard, trusted
 from .rebinding import rebind
 from .signatures import Function
@@ -70,7 +70,8 @@ def replaced(namespace: dict[str, Any], values: Mapping[str, object]) -> Iterato
 @contextmanager
 def surrounded(namespace: dict[str, Any], roles: Collection[str]) -> Iterator[None]:
     """Within this, the functions of `namespace` meet doubles for input() and for the names in `roles`."""
-    real_input, swaps = builtins.input, dict[int, Function]()
+    swaps = dict[int, Function]()
+    input_code = None if is_double(builtins.input) else getattr(builtins.input, "__code__", None)
 
     def swap(value: Any) -> Any:
         kind = type(value)
@@ -78,8 +79,9 @@ def surrounded(namespace: dict[str, Any], roles: Collection[str]) -> Iterator[No
             return double(value.__name__, value) if value.__name__ in roles else value
         if kind is partial and (inner := swap(value.func)) is not value.func:
             return partial(inner, *value.args, **value.keywords)
-        # In a kernel, input is a method, and a new object each time.
-        return typed_input if kind is MethodType and value == real_input else swaps.get(id(value), value)
+        # In a kernel, input is a new method or function for each cell, with the same code.
+        is_input = kind in (MethodType, FunctionType) and getattr(value, "__code__", _ABSENT) is input_code
+        return typed_input if is_input else swaps.get(id(value), value)
 
     with ExitStack() as undo:
         for (module, name), replacement in REPLACEMENTS.items():

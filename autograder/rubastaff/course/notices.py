@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter, defaultdict
-from datetime import datetime
 
 from rubaengine.outline import Outline, title_of
 from rubaengine.reader.document import NOTICE
@@ -18,7 +17,9 @@ ALONE = "**{} is individual work.**"
 NO_PARTNER = "# {} is individual work, so leave these two empty.\n"
 
 
-def _moment(due: datetime) -> str:
+def due_date(settings: Settings, homework: str) -> str:
+    if not (due := settings.homeworks[homework].due):
+        return ""
     return f"{due:%A} {due.day} {due:%B %Y at %H:%M} ({getattr(due.tzinfo, 'key', None) or due.tzname()})"
 
 
@@ -37,7 +38,7 @@ def rules(settings: Settings, homework: str, notebook: Json) -> dict[str, str]:
     who = "your partner and the course's staff" if own.pairs else "the course's staff"
     told = {
         "Course": settings.title,
-        "Due": _moment(own.due) + "." if own.due else "See the course site.",
+        "Due": due_date(settings, homework) + "." if own.due else "See the course site.",
         "Worth": f"{counted(automatic + by_hand, 'point')}{split}.",
         "Working": "In pairs." if own.pairs else "On your own.",
         "Lateness": _on_lateness(settings),
@@ -89,7 +90,8 @@ def _retitled(cell: Json, title: str) -> Json:
     return cell | {"source": source, "metadata": cell["metadata"] | {NOTICE: True}}
 
 
-def with_notices(released: Json, outline: Outline, settings: Settings) -> Json:
+def with_notices(released: Json, outline: Outline, settings: Settings, opening: str = "", ending: str = "") -> Json:
+    """`opening` and `ending` are what one way of handing out adds to the rules, and to how to hand in."""
     homework, worth = outline.name, _worth(outline)
     own, cells = settings.homeworks[homework], list[Json]()
 
@@ -105,7 +107,7 @@ def with_notices(released: Json, outline: Outline, settings: Settings) -> Json:
         cells.append(_retitled(rest.pop(0), own.title) if own.title else rest.pop(0))
     elif own.title:
         add(f"# {own.title}")
-    add(as_list(rules(settings, homework, released)))
+    add(as_list(rules(settings, homework, released)) + (opening and f"\n\n{opening}"))
     for cell in rest:
         if sentences := worth.get(nbgrader_of(cell).get("grade_id", "")):
             add("\n\n".join(sentences))
@@ -113,5 +115,5 @@ def with_notices(released: Json, outline: Outline, settings: Settings) -> Json:
         cells.append(cell | {"source": _header_for(cell["source"], homework, own.pairs)} if is_header else cell)
         if (points := points_of(cell)) and not is_test(cell):
             add(f"That is worth **{counted(points, 'point')}**, and is marked by hand.")
-    add(closing(settings, homework))
+    add((ending and f"{ending}\n\n") + closing(settings, homework))
     return released | {"cells": cells}

@@ -4,9 +4,8 @@ import json
 
 from ..classwork.people import Person
 from ..course.folder import Course
-from ..course.handout import package_files
 from ..course.settings import POLICIES, SETTINGS_FILE
-from ..files import zipped
+from ..files import package_files, zipped
 from ..gradebook.connection import open_gradebook
 from ..gradebook.students import people_in
 from ..marking.whole_class import scheme_of

@@ -1,0 +1,81 @@
+"""What every way of handing out shares. Nothing is written unless the model answers earn full marks."""
+
+from collections.abc import Sequence
+from importlib import metadata
+from pathlib import Path
+from typing import NamedTuple
+
+from rubacheck.finding import packaged_plans
+from rubacheck.plan import Plan
+from rubaengine.refusal import Refusal
+
+from ..course.assignment import write_assignment
+from ..course.folder import Course
+from ..course.lock import only_writer
+from ..course.model import try_model_answers
+from ..course.notices import with_notices
+from ..course.plans import plan_of
+from ..course.proofreading import demands, refuse_leaks, warnings
+from ..course.settings import Settings
+from ..course.source import Json, Source, read_source
+from ..files import package_files
+from ..gradebook.cells import keep_in_step
+from ..gradebook.connection import open_gradebook
+from ..nbgrader_hooks.release import released
+from ..workers.launch import STUDENT_FOLDERS
+
+
+class Release(NamedTuple):
+    source: Source
+    plan: Plan
+    notebook: Json  # without answers, and not yet with the course's notices
+    settings: Settings
+
+    @property
+    def name(self) -> str:
+        return self.plan.outline.name
+
+    @property
+    def title(self) -> str:
+        return self.settings.homeworks[self.name].title or self.plan.outline.title
+
+    def for_students(self, opening: str = "", ending: str = "") -> Json:
+        return with_notices(self.notebook, self.plan.outline, self.settings, opening, ending)
+
+
+def refuse_the_courses_own(course: Course, out: Path) -> None:
+    for step in ("source", "release", "submitted", "autograded"):
+        folder = course.root / course.options[f"{step}_directory"]
+        if out.resolve().is_relative_to(folder.resolve()):
+            raise Refusal(f"{out} is inside {course.shown(folder)}, which nbgrader uses. Choose another --out.")
+
+
+def checked_release(course: Course, homework: str) -> Release:
+    source, plan = read_source(course, homework), plan_of(course, homework)
+    notebook = released(course, source)
+    try_model_answers(course, source, "so nothing was handed out")
+    refuse_leaks(source, plan, notebook)
+    return Release(source, plan, notebook, course.settings())
+
+
+def student_packages(releases: Sequence[Release]) -> dict[str, bytes]:
+    """No answers, hidden cases or staff code."""
+    files, modules = package_files(STUDENT_FOLDERS), {release.plan.outline.module for release in releases}
+    for replaced in (plan.outline for plan in packaged_plans().values() if plan.outline.module in modules):
+        del files[f"rubacheck/plans/{replaced.name}.json"]
+    files["LICENSE"] = (metadata.distribution("rubamazzetto").read_text("licenses/LICENSE") or "").encode()
+    return files | {f"rubacheck/plans/{each.name}.json": each.plan.as_text().encode() for each in releases}
+
+
+def record_release(course: Course, release: Release) -> list[str]:
+    """Bring assignments/ and the gradebook into step with what students got. Returns the lines of a summary."""
+    source, plan, notebook, _ = release
+    lines, doubts = list(demands(plan)), list(warnings(source, plan, notebook))
+    if course.config:
+        with only_writer(course), open_gradebook(course) as gradebook:
+            write_assignment(course, plan, notebook)
+            lines.append(f"{course.shown(course.notebook('release', release.name))} is the same notebook.")
+            if not keep_in_step(course, gradebook, source):
+                remedy = f"Run `ruba regrade {release.name}`."
+                doubts.append(f"the cells or points have changed since grading began. {remedy}")
+    return [*lines, *(f"Warning: {warning}" for warning in doubts)]

@@ -1,0 +1,1 @@
+"""`ruba site`: the homeworks in JupyterLite, as files that any web host can serve."""

@@ -1,0 +1,46 @@
+"""What the site tells students: its front page, and its words in each notebook."""
+
+from collections.abc import Sequence
+from html import escape
+from urllib.parse import quote
+
+from ...course.notices import due_date
+from ...course.source import notebook_text
+from ...course.updating import digest_of
+from ...template import filled
+from ..release import Release
+
+APP = "jupyter"  # its folder. A browser files students' work under this address, so it can never change.
+KERNEL = {"name": "python", "display_name": "Python (Pyodide)", "language": "python"}
+OPENING = (
+    "**On the course's web page, your work lives in this browser, on this device.** It is saved as you type, "
+    "but nobody else has it, and a private window or clearing the browser's data loses it. So press "
+    "**Save and download** at the end of each sitting. "
+    "With that file, **Open a downloaded file** carries on anywhere.\n\n"
+    "With no keyboard, run a cell with the ▶ button. In a browser, ■ can stop a cell only by restarting Python. "
+    "It offers to, and your code is kept."
+)
+ENDING = "On the course's web page, **Save and download** at the top gives you the file. That does not hand it in."
+
+
+def site_notebook(release: Release) -> str:
+    notebook = release.for_students(OPENING, ENDING)
+    own = {"kernelspec": KERNEL, "ruba_site": digest_of(notebook)}  # by which an older copy is known
+    return notebook_text(notebook | {"metadata": notebook["metadata"] | own})
+
+
+def _card(release: Release) -> str:
+    address = f"{APP}/notebooks/index.html?path={quote(f'{release.name}/{release.name}.ipynb')}"
+    heading = release.for_students()["cells"][0]["source"].lstrip().partition("\n")[0]
+    title = heading.removeprefix("# ") if heading.startswith("# ") else release.title
+    due = due_date(release.settings, release.name)
+    return (
+        f'<div class="card"><h3><a href="{escape(address)}">{escape(title)}</a></h3>'
+        + (f"<p>Due {escape(due)}</p>" if due else "")
+        + "</div>"
+    )
+
+
+def front_page(releases: Sequence[Release]) -> str:
+    body = filled("site.html", homeworks="\n".join(map(_card, releases)))
+    return filled("page.html", title=escape(releases[0].settings.title or "Homeworks"), body=body)

@@ -1,0 +1,78 @@
+"""What a student does in a notebook in the browser, in JupyterLab and on the site alike."""
+
+import re
+
+from axe_playwright_python.sync_playwright import Axe
+from lab import command
+from playwright.sync_api import expect
+
+expect.set_options(timeout=60_000)
+
+GO_TO = """id => {
+    const notebook = jupyterapp.shell.currentWidget.content;
+    notebook.deselectAll();
+    notebook.activeCellIndex = notebook.widgets.findIndex(cell => cell.model.id === id);
+    return notebook.scrollToItem(notebook.activeCellIndex, "start").then(() => notebook.activeCell.node);
+}"""
+
+
+def go_to(page, cell_id):
+    return page.evaluate_handle(GO_TO, cell_id).as_element()
+
+
+def type_in(page, cell_id, source):
+    go_to(page, cell_id).wait_for_selector(".cm-content").click()
+    page.keyboard.press("Control+a")
+    page.keyboard.insert_text(source)
+
+
+def run_in_a_new_cell(page, source):
+    """Returns the cell, without waiting for it."""
+    command(page, "notebook:insert-cell-below")
+    type_in(page, name := page.evaluate("jupyterapp.shell.currentWidget.content.activeCell.model.id"), source)
+    page.evaluate("name => jupyterapp.shell.currentWidget.content.activeCell.node.dataset.name = name", name)
+    page.keyboard.press("Control+Enter")
+    return page.locator(f'[data-name="{name}"] .jp-Cell-outputArea')
+
+
+def run_all(page):
+    command(page, "notebook:run-all-cells")  # which comes back at the first error
+    page.wait_for_function(
+        "jupyterapp.shell.currentWidget.model.sharedModel.cells.findLast(c => c.cell_type === 'code').execution_count"
+    )
+
+
+def cells_in(page):
+    return page.evaluate("jupyterapp.shell.currentWidget.model.toJSON().cells")
+
+
+def assert_accessible(page, selector):
+    for scheme in ("light", "dark"):
+        page.emulate_media(color_scheme=scheme)
+        page.wait_for_selector(f'body[data-jp-theme-light="{str(scheme == "light").lower()}"]', state="attached")
+        page.wait_for_selector("#jupyterlab-splash", state="detached")
+        violations = Axe().run(page, context=selector).response["violations"]
+        assert [(v["id"], v["nodes"][0]["html"]) for v in violations if v["impact"] in ("serious", "critical")] == []
+
+
+def play_to_the_end(table, move):
+    def mode():
+        expect(table).to_have_attribute("data-mode", re.compile("human|over"))
+        return table.get_attribute("data-mode")
+
+    while mode() != "over":
+        turns = table.get_attribute("data-turns")
+        move(table)
+        expect(table).not_to_have_attribute("data-turns", turns)
+    points = [int(n) for n in re.findall(r"(\d+)\spoint", " ".join(table.locator(".rm-name").all_inner_texts()))]
+    expect(table.get_by_role("status")).to_contain_text(f"with {max(points)} point")
+    return points
+
+
+def assert_only_pictures_are_left(page, widgets):
+    """Of a notebook that has been opened again, with a new kernel."""
+    expect(page.locator(".rm-still")).to_have_count(widgets)
+    for still in page.locator(".rm-still").all():
+        still.scroll_into_view_if_needed()
+        expect(still).to_contain_text("run the cells above and then this one")
+    expect(page.get_by_text(re.compile("model not found|Loading widget")).filter(visible=True)).to_have_count(0)
