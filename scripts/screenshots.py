@@ -5,8 +5,11 @@ import tempfile
 from pathlib import Path
 
 import demo
+from hosting import hosted, new_visitor
 from lab import Lab, running_lab
 from playwright.sync_api import Page
+from rubastaff.course.folder import course_at
+from rubastaff.handouts.site.build import build_site
 from rubastaff.proof.samples import edited, model_answers
 
 IMPORTS = "import random\nfrom rubamazzetto import *\nfrom rubacheck.hw5 import check"
@@ -29,6 +32,12 @@ def table(lab: Lab, folder: Path) -> None:
             page.locator(".rm-primary").click()
             page.wait_for_selector(f'.rm-table:not([data-turns="{turns}"])')
     last_output(page, ".rm-table", folder / "table.png")
+
+
+def site(course: Path, folder: Path) -> None:
+    build_site(course_at(course), ["hw3"], course / "site", print)
+    with hosted(course / "site") as (host, browser):
+        new_visitor(host, browser, width=900, height=330).open("HW3").screenshot(path=folder / "site.png")
 
 
 def main(folder: Path) -> None:
@@ -61,6 +70,7 @@ def main(folder: Path) -> None:
             page = lab.browser.new_page(viewport={"width": 960, "height": 1500})
             page.goto((course / "report-hw5.html").as_uri())
             page.screenshot(path=folder / "report.png")
+        site(course, folder)
 
 
 if __name__ == "__main__":
