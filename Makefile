@@ -28,7 +28,7 @@ newer: .venv-newer/installed  ## A Python 3.14, with which the tests also run th
 	rm -rf .venv-newer
 	python3.14 -m venv .venv-newer 2>/dev/null || \
 	  "$$(command -v micromamba || command -v conda)" create --yes --quiet --prefix ./.venv-newer --channel conda-forge python=3.14 pip
-	.venv-newer/bin/python -m pip install --quiet --constraint constraints.txt anywidget ipykernel numpy pytest
+	.venv-newer/bin/python -m pip install --quiet --no-compile --constraint constraints.txt anywidget ipykernel numpy pytest
 	touch $@
 
 demo: $(READY)  ## Grade a small generated class in demo/
@@ -50,7 +50,7 @@ proof: $(READY)  ## Run the checks against mutants and sample answers
 $(READY): pyproject.toml constraints.txt
 	@$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'Python 3.11 or later is needed: make PYTHON=python3.12')"
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[site,test,lint]"
+	$(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt --editable ".[site,test,lint]"
 	touch $@
 
 gradebook.db: | $(READY)

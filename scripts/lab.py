@@ -46,9 +46,12 @@ class Lab:
     def __init__(self, root: Path, url: str, browser: Browser) -> None:
         self.root, self.url, self.browser = root, url, browser
         self.count = 0
+        self._context = browser.new_context()  # one for all pages, so that the app is fetched and compiled once
 
-    def page(self, path: str, width: int = 1100, height: int = 1300, **options: Any) -> Page:
-        page = self.browser.new_context(viewport={"width": width, "height": height}, **options).new_page()
+    def page(self, path: str, width: int = 1100, height: int = 1300, **media: Any) -> Page:
+        page = self._context.new_page()
+        page.set_viewport_size({"width": width, "height": height})
+        page.emulate_media(**media)
         page.set_default_timeout(60_000)
         page.request.get(f"{self.url}/lab?token={TOKEN}")  # logs in, by setting a cookie
         page.goto(f"{self.url}/{path}")
@@ -62,8 +65,8 @@ class Lab:
         return page
 
     def close_pages(self) -> None:
-        for context in self.browser.contexts:
-            context.close()
+        for page in self._context.pages:
+            page.close()
 
     def run(self, *cells: str, **options: Any) -> Page:
         """Open a new notebook of these code cells, and run them all."""

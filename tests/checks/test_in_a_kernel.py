@@ -60,8 +60,9 @@ def test_a_large_tree_is_the_same_fifty_times(kernel):
     kernel.open(model_notebook("hw5"))
     shown = kernel.run(
         "T = [(value, suit) for value in (1, 2, 3) for suit in ('spades', 'hearts', 'clubs', 'diamonds')]\n"
-        "trees = [RecursionTree(getMove, 1, 2, [[], [(7, 'clubs')]], T, {})._state for _ in range(50)]\n"
-        "print(sum(tree == trees[0] for tree in trees), len(trees[0]['nodes']), trees[0]['findings'][0])"
+        "def tree():\n    return RecursionTree(getMove, 1, 2, [[], [(7, 'clubs')]], T, {})._state\n"
+        "first = tree()\n"
+        "print(sum(tree() == first for _ in range(50)), len(first['nodes']), first['findings'][0])"
     )
     assert shown.startswith("50 1000 helper found every legal capture")
 

@@ -12,7 +12,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from rubastaff.handouts.site.parts import PINS, cache_folder
-from support import BIN, environment, run
+from support import BIN, environment, hear_interrupts, run
 
 [RUNTIME] = PINS["runtime"]
 
@@ -50,7 +50,8 @@ def test_it_is_small_and_holds_nothing_that_a_handout_would_not(built):
 
 def test_serve_previews_it_until_it_is_stopped(built):
     command = [BIN / "ruba", "site", "--serve"]
-    with subprocess.Popen(command, cwd=built, env=environment(), stdout=subprocess.PIPE, text=True) as server:
+    options = {"env": environment(), "preexec_fn": hear_interrupts, "text": True}
+    with subprocess.Popen(command, cwd=built, stdout=subprocess.PIPE, **options) as server:
         try:
             address = re.search(r"http://\S+", server.stdout.readline())[0]
             page = urllib.request.build_opener(urllib.request.ProxyHandler({})).open(address).read().decode()

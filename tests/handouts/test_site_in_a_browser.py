@@ -16,6 +16,7 @@ from browsing import (
     type_in,
 )
 from hosting import hosted, new_visitor
+from lab import command
 from playwright.sync_api import expect
 from rubastaff.proof.samples import cell_named, header, model_answers, notebook_with
 from support import FULL, as_bytes, exported, hand_in, run
@@ -104,8 +105,25 @@ def reload_and_hand_in(page, course, homework, widgets):
     assert (float(row["score"]), row["flags"]) == (FULL[homework], "")
 
 
-def test_hw3_with_its_riffles_and_its_plot(visit, course):
+def escape_endless_loops(page):
+    endless = "def entropy(D):\n while True:\n  try:\n   print(D)\n  except:\n   pass"
+    type_in(page, "entropy", endless)
+    run_all(page)
+    shown = {cell["id"]: json.dumps(cell.get("outputs")) for cell in cells_in(page)}
+    assert "never ends" in shown["entropy_count"] and "not started" in shown["hw3-59"]
+    assert any("■ can stop a cell only by restarting Python" in cell["source"] for cell in cells_in(page))
+
+    expect(run_in_a_new_cell(page, "entropy('outside a check ' * 9)")).to_contain_text("If it never ends, press ■.")
+    page.locator('.jp-NotebookPanel-toolbar [data-command="notebook:interrupt-kernel"]').click()
+    page.get_by_role("button", name="Restart Python").click()
+    assert endless in [cell["source"] for cell in cells_in(page)]
+    command(page, "notebook:delete-cell")
+    command(page, "notebook:clear-all-cell-outputs")
+
+
+def test_hw3_with_endless_loops_its_riffles_and_its_plot(visit, course):
     page = visit().open("HW3")
+    escape_endless_loops(page)
     do_the_homework(page, "hw3")
     go_to(page, "hw3-33")
     riffle = page.locator(".rm-riffle").last
@@ -146,23 +164,6 @@ def test_hw5_on_a_phone_with_its_tree_and_a_tournament(visit, course):
     expect(run_in_a_new_cell(page, "result.plot()")).to_contain_text("Share of 20 games won")
     expect(run_in_a_new_cell(page, "result.replay(3)").locator(".rm-table")).to_contain_text("myMove")
     reload_and_hand_in(page, course, "hw5", widgets=3)
-
-
-def test_run_all_passes_failures_and_endless_loops_are_escaped(visit):
-    visitor = visit()
-    page = visitor.open("HW3")
-    endless = "def entropy(D):\n    while True:\n        try:\n            print(D)\n        except:\n            pass"
-    type_in(page, "entropy", endless)
-    run_all(page)
-    shown = {cell["id"]: json.dumps(cell.get("outputs")) for cell in cells_in(page)}
-    assert "never ends" in shown["entropy_count"] and "not started" in shown["hw3-59"]
-    assert any("■ can stop a cell only by restarting Python" in cell["source"] for cell in cells_in(page))
-
-    expect(run_in_a_new_cell(page, "entropy('outside a check ' * 9)")).to_contain_text("If it never ends, press ■.")
-    page.locator('.jp-NotebookPanel-toolbar [data-command="notebook:interrupt-kernel"]').click()
-    page.get_by_role("button", name="Restart Python").click()
-    expect(run_in_a_new_cell(page, "6 * 7")).to_contain_text("42")
-    assert endless in [cell["source"] for cell in cells_in(page)]
 
 
 def upload(page, name, content):

@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -40,6 +41,11 @@ def run(*command, cwd=None, ok=True, **env):
     assert "Traceback" not in done.text, done.text
     assert ok is None or (done.returncode == 0) == ok, done.text
     return done
+
+
+def hear_interrupts():
+    """For a child process. A shell has those of a background job ignored."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def as_bytes(content):

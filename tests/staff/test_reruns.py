@@ -12,7 +12,7 @@ import pytest
 from mishaps import WRONG
 from nbgrader.api import Gradebook
 from rubastaff.proof.samples import model_notebook, notebook_with
-from support import environment, exported, hand_in, run
+from support import environment, exported, hand_in, hear_interrupts, run
 
 CLASS = 30
 
@@ -82,7 +82,7 @@ def test_only_what_changed_is_regraded_and_manual_marks_survive(course):
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
 def test_a_rerun_finishes_an_interrupted_run(full_class, how):
-    with started(full_class) as process:
+    with started(full_class, preexec_fn=hear_interrupts) as process:
         wait_for(process, "Graded")
         children = psutil.Process(process.pid).children(recursive=True)
         process.send_signal(how)

@@ -36,7 +36,7 @@ EXAMPLE: tuple[Any, ...] = (1, 2, [[], [(5, "hearts")]], [(2, "clubs"), (3, "dia
 
 
 def _short(value: object, most: int = 60) -> str:
-    text = repr(value)
+    text = repr(value[:most] if type(value) is list else value)  # each item takes a character at least
     return text if len(text) <= most else text[:most] + "…"
 
 
@@ -68,12 +68,12 @@ class Effect(NamedTuple):
 
 
 def _effects(calls: Sequence[InnerCall]) -> list[Effect]:
-    read: dict[str, Counter[Written]] = {}  # most calls have the same lists as others
+    read: dict[int, Counter[Written]] = {}  # by id, since most calls share their copy of a list with others
 
     def moves(value: object) -> Counter[Written]:
-        if (text := repr(value)) not in read:
-            read[text] = Counter(moves_in(value) or ())
-        return read[text]
+        if id(value) not in read:
+            read[id(value)] = Counter(moves_in(value) or ())
+        return read[id(value)]
 
     def effect(call: InnerCall) -> Effect:
         given, returned, after = moves(argument(call, "L")), moves(call.result), moves(named(call.after or {}, "L"))
