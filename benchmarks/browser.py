@@ -10,24 +10,18 @@ from pathlib import Path
 from playwright.sync_api import Page
 from rubacheck.finding import packaged_plans
 from rubastaff.proof.corpus import samples
-from rubastaff.proof.samples import model_answers, model_notebook
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "scripts"))
+from answers import answered
 from hosting import Visitor, hosted, new_visitor
 
 SLOW = 3  # seconds
-GIVEN = ("setup", "bits", "deck", "showHand", "pickers", "earlier")
 EXECUTE = """code => jupyterapp.shell.currentWidget.sessionContext.session.kernel
     .requestExecute({code, stop_on_error: false}).done.then(reply => reply.content.status)"""
 
 
 def passes(page: Page, code: str) -> bool:
     return bool(page.evaluate(EXECUTE, code) == "ok")
-
-
-def answered(homework: str) -> str:
-    given = (cell["source"] for cell in model_notebook(homework)["cells"] if cell["id"] in GIVEN)
-    return "\n".join([*given, *model_answers(homework).values()])
 
 
 def to_a_green_check(visitor: Visitor, label: str) -> float:

@@ -1,29 +1,25 @@
 """How long check() takes for a whole exercise, on every sample answer: `python benchmarks/checks.py`."""
 
 import io
-import linecache
+import sys
 import time
 from contextlib import redirect_stdout, suppress
-from typing import Any
+from pathlib import Path
 
 from rubacheck.finding import packaged_plans
 from rubacheck.plan import checks_from
 from rubaengine.notebook import check_in
 from rubaengine.screen import CheckFailed
 from rubastaff.proof.corpus import samples
-from rubastaff.proof.samples import model_answers, model_notebook
+
+sys.path.insert(0, str(Path(__file__).parent.parent / "scripts"))
+from answers import namespace_with
 
 CHECKS = {homework: checks_from(plan) for homework, plan in packaged_plans().items()}
-GIVEN = ("bits", "deck", "showHand", "pickers", "earlier")
 
 
 def seconds(homework: str, name: str, source: str) -> float:
-    namespace: dict[str, Any] = {"__name__": "__main__"}
-    given = (c["source"] for c in model_notebook(homework)["cells"] if c["id"] in GIVEN)
-    source = "\n".join(["import random", *given, *model_answers(homework).values(), source])
-    linecache.cache["cell"] = (0, None, source.splitlines(keepends=True), "cell")
-    exec(compile(source, "cell", "exec"), namespace)
-    start = time.perf_counter()
+    namespace, start = namespace_with(homework, source), time.perf_counter()
     with redirect_stdout(io.StringIO()), suppress(CheckFailed):
         check_in(CHECKS[homework], name, None, namespace)
     return time.perf_counter() - start

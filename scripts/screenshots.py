@@ -8,11 +8,13 @@ import demo
 from hosting import hosted, new_visitor
 from lab import Lab, running_lab
 from playwright.sync_api import Page
+from rubamazzetto.cards import fresh_deck
 from rubastaff.course.folder import course_at
 from rubastaff.handouts.site.build import build_site
 from rubastaff.proof.samples import edited, model_answers
 
 IMPORTS = "import random\nfrom rubamazzetto import *\nfrom rubacheck.hw5 import check"
+DECK = list(fresh_deck(2))
 SLIP = edited("hw5", "getMove", "L = helper(c, v - T", "return helper(c, v - T")
 
 
@@ -57,6 +59,11 @@ def main(folder: Path) -> None:
             last_output(page, "text=confidence interval", folder / "tournament.png")
             page = lab.run(IMPORTS, model_answers("hw5")["getMove"], "RecursionTree(getMove)", width=960)
             last_output(page, ".rm-recursion", folder / "recursion.png")
+            page = lab.run(
+                IMPORTS, model_answers("hw4")["deal"], f"StepThrough(deal, 2, {DECK}, [], [[], []])", width=960
+            )
+            page.locator(".rm-motion input[type=range]").fill("9")
+            last_output(page, ".rm-motion", folder / "motion.png")
             broken = edited("hw5", "getMove", "    most = 0", "    print('L is', L)")
             page = lab.run(
                 IMPORTS,

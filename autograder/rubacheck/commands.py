@@ -1,4 +1,4 @@
-"""Gives each homework its module of `check`, `retry` and `checkFile`.
+"""Gives each homework its module of `check`, `hint` and the other commands.
 
 Workers import this, so it loads the checks themselves only when one is called.
 """
@@ -6,6 +6,7 @@ Workers import this, so it loads the checks themselves only when one is called.
 import os
 import sys
 from collections.abc import Callable, MutableSequence
+from importlib import import_module
 from importlib.machinery import ModuleSpec
 from pathlib import Path
 from types import ModuleType
@@ -21,6 +22,11 @@ class Commands(NamedTuple):
     check: Callable[..., None]
     retry: Callable[..., None]
     checkFile: Callable[..., None]
+    hint: Callable[..., None]
+    StepThrough: Callable[..., object]
+    predict: Callable[..., None]
+    practice: Callable[..., None]
+    bugHunt: Callable[..., None]
 
 
 def checks_for(module: str) -> "Checks":
@@ -29,6 +35,10 @@ def checks_for(module: str) -> "Checks":
     with in_a_notebook():
         homeworks = homeworks_here()
         return homeworks.checks(homeworks.importing(module))
+
+
+def _tutoring() -> ModuleType:
+    return import_module(f"{__package__}.tutoring")
 
 
 def commands_of(module: str) -> Commands:
@@ -42,7 +52,9 @@ def commands_of(module: str) -> Commands:
         """Run one case as the check did, and show all that your code prints. A failed check gives lines to paste."""
         from rubaengine.notebook import retry_in
 
-        retry_in(checks_for(module), sys._getframe(1).f_globals, exercise, *args, **how)
+        namespace = sys._getframe(1).f_globals
+        checks, name = _tutoring().knowing(checks_for(module), exercise, namespace)
+        retry_in(checks, namespace, name, *args, **how)
 
     def checkFile(path: str | None = None) -> None:
         """Check the saved file, as the grader will read it."""
@@ -52,8 +64,28 @@ def commands_of(module: str) -> Commands:
 
         check_file(checks_for(module), homeworks_here().outlines, path, sys._getframe(1).f_globals)
 
+    def hint(exercise: str | Callable[..., object]) -> None:
+        """The next hint for an exercise or a warm-up, fitted to your code as it stands. It costs nothing."""
+        _tutoring().hint(checks_for(module), sys._getframe(1).f_globals, exercise)
+
+    def StepThrough(function: str | Callable[..., object], *args: object, **how: Any) -> object:
+        """Your code in slow motion: StepThrough(deal, N, D, T, H). With its name in quotes, just as a check ran it."""
+        return _tutoring().step_through(checks_for(module), sys._getframe(1).f_globals, function, *args, **how)
+
+    def predict(question: str, answer: object = ..., *more: object) -> None:
+        """Check your answer to a Predict question."""
+        _tutoring().predict(module, question, (answer, *more) if more else answer)
+
+    def practice(warm_up: str | Callable[..., object]) -> None:
+        """Check a warm-up or a stretch task. Neither is graded."""
+        _tutoring().practice(checks_for(module), sys._getframe(1).f_globals, warm_up)
+
+    def bugHunt(inputs: list[Any]) -> None:
+        """Try your inputs on each faulty black box."""
+        _tutoring().bug_hunt(module, inputs)
+
     calm_unfinished_functions()
-    return Commands(check, retry, checkFile)
+    return Commands(check, retry, checkFile, hint, StepThrough, predict, practice, bugHunt)
 
 
 def module_for(name: str) -> ModuleType:

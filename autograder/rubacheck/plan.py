@@ -16,6 +16,7 @@ from rubaengine.exercise import Exercise, Part
 from rubaengine.frozen import Frozen, exercise_from
 from rubaengine.outline import Outline, outline_from
 from rubaengine.standins import Cast
+from rubaengine.tutor.lessons import Lessons
 
 PACKAGE = Path(__file__).resolve().parent
 
@@ -75,6 +76,10 @@ def kit_exercise(module: str, name: str) -> Exercise | None:
 
 def cast_of(module: str) -> type[Cast]:
     return getattr(_in_the_kit(module, "standins"), "CAST", Cast)
+
+
+def lessons_of(module: str) -> Lessons:
+    return getattr(_in_the_kit(module, "lessons"), "LESSONS", Lessons())
 
 
 def file_label(homework: str, name: str) -> str:

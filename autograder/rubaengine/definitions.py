@@ -2,7 +2,10 @@
 
 import ast
 import hashlib
+import io
+import tokenize
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from functools import lru_cache
 
 _BLOCKS = "body", "handlers", "orelse", "finalbody"
@@ -83,3 +86,26 @@ def written_signature(definition: ast.FunctionDef) -> str:
         if isinstance(node, ast.arg):
             node.annotation = None
     return f"({ast.unparse(arguments)})"
+
+
+def statement_keys(node: ast.AST, above: str = "") -> Iterator[tuple[ast.stmt, str]]:
+    """Each statement inside, with a digest of its first line and of those that it stands under."""
+    for block in _BLOCKS:
+        for inner in getattr(node, block, ()):
+            first = {name: value for name, value in ast.iter_fields(inner) if name not in _BLOCKS}
+            shape = ascii([above, block, type(inner).__name__, [*filter(None, _shape(list(first.values()), ()))]])  # type: ignore[call-overload]
+            key = _key(shape)
+            if isinstance(inner, ast.stmt) and not (isinstance(inner, ast.Expr) and _is_filler(inner)):
+                yield inner, key
+            yield from statement_keys(inner, key)
+
+
+def comment_keys(source: str) -> Iterator[str]:
+    with suppress(tokenize.TokenError, SyntaxError):
+        for token in tokenize.generate_tokens(io.StringIO(source).readline):
+            if token.type == tokenize.COMMENT and "YOUR CODE HERE" not in token.string:
+                yield _key(token.string.strip())
+
+
+def _key(text: str) -> str:
+    return hashlib.sha256(ascii(text).encode()).hexdigest()[:8]

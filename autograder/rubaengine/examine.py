@@ -43,6 +43,18 @@ def examine(outline: Outline, exercise: Exercise, answer: Answer, parts: Sequenc
     return [results[part.name] for part in parts]
 
 
+def first_unpassed(outline: Outline, exercise: Exercise, answer: Answer) -> PartResult:
+    """Later parts are not tried. If all pass, it is the def line's result, with every remark."""
+    if obstacle(outline, exercise.name, answer):
+        return examine(outline, exercise, answer, exercise.parts[:1])[0]
+    remarks: dict[str, None] = {}
+    for result in _behaviour(outline, exercise, answer, exercise.parts):
+        if result.failure:
+            return result
+        remarks |= dict.fromkeys(result.remarks)
+    return result_of(exercise.name, SIGNATURE_PART, _wrong_signature(exercise, answer), list(remarks))
+
+
 def result_of(name: str, part: Part, failure: Failure | None, remarks: Sequence[str] = ()) -> PartResult:
     state = (
         State.PASSED if failure is None else State.NOT_STARTED if failure.kind == State.NOT_STARTED else State.FAILED
@@ -121,6 +133,15 @@ def _behaviour(outline: Outline, exercise: Exercise, answer: Answer, parts: Sequ
             yield result_of(exercise.name, part, None, [remark for remark in remarks if remark])
 
 
+def first_finding(exercise: Exercise, run: Runner) -> Finding | None:
+    """The first public case that fails, with no explanation."""
+    for n, part in enumerate(exercise.parts):
+        cases = part.cases(frozenset(earlier.name for earlier in exercise.parts[:n]))
+        if finding := _best_trial(Examiner(exercise, run), cases, part.exact)[1].finding:
+            return finding
+    return None
+
+
 def _in_way(run: Runner, way: str) -> Runner:
     return lambda calls: run([call._replace(way=way) for call in calls])
 
@@ -163,11 +184,14 @@ def _explained(outline: Outline, exercise: Exercise, answer: Answer, run: Runner
     if not exercise.prints and (lines := _printed_lines(finding.outcome)):
         more = [f"... and {counted(len(lines) - MOST_PRINTED_LINES, 'more line')}"] * (len(lines) > MOST_PRINTED_LINES)
         failure = failure._replace(printed=("It printed", "\n".join([*lines[:MOST_PRINTED_LINES], *more])))
-    if strays := answer.definition and sorted(outside_names(answer.definition).intersection(outline.examples)):
+    if strays := answer.definition and sorted(outside_names(answer.definition) & outline.left_behind):
         told = f"{exercise.entry} has no parameter or variable of its own called {' and '.join(strays)}. "
-        fact = "Not its own", f"{told}Python looks outside the function, where an example has that name."
+        fact = (
+            "Not its own",
+            f"{told}Python looks outside the function, where an example or a pasted case may leave that name.",
+        )
         failure = failure._replace(facts=(*failure.facts, fact))
         failure = failure if failure.mistake and not failure.fault else named(exercise, failure, "not-its-own")
     ran_out = bool(finding.outcome.fault and finding.outcome.fault.kind == Stop.STEPS)
     paste = exercise.paste(outline.module, finding.call, ran_out)
-    return exercise.illustrated(finding.call, failure)._replace(paste=paste)
+    return exercise.illustrated(finding.call, failure)._replace(paste=paste, case=finding.call)

@@ -53,6 +53,13 @@ class Reading(NamedTuple):
     remark: str = ""
 
 
+class Guide(NamedTuple):
+    """How to begin, in words. It is what `hint` says while there is no code to find fault with."""
+
+    goal: str  # the first small one
+    plan: str
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Exercise:
     name: str
@@ -85,6 +92,7 @@ class Exercise:
     mistakes: Mapping[str, str] = field(default_factory=dict)  # the hint for each id that `diagnose` gives
     illustrated: Callable[[Call, Failure], Failure] = lambda call, failure: failure
     widget: Callable[[Call], str] = lambda call: ""  # a comment that offers another way to look at a case
+    guides: Mapping[str, Guide] = field(default_factory=dict)  # by the first part that each is for
 
     @property
     def entry(self) -> str:
@@ -114,5 +122,6 @@ class Exercise:
             "steps": call.steps if ran_out else None,
         }
         arguments = [f'"{self.name}"', *call.args, *(f"{k}={v!r}" for k, v in options.items() if v is not None)]
-        lines = [f"from {module} import retry", *assignments(call), f"retry({', '.join(arguments)})"]
-        return "\n".join([*lines, *filter(None, [self.widget(call)])])
+        lines = [f"from {module} import StepThrough, retry", *assignments(call), f"retry({', '.join(arguments)})"]
+        slowly = f"# In slow motion: StepThrough({', '.join(arguments)})"
+        return "\n".join([*lines, slowly, *filter(None, [self.widget(call)])])

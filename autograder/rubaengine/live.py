@@ -27,7 +27,7 @@ from .screen import shell
 MOST_NOTEBOOKS = 30
 
 
-def _definition_of(function: Function, name: str) -> ast.FunctionDef | None:
+def definition_of(function: Function, name: str) -> ast.FunctionDef | None:
     code = getattr(undecorated(function, name), "__code__", None)
     if code is None:
         return None
@@ -42,13 +42,13 @@ def answer_in(namespace: dict[str, Any], checks: Checks, entry: str) -> Answer:
     if not callable(function):
         return Answer(no_calls)
     answer = local_answer(checks.cast, entry, function, checks.own)
-    return answer._replace(definition=_definition_of(function, entry))
+    return answer._replace(definition=definition_of(function, entry))
 
 
 def unsaved(hand_in: HandIn, namespace: dict[str, Any]) -> list[str]:
     """The answers that were last run in another form than the file has."""
     entries = hand_in.outline.entries.values()
-    live = {name: _definition_of(namespace[name], name) for name in entries if callable(namespace.get(name))}
+    live = {name: definition_of(namespace[name], name) for name in entries if callable(namespace.get(name))}
     saved = {name: version_of(definition) for name, definition in hand_in.answers.items()}
     return [name for name, node in live.items() if node and node.name == name and fingerprint(node) != saved.get(name)]
 

@@ -26,14 +26,19 @@ MISTAKES = {
     "endless-loop": "The loop never ends. What has to change for its condition to become false?",
     "endless-recursion": "The calls never reach a base case. Is there one for every way to end, "
     "and does every call move on?",
-    "index-past-end": "An index runs past the end of a list. What is the last valid index, and how far does yours go?",
-    "unknown-name": "A name is used before it has a value. Is it spelt the same everywhere, and set on every path?",
+    "index-past-end": "An index is outside its list. What is the last valid one? "
+    "How far does yours go, and can it be below 0?",
+    "unknown-name": "A name is used before it has a value. Is it spelt the same everywhere, "
+    "and set on every path, even if a loop runs no times?",
+    "name-taken": "A variable has the name of the function that it calls, and so hides it. "
+    "What else could it be called?",
     "not-its-own": "A name that the function never sets comes from outside it. "
     "Should it be one of the parameters, or be set inside?",
     "none-as-value": "None is used as if it were a value. Which call gives None? "
     "append does, and so does a function with no return.",
-    "text-as-number": "Text and numbers are mixed up: '3' is not 3. Where is str() or int() needed?",
-    "returns-too-early": "It returns before the loop has finished. How far is the return indented?",
+    "text-as-number": "Text and numbers are mixed up: '3' is not 3. Where is an f-string, str() or int() needed?",
+    "returns-too-early": "Only the first turn of a loop has any effect. Is a return or a break inside it? "
+    "Or does something need starting afresh for each turn?",
     "shared-list": "One call sees what an earlier one left. "
     "Is every list and dictionary made afresh, inside the function?",
     "if-not-while": "This is done once, where it may be needed several times. "
@@ -67,6 +72,7 @@ def _error(fault: Fault) -> str | None:
     name, message = fault.name, fault.message
     mixed = re.search(r"\bstr\b.*\bint\b|\bint\b.*\bstr\b|slices, not str", message)
     return first_true(
+        ("name-taken", name == "UnboundLocalError" and re.match(r"(\w+) *= *\1\(", fault.source)),
         ("unknown-name", name in ("NameError", "UnboundLocalError")),
         ("none-as-value", name in ("TypeError", "AttributeError") and "NoneType" in message),
         ("index-past-end", name == "IndexError" and "empty" not in message),

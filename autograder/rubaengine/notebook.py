@@ -25,6 +25,11 @@ def _examined(checks: Checks, exercise: Exercise, answer: Answer, parts: Sequenc
         return examine(checks.outline, exercise, answer, parts)
 
 
+def _offer(checks: Checks, exercise: Exercise, namespace: dict[str, Any]) -> str:
+    importing = "" if callable(namespace.get("hint")) else f"from {checks.outline.module} import hint; "
+    return f'Stuck? In a new cell, run {importing}hint("{exercise.name}")'
+
+
 def check_parts(checks: Checks, exercise: Exercise, parts: Sequence[Part], namespace: dict[str, Any]) -> None:
     results = _examined(checks, exercise, answer_in(namespace, checks, exercise.entry), parts)
     failure = next((result.failure for result in results if result.failure), None)
@@ -32,14 +37,15 @@ def check_parts(checks: Checks, exercise: Exercise, parts: Sequence[Part], names
     brief = [result._replace(failure=None) for result in results] if untouched else results
     show(results_text(brief), results_html(brief))
     if failure and untouched:
-        raise CheckFailed(f"{failure.summary} {failure.hint}")
+        raise CheckFailed(f"{failure.summary} {failure.hint} {_offer(checks, exercise, namespace)}")
     if failure:
         # nbgrader's Validate shows only the error, and not what the cell displayed.
         validating = os.environ.get("NBGRADER_EXECUTION") == "validate"
-        raise CheckFailed(results_text(results) if validating else "Not yet. Mend it, run its cell, and check again.")
+        again = f"Not yet. Mend it, run its cell, and check again. {_offer(checks, exercise, namespace)}"
+        raise CheckFailed(results_text(results) if validating else again)
 
 
-def _exercise(checks: Checks, name: str) -> Exercise:
+def exercise_named(checks: Checks, name: str) -> Exercise:
     outline = checks.outline
     if name not in outline.entries:
         raise CheckFailed(f"{outline.title} has no exercise called {name!r}. It has {', '.join(outline.entries)}.")
@@ -48,9 +54,13 @@ def _exercise(checks: Checks, name: str) -> Exercise:
     return checks.exercises[name]
 
 
-def check_in(checks: Checks, what: str | Callable[..., object], part: str | None, namespace: dict[str, Any]) -> None:
+def name_of(what: str | Callable[..., object], checks: Checks, namespace: dict[str, Any]) -> str:
     known_as = (name for name in checks.outline.entries if namespace.get(name) is what)
-    exercise = _exercise(checks, what if isinstance(what, str) else next(known_as, getattr(what, "__name__", "")))
+    return what if isinstance(what, str) else next(known_as, getattr(what, "__name__", ""))
+
+
+def check_in(checks: Checks, what: str | Callable[..., object], part: str | None, namespace: dict[str, Any]) -> None:
+    exercise = exercise_named(checks, name_of(what, checks, namespace))
     parts = [each for each in exercise.public_parts if part in (None, each.name)]
     if not parts:
         names = ", ".join(each.name for each in exercise.public_parts)
@@ -65,10 +75,8 @@ def _shortened(printed: str) -> str:
     return printable("\n".join(lines))
 
 
-def retry_in(
-    checks: Checks,
-    namespace: dict[str, Any],
-    name: str,
+def call_from(
+    exercise: Exercise,
     /,
     *args: object,
     typed: Sequence[str] | None = None,
@@ -77,13 +85,12 @@ def retry_in(
     scene: str | None = None,
     given: str = "",
     steps: int = STEPS_TO_REPEAT,
-) -> None:
-    """It does not raise when the case fails, so a cell that is left behind does not stop Run All."""
-    exercise = _exercise(checks, name)
+) -> Call:
+    """The call that a failure's pasted lines stand for."""
     usual = exercise.first_case
     if len(args) != len(usual.args):
-        raise CheckFailed(f'retry needs these arguments: retry("{name}", {", ".join(usual.args)})')
-    call = usual._replace(
+        raise CheckFailed(f'That needs these arguments: ("{exercise.name}", {", ".join(usual.args)})')
+    return usual._replace(
         args=dict(zip(usual.args, args, strict=True)),
         replies=usual.replies if typed is None else tuple(typed),
         seed=seed,
@@ -92,6 +99,12 @@ def retry_in(
         scene=exercise.scene if scene is None else scene,
         way=given,
     )
+
+
+def retry_in(checks: Checks, namespace: dict[str, Any], name: str, /, *args: object, **how: Any) -> None:
+    """It does not raise when the case fails, so a cell that is left behind does not stop Run All."""
+    exercise = exercise_named(checks, name)
+    call = call_from(exercise, *args, **how)
     answer, outcomes = answer_in(namespace, checks, exercise.entry), list[Outcome]()
 
     def noting(calls: Sequence[Call]) -> Iterator[Outcome]:

@@ -16,7 +16,7 @@ from .examine import Answer
 from .loading import load
 from .reader.answers import HandIn
 from .reader.program import Program, Unit, compiled, program_for, units_of
-from .standins import Cast
+from .standins import Cast, performed
 
 Opener = Callable[[Program], AbstractContextManager[Answer]]
 _NUMBERS = count(1)
@@ -24,7 +24,7 @@ _NUMBERS = count(1)
 
 def local_answer(cast: type[Cast], name: str, function: Function, own: Collection[str]) -> Answer:
     def run(calls: Sequence[Call]) -> Iterator[Outcome]:
-        return (cast(call).perform(name, function, own) for call in calls)
+        return (performed(cast, call, name, function, own) for call in calls)
 
     return Answer(run, signature_of(function))
 

@@ -52,6 +52,7 @@ class Outline(NamedTuple):
     functions: dict[str, str]  # the parameters of every given function and stub
     examples: tuple[str, ...]  # variables that the examples leave behind
     given: str  # the read-only cells' code, and any other that the model answers use, but for what has a stand-in
+    stub_lines: str = ""  # the keys of the stubs' statements and comments, with spaces between
 
     @property
     def title(self) -> str:
@@ -61,6 +62,14 @@ class Outline(NamedTuple):
     def inner(self) -> frozenset[str]:
         """The exercises that are nested in another."""
         return frozenset(name for name, entry in self.entries.items() if name != entry)
+
+    @property
+    def left_behind(self) -> set[str]:
+        """The variables that may stand outside any function: the examples', and those of a pasted case."""
+        return {
+            *self.examples,
+            *(name for entry in self.entries.values() for name in self.functions.get(entry, "").split()),
+        }
 
     @property
     def subjects(self) -> list[str]:

@@ -11,6 +11,7 @@ from .results import Fact, Failure, PartResult, State, told_once
 
 MARKS = {State.PASSED: "✓", State.FAILED: "✗", State.NOT_STARTED: "○"}
 COLOURS = {State.PASSED: "#2e9e4f", State.FAILED: "#e0453a", State.NOT_STARTED: "#8a8a8a"}
+ADVICE = "#2f8fff"
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _PRE = "margin:0;padding:0;border:0;background-color:transparent;white-space:pre-wrap;word-break:normal;font-size:13px"
 
@@ -70,9 +71,21 @@ def failure_html(failure: Failure) -> str:
     return "".join(parts)
 
 
+def _bordered(colour: str, html: str) -> str:
+    return f'<div style="border-left:4px solid {colour};padding:4px 12px;margin:3px 0;text-align:left">{html}</div>'
+
+
 def panel(state: State, html: str) -> str:
-    style = f"border-left:4px solid {COLOURS[state]};padding:4px 12px;margin:3px 0;text-align:left"
-    return f'<div style="{style}">{html}</div>'
+    return _bordered(COLOURS[state], html)
+
+
+def advice(heading: str, paragraphs: Sequence[str], code: str = "", state: State | None = None) -> tuple[str, str]:
+    """As text and as HTML. With no state, it is neither a pass nor a failure."""
+    heading = f"{MARKS[state]} {heading}" if state else heading
+    html = "".join(f'<div style="margin:4px 0">{safe(paragraph)}</div>' for paragraph in paragraphs)
+    html += f'<pre style="{_PRE}">{escape(printable(code))}</pre>' * bool(code)
+    text = printable("\n".join(filter(None, [heading, *paragraphs, code])))
+    return text, _bordered(COLOURS[state] if state else ADVICE, f"<strong>{safe(heading)}</strong>{html}")
 
 
 def results_html(results: Sequence[PartResult]) -> str:

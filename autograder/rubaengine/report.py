@@ -1,9 +1,15 @@
 """The result of grading one hand-in."""
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from .render import results_text
 from .results import PartResult, Status
+
+
+class Line(NamedTuple):
+    cell: str  # empty in a .py file
+    number: int
 
 
 class Report(NamedTuple):
@@ -12,6 +18,7 @@ class Report(NamedTuple):
     results: tuple[PartResult, ...] = ()
     notes: tuple[str, ...] = ()
     flags: tuple[str, ...] = ()  # why a human should look
+    lines: Mapping[str, Line] = {}  # the faulty one, by exercise, where it was looked for and found
 
     @property
     def score(self) -> float:
@@ -34,6 +41,7 @@ class Report(NamedTuple):
                 "max_score": sum(result.points for result in results),
                 "feedback": results_text(results),
                 "mistake": next((r.failure.mistake for r in results if r.failure and r.failure.mistake), None),
+                "line": line.number if (line := self.lines.get(name)) and not line.cell else None,
             }
             for name, results in self.by_exercise().items()
         }

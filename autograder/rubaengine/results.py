@@ -48,12 +48,17 @@ class Failure(NamedTuple):
     picture: tuple[Row, ...] = ()
     printed: Fact | None = None  # what the call printed, where that is not what is judged
     paste: str = ""  # Python that repeats the failing call
+    case: Call | None = None  # that call
     hint: str = ""
     mistake: str = ""  # a stable id, when the behaviour shows which mistake was made
     fault: Fault | None = None  # if the call gave no result
     aside: bool = False  # is the result right, and only a rule on the side broken? Then one part pays for it.
     throughout: bool = False  # is the method itself not the one asked for? Then no part can pass.
     shared: bool = False  # does it, by the rules, cost another exercise too?
+
+    @property
+    def is_unfinished(self) -> bool:
+        return self.fault is not None and self.fault.name == "NotImplementedError"
 
     @property
     def cause(self) -> object:

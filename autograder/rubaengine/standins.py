@@ -5,6 +5,7 @@ that a fault in one answer never costs the points of another. Where the student 
 relies on the change, their own version runs instead.
 """
 
+import marshal
 import sys
 from collections.abc import Collection, Mapping
 from functools import cached_property, partial
@@ -17,12 +18,11 @@ from .calls.guard import call_back, current_guard
 from .calls.plain import plain
 from .calls.records import Call, Fault, Outcome, Stop
 from .calls.run import globals_of, run_call
-from .calls.signatures import Function, bound, signature
+from .calls.signatures import Function, bound, signature, undecorated
 from .calls.watch import Watcher
 
 NOT_LOADED = "__not_loaded__"  # in a hand-in's namespace: why each name that should be there is not
 OWN = "own"  # the way of calling in which the student's versions of the given functions run
-MOST_EVENTS = 500
 
 
 def not_run(own: Function | None, args: tuple[Any, ...], kwargs: dict[str, Any]) -> None:
@@ -129,11 +129,23 @@ class Cast:
 
     def record(self, name: str, **arguments: Any) -> list[Any]:
         """Recorded before anything is done with them, so the judge sees even arguments that cause an error."""
-        if len(self.events) >= MOST_EVENTS and (guard := current_guard()):
+        if len(self.events) >= self.call.events and (guard := current_guard()):
             guard.stop(sys._getframe(), Stop.STEPS)
         event = [name, plain(arguments), None]
         self.events.append(event)
         return event
+
+
+def performed(cast: type[Cast], call: Call, name: str, function: Function, own: Collection[str]) -> Outcome:
+    if not call.patch:
+        return cast(call).perform(name, function, own)
+    edited, code = call.patch
+    target = undecorated(function if edited == name else globals_of(function)[edited], edited)
+    before, target.__code__ = target.__code__, marshal.loads(code)
+    try:
+        return cast(call).perform(name, function, own)
+    finally:
+        target.__code__ = before
 
 
 def _first_cause(fault: Fault, not_loaded: dict[str, Fault]) -> Fault:

@@ -16,11 +16,13 @@ from .reader.answers import HandIn, find_answers
 from .reader.document import Unreadable, read_document
 from .reader.header import header_of
 from .reader.written import PLACEHOLDER, written_answers
-from .render import MARKS, heading, overall, overview_html, printable, results_html, results_text, safe
+from .render import MARKS, advice, heading, overall, overview_html, printable, results_html, results_text, safe
 from .report import Report
 from .results import State, told_once
 from .screen import shell, show, stoppable
+from .tutor.clarity import Note, clarity_notes
 
+MOST_CLARITY_NOTES = 10
 NOT_ON_DISK = (
     "Python cannot see this notebook's file here, so this checks the cells that you have run, and not the saved file. "
     "Before you hand in, restart the kernel and run all cells, so that the two are the same."
@@ -45,7 +47,7 @@ def _on_the_file(hand_in: HandIn, namespace: dict[str, Any]) -> list[str]:
     ]
 
 
-def _show_report(subject: str, report: Report, reminders: Sequence[str]) -> None:
+def _show_report(subject: str, report: Report, reminders: Sequence[str], clarity: Sequence[Note]) -> None:
     lead = f"{subject}: {report.score:g} of {report.max_score:g} points on the public checks."
     told = told_once(report.results)
     remarks = [remark for result in told for remark in result.remarks]
@@ -59,13 +61,19 @@ def _show_report(subject: str, report: Report, reminders: Sequence[str]) -> None
         f"<p>{safe(lead)}</p>{overview_html(report.results)}{details}"
         + "".join(f"<p>Note: {safe(n)}</p>" for n in notes),
     )
+    if clarity:
+        more = [f"... and {len(clarity) - MOST_CLARITY_NOTES} more."] * (len(clarity) > MOST_CLARITY_NOTES)
+        lines = [f"{note.place}: {note.text}" for note in clarity[:MOST_CLARITY_NOTES]]
+        show(*advice("Clarity: this is advice, and costs no points from the checks", [*lines, *more]))
 
 
 def _check_saved(checks: Checks, outlines: Mapping[str, Outline], file: Path, namespace: dict[str, Any]) -> None:
     hand_in = find_answers(read_document(file), outlines, checks.outline.name)
     report = grade_hand_in(hand_in, checks)
     saved = time.strftime("%H:%M on %d %B", time.localtime(file.stat().st_mtime))
-    _show_report(f"{file.name}, as saved at {saved}", report, _on_the_file(hand_in, namespace))
+    _show_report(
+        f"{file.name}, as saved at {saved}", report, _on_the_file(hand_in, namespace), clarity_notes(hand_in, checks)
+    )
 
 
 def _check_what_was_run(checks: Checks) -> None:
@@ -74,7 +82,12 @@ def _check_what_was_run(checks: Checks) -> None:
     unseen = ["Text cells are out of Python's sight, so make sure of your written answer."] * bool(outline.written)
     # The notes are about how a file was read, and this is none.
     report = grade_hand_in(hand_in, checks)._replace(notes=())
-    _show_report("The cells that you have run", report, [NOT_ON_DISK, *_on_the_header(hand_in), *unseen])
+    _show_report(
+        "The cells that you have run",
+        report,
+        [NOT_ON_DISK, *_on_the_header(hand_in), *unseen],
+        clarity_notes(hand_in, checks),
+    )
 
 
 @stoppable("the check")

@@ -57,7 +57,8 @@ def grade(
 
     if not file.is_file():
         raise Refusal(f"There is no file called {file}. Check its name and folder.")
-    report = grade_in_full(file, homework)
+    # The JSON has no place for a line in a cell.
+    report = grade_in_full(file, homework, lambda document: not (as_json and document.is_notebook))
     if as_json:
         print(json.dumps(report.as_json(), indent=2))
     elif report.status.was_read:

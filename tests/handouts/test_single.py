@@ -106,10 +106,11 @@ def test_a_courses_own_homework_brings_its_checks(course, bare_python, tmp_path)
 
 
 @pytest.mark.parametrize("homework", HOMEWORKS)
-def test_only_its_set_up_is_folded_and_it_is_read_like_any_other(course, homework):
+def test_its_set_up_is_one_folded_cell_and_it_is_read_like_any_other(course, homework):
     notebook = nbformat.read(course / f"{homework}.ipynb", 4)
     nbformat.validate(notebook)
-    assert [cell.id for cell in notebook.cells if cell.metadata.get("jupyter", {}).get("source_hidden")] == ["setup"]
+    assert [cell.id for cell in notebook.cells if "_unpack" in cell.source] == ["setup"]
+    assert cell_named(notebook, "setup").metadata.jupyter.source_hidden
     report = graded(done(course, homework), name=f"{homework}.ipynb")
     assert (report.score, report.notes, report.flags) == (FULL[homework], (), ())
 

@@ -56,7 +56,7 @@ def do_the_homework(page, homework):
     assert len(checks) > 10 and all(only["data"]["text/plain"].endswith(": passed") for [only] in checks)
     failed = [cell for cell in cells if any(output["output_type"] == "error" for output in cell["outputs"])]
     assert all("provoked-error" in cell["metadata"]["tags"] for cell in failed)
-    [whole] = cells[-1]["outputs"]
+    whole, *_ = cells[-1]["outputs"]
     assert re.match(rf"{homework}.ipynb, as saved at .*: (\d+) of \1 points", whole["data"]["text/plain"])
 
 
@@ -129,10 +129,14 @@ def test_hw3_with_endless_loops_its_riffles_and_its_plot(visit, course):
     riffle = page.locator(".rm-riffle").last
     riffle.get_by_role("button", name="Last").click()
     expect(riffle.get_by_role("status")).to_contain_text("Riffle 5")
+    go_to(page, "hw3-slow-deck")
+    motion = page.locator(".rm-motion")
+    motion.get_by_role("button", name="Last").click()
+    expect(motion.locator("[data-name=returned] .rm-card")).to_have_count(4)
     go_to(page, "hw3-53")
     assert page.get_by_alt_text("A plot of mean entropy").evaluate("picture => picture.naturalWidth") == 600
     assert_accessible(page, "#ruba-bar")
-    reload_and_hand_in(page, course, "hw3", widgets=2)
+    reload_and_hand_in(page, course, "hw3", widgets=3)
 
 
 def test_hw4_on_a_tablet_with_input(visit, course):
@@ -145,7 +149,7 @@ def test_hw4_on_a_tablet_with_input(visit, course):
         output.locator("input").last.fill(reply)
         page.keyboard.press("Enter")
         expect(output).to_contain_text(answer)
-    reload_and_hand_in(page, course, "hw4", widgets=2)
+    reload_and_hand_in(page, course, "hw4", widgets=3)
 
 
 def test_hw5_on_a_phone_with_its_tree_and_a_tournament(visit, course):
@@ -158,12 +162,17 @@ def test_hw5_on_a_phone_with_its_tree_and_a_tournament(visit, course):
     expect(tree.get_by_role("treeitem")).to_have_count(1)
     go_to(page, "hw5-40")
     play_by_touch(page.locator(".rm-table"))
+    slip = "def sumFrom(values, j):\n    return values[j] + sumFrom(values, j + 1) if j < len(values) else 1\n"
+    hints = run_in_a_new_cell(page, slip + "for rung in range(3): hint('sumFrom')")
+    expect(hints).to_contain_text("Look at line 2")
+    hints.get_by_role("button", name="Next").tap()
+    expect(hints.get_by_role("status")).to_contain_text("Step 2 of")
     stored = model_answers("hw5")["pickMove"].replace("input(", "ask(")
     expect(run_in_a_new_cell(page, f"ask = input\n{stored}\nprint('ready')")).to_contain_text("ready")
     expect(run_in_a_new_cell(page, "check('pickMove', 'legal')")).to_contain_text("passed")
-    expect(run_in_a_new_cell(page, "result.plot()")).to_contain_text("Share of 20 games won")
-    expect(run_in_a_new_cell(page, "result.replay(3)").locator(".rm-table")).to_contain_text("myMove")
-    reload_and_hand_in(page, course, "hw5", widgets=3)
+    expect(run_in_a_new_cell(page, "demoResult.plot()")).to_contain_text("Share of 20 games won")
+    expect(run_in_a_new_cell(page, "demoResult.replay(3)").locator(".rm-table")).to_contain_text("myMove")
+    reload_and_hand_in(page, course, "hw5", widgets=5)
 
 
 def upload(page, name, content):

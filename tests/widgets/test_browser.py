@@ -126,6 +126,32 @@ def test_stepping_through_a_recursion_tree_and_a_riffle(lab):
     assert_accessible(page, ".rm")
 
 
+def test_slow_motion_by_keyboard_with_a_stack_shared_lists_and_replies(lab):
+    asking = f"def ask(cards):\n    same = cards\n    same.append((int(input({MARKUP!r})), 'clubs'))"
+    position = "1, 2, [[], [(5, 'hearts')]], [(2, 'clubs'), (3, 'spades')], {}"
+    page = lab.run(IMPORTS, GET_MOVE, asking, f"StepThrough(getMove, {position})", "StepThrough(ask, [(1, 'spades')])")
+    search, question = page.locator(".rm-motion").first, page.locator(".rm-motion").nth(1)
+    search.get_by_role("group", name="Your code", exact=True).focus()
+    for key in ("End", "Home", *["ArrowRight"] * 13, "ArrowLeft", "x"):
+        page.keyboard.press(key)
+    expect(search.get_by_role("status")).to_contain_text("Step 13 of")
+    expect(search.locator("[aria-current]")).to_contain_text("▶ 8")
+    expect(search.get_by_label("Calls that are open")).to_contain_text("helper(0, 5, 1, [], []), at line 8")
+    expect(search.locator("[data-name=M]")).to_contain_text("the same list as the caller's M")
+    expect(search.locator("[data-name=T] .rm-card")).to_have_count(2)
+    assert page.locator(".jp-Notebook .jp-CodeCell").count() == 5
+
+    question.get_by_role("button", name="Last").click()
+    question.get_by_label("Your reply").fill("9")
+    page.keyboard.press("Enter")
+    expect(question.locator(".rm-changed")).to_have_count(2)
+    expect(question.locator("[data-name=cards] .rm-new [data-card]")).to_have_attribute("data-card", "9 of clubs")
+    expect(question.locator("[data-name=same]")).to_contain_text("the same list as cards")
+    expect(question.get_by_label("Printed so far")).to_have_text(f"{MARKUP}9")
+    assert question.locator("img, b, mjx-container").count() == 0
+    assert_accessible(page, ".rm-motion")
+
+
 def test_a_reopened_notebook_shows_pictures_until_its_cells_are_run_again(lab):
     page = lab.run(IMPORTS, GET_MOVE, "CardTable(pace=60)", "RecursionTree(getMove)", "RiffleSteps()")
     expect(page.locator(".rm")).to_have_count(3)

@@ -11,12 +11,14 @@ from .plots import drawPlot
 if TYPE_CHECKING:
     from .recursion import RecursionTree
     from .riffle_steps import RiffleSteps
+    from .step_through import StepThrough
     from .table.widget import CardTable
 
 __all__ = [
     "CardTable",
     "RecursionTree",
     "RiffleSteps",
+    "StepThrough",
     "drawCards",
     "drawPlot",
     "drawPosition",
@@ -25,7 +27,12 @@ __all__ = [
 ]
 
 # Loaded on first use, so that the rules and the checks never import ipywidgets.
-_LAZY = {"CardTable": ".table.widget", "RecursionTree": ".recursion", "RiffleSteps": ".riffle_steps"}
+_LAZY = {
+    "CardTable": ".table.widget",
+    "RecursionTree": ".recursion",
+    "RiffleSteps": ".riffle_steps",
+    "StepThrough": ".step_through",
+}
 
 
 def __getattr__(name: str) -> object:

@@ -5,7 +5,7 @@ from random import Random
 from typing import Any
 
 from rubaengine.calls.records import SPOIL, SPOILT, Call, Outcome
-from rubaengine.exercise import Passed, edges, part
+from rubaengine.exercise import Guide, Passed, edges, part
 from rubaengine.judging import got_and_expected, shown
 from rubaengine.mistakes import Guess, first_fit
 from rubaengine.results import Failure, Finding, Runner
@@ -93,7 +93,17 @@ MISTAKES = {
     "card-shape": "The cards have the wrong form. Each is a tuple, with its value first and then its suit.",
     "parameter-ignored": "The result does not depend on one of the parameters. "
     "Is something fixed where N or S should be?",
-    "reset-in-loop": "Only the last lap of the loop survives. Is the list started afresh inside the loop?",
+    "reset-in-loop": "Only the last suit's cards are there. Is the list started afresh inside the loop, "
+    "or are the cards added only after it?",
+}
+
+GUIDES = {
+    "cards": Guide(
+        "First make just one suit: a list that holds (1, 'spades') up to (N, 'spades'). Return it, and look at it"
+        " with drawCards(createDeck()).",
+        "Start with an empty list. For each suit in S, go through the values from 1 to N, and add one card to the"
+        " list for each. When both loops are over, return the list. The seats example has the same shape.",
+    ),
 }
 
 EXERCISE = card_exercise(
@@ -107,4 +117,5 @@ EXERCISE = card_exercise(
     judge=judge,
     diagnose=diagnose,
     mistakes=MISTAKES,
+    guides=GUIDES,
 )

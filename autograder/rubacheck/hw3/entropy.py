@@ -5,7 +5,7 @@ from itertools import combinations, pairwise, permutations, starmap
 from random import Random
 
 from rubaengine.calls.records import Call, Outcome
-from rubaengine.exercise import Passed, edges, part
+from rubaengine.exercise import Guide, Passed, edges, part
 from rubaengine.judging import got_and_expected, shown
 from rubaengine.mistakes import Guess, first_fit
 from rubaengine.results import Failure, Finding, Runner
@@ -102,6 +102,11 @@ def diagnose(finding: Finding, run: Runner) -> str | None:
         lambda a, b: suit(a) > suit(b) or a[0] > b[0],
         lambda a, b: suit(a) == suit(b) and a[0] > b[0],
     ]
+
+    def by_suits(names: Sequence[str]) -> Callable[[Card, Card], bool]:
+        return lambda a, b: (names.index(a[1]), a[0]) > (names.index(b[1]), b[0])
+
+    orders += [by_suits(names) for names in permutations(SUITS) if names != SUITS]
     guesses: list[Guess] = [
         *(("suit-order", counts(order)) for order in orders),
         ("comparison-reversed", counts(lambda a, b: place(a) < place(b))),
@@ -122,6 +127,16 @@ MISTAKES = {
     "pairs-off-by-one": "A pair at one end is missed or added. How many pairs of neighbours has a list of n cards?",
 }
 
+GUIDES = {
+    "count": Guide(
+        "Start with just D[0] and D[1]. Make a fresh deck, and find where each of the two stands in it. Are they "
+        "backward?",
+        "Make a fresh deck once, and start a count at 0. For each index but the last, find where that card and "
+        "the next one stand in the fresh deck. If the first stands later, add 1. After the loop, return the "
+        "count.",
+    ),
+}
+
 EXERCISE = card_exercise(
     name="entropy",
     signature=SIGNATURE,
@@ -133,4 +148,5 @@ EXERCISE = card_exercise(
     picture=deck_picture,
     diagnose=diagnose,
     mistakes=MISTAKES,
+    guides=GUIDES,
 )

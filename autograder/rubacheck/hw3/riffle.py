@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from random import Random
 
 from rubaengine.calls.records import Call, Outcome, Stop
-from rubaengine.exercise import Passed, edges, part
+from rubaengine.exercise import Guide, Passed, edges, part
 from rubaengine.judging import got_and_expected, shown
 from rubaengine.mistakes import Guess, first_fit
 from rubaengine.results import Failure, Finding, Runner
@@ -205,12 +205,24 @@ MISTAKES = {
     "When one half is empty, what happens to the rest of the other?",
     "riffle-keeps-pile": "The deck grows with each round. Does every round begin with an empty new pile?",
     "riffle-keeps-bits": "The same bits are used in every round. Is bits() called inside the loop?",
-    "riffle-restarts": "Every round starts from the original deck. What should the second round cut?",
+    "riffle-restarts": "Every round starts from the original deck. What should the second round cut, "
+    "and is each round's result kept?",
     "wrong-round-count": "One round is right, but the number of rounds is not r. How often does your loop run?",
     "wrong-cut": "The deck is cut in the wrong place. Which half gets the odd card?",
     "bits-swapped": "0 and 1 are the wrong way round. Which half does a 0 take from?",
     "takes-from-back": "Cards come off the back of each half. Which end does pop() take, and which does pop(0)?",
     "bits-unused": "The riffle does not get its chance from bits().",
+}
+
+GUIDES = {
+    "once": Guide(
+        "Forget r for now. Cut the cards into two halves, and return the second half followed by the first. That "
+        "is wrong, but it gives you the two lists that you need.",
+        "Get one bit for each card, and start an empty pile. While both halves still have cards, take the next "
+        "bit, and move the front card of the half that it names to the pile. After the loop, add what is left of "
+        "both halves. Last, put all of that in a loop that runs r times, each time on the pile from the time "
+        "before.",
+    ),
 }
 
 EXERCISE = card_exercise(
@@ -228,4 +240,5 @@ EXERCISE = card_exercise(
     picture=deck_picture,
     diagnose=diagnose,
     mistakes=MISTAKES,
+    guides=GUIDES,
 )

@@ -8,7 +8,7 @@ from math import factorial, log, prod
 from random import Random
 
 from rubaengine.calls.records import COUNT_CHOICES, Call, Outcome
-from rubaengine.exercise import Passed, edges, part
+from rubaengine.exercise import Guide, Passed, edges, part
 from rubaengine.judging import got_and_expected
 from rubaengine.mistakes import first_true
 from rubaengine.results import Failure, Finding, Runner
@@ -58,6 +58,7 @@ def smaller_shuffle(call: Call) -> Iterator[Call]:
 MOST_CARDS_BY_ORDER = 4  # larger decks have too many orders to count them all
 QUARTERS = 4
 WIDE_ENOUGH = 256  # outcomes for each card; beyond it, a remainder favours a place very little
+NO_SWAP = "Does your loop run at all? Counting down needs a step of -1. And does the swap change D itself?"
 FAIR_CHOICE = "For each place, which cards can be chosen? Has each unsettled one, itself included, the same chance?"
 # For each number of equally likely bins, an unevenness that a fair shuffle passes less than once in 10**8
 # tries. tests/checks/test_fairness.py calculates the bound.
@@ -132,7 +133,7 @@ def judge(call: Call, outcome: Outcome) -> Failure | None:
             facts = got_and_expected(shown_cards(result), f"{card_names(deck)}, in some order")
             return Failure("cards", "shuffle must return the list D, holding the same cards as before.", facts)
     if len(deck) >= 20 and outcome.result == deck:
-        return Failure("unchanged", "shuffle left every card where it was.")
+        return Failure("unchanged", "shuffle left every card where it was.", hint=NO_SWAP)
     if outcome.tally and (unfair := _unfair(deck, outcome, call.repeat) or _cannot_be_fair(call, outcome)):
         return unfair
     if outcome.same_as != "D":
@@ -226,6 +227,15 @@ MISTAKES = {
     "same-every-time": "Every shuffle gives the same order. Is random.seed called inside the function?",
 }
 
+GUIDES = {
+    "swaps": Guide(
+        "Settle only the last place: choose a random index from 0 to the last one, swap that card with the last "
+        "card, and return D.",
+        "Let i count down from the last index to 1. For each i, choose an index from 0 to i, both included, and "
+        "swap the cards at those two places. After the loop, return D itself.",
+    ),
+}
+
 EXERCISE = card_exercise(
     name="shuffle",
     signature=SIGNATURE,
@@ -242,4 +252,5 @@ EXERCISE = card_exercise(
     picture=deck_picture,
     diagnose=diagnose,
     mistakes=MISTAKES,
+    guides=GUIDES,
 )

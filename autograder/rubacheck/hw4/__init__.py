@@ -4,9 +4,9 @@ import sys
 
 from ..commands import checks_for, commands_of
 
-__all__ = ["check", "checkFile", "replay", "retry"]
+__all__ = ["StepThrough", "bugHunt", "check", "checkFile", "hint", "practice", "predict", "replay", "retry"]
 
-check, retry, checkFile = commands_of(__name__)
+check, retry, checkFile, hint, StepThrough, predict, practice, bugHunt = commands_of(__name__)
 
 
 def replay(N: int, seed: int, moves: str) -> None:

@@ -5,7 +5,7 @@ from random import Random
 from typing import Any
 
 from rubaengine.calls.records import Call, Outcome, Stop
-from rubaengine.exercise import Passed, edges, part
+from rubaengine.exercise import Guide, Passed, edges, part
 from rubaengine.mistakes import first_true
 from rubaengine.results import Failure, Finding, Runner
 from rubaengine.words import counted
@@ -156,6 +156,8 @@ def diagnose(finding: Finding, run: Runner) -> str | None:
         )
     if sizes != {3}:
         return first_true(("wrong-hand-size", len(sizes) == 1 and len(H) == 3 and tables == [4, 4, 5]))
+    if finding.failure.kind == "order" and at_an_end(H[0]):
+        return "deals-in-blocks"
     return first_true(
         ("table-always-four", tables == [4, 6, 9]),
         ("if-not-while", tables == [1, 3, 5]),
@@ -167,15 +169,27 @@ def diagnose(finding: Finding, run: Runner) -> str | None:
 
 
 MISTAKES = {
+    "rebinds-list": "The caller's list does not change. Does `name = ...` make a new list in its place? "
+    "Or does the try hide an IndexError from an index of your own?",
     "cards-not-removed": "Dealt cards are still in D. What takes a card out of the very list you were given?",
-    "deals-in-blocks": "Each player gets three cards at once. Which loop should be the outer one?",
-    "table-first": "The table is filled before the hands. Which comes first?",
+    "deals-in-blocks": "A player gets three cards in a row. Which loop should be the outer one, "
+    "and which loop's variable says whose hand it is?",
+    "table-first": "The table is filled before the hands have all their cards. Which comes first?",
     "table-always-four": "Four cards are added whatever the table holds. How many does it still need?",
     "table-off-by-one": "The table ends up one card out. Look at the comparison that stops the topping up.",
     "table-overfull": "A table that already has more than four cards gets still more. "
     "How many does your code add when T holds five?",
     "wrong-hand-size": "Everyone gets the wrong number of cards. How many times should you go round?",
     "last-deal-skipped": "With a short pile, cards are left undealt. The deal should go on until D is empty.",
+}
+
+GUIDES = {
+    "full": Guide(
+        "Give just one card to each player: for each player's number, pop a card from D and append it to that "
+        "player's hand.",
+        "Put that loop inside another, which goes round three times. After both, keep moving one card from D to T"
+        " for as long as T has fewer than four.",
+    ),
 }
 
 EXERCISE = card_exercise(
@@ -194,4 +208,5 @@ EXERCISE = card_exercise(
     picture=picture,
     diagnose=diagnose,
     mistakes=MISTAKES,
+    guides=GUIDES,
 )

@@ -3,7 +3,7 @@
 from random import Random
 
 from rubaengine.calls.records import Call, Outcome
-from rubaengine.exercise import Passed, edges, part
+from rubaengine.exercise import Guide, Passed, edges, part
 from rubaengine.judging import got_and_expected, shown
 from rubaengine.mistakes import first_true
 from rubaengine.results import Failure, Finding, Runner
@@ -56,6 +56,15 @@ MISTAKES = {
     "card-text": "The text has the wrong form. It is the value and then the symbol, with nothing else.",
 }
 
+GUIDES = {
+    "text": Guide(
+        "c has two parts: c[0] is the value, and c[1] is the suit's name. First return just the symbol, by "
+        "looking that name up in symbols.",
+        "Build one f-string with two pairs of braces and nothing between them: the value, and then the symbol "
+        "that you looked up. Return it.",
+    ),
+}
+
 EXERCISE = card_exercise(
     name="displayCard",
     signature=SIGNATURE,
@@ -65,4 +74,5 @@ EXERCISE = card_exercise(
     judge=judge,
     diagnose=diagnose,
     mistakes=MISTAKES,
+    guides=GUIDES,
 )

@@ -6,7 +6,7 @@ from random import Random
 from typing import Any
 
 from rubaengine.calls.records import Call, Outcome
-from rubaengine.exercise import Passed, edges, part
+from rubaengine.exercise import Guide, Passed, edges, part
 from rubaengine.judging import got_and_expected, shown
 from rubaengine.mistakes import first_true
 from rubaengine.results import Failure, Finding, Runner
@@ -120,6 +120,8 @@ def diagnose(finding: Finding, run: Runner) -> str | None:
         gap = answer({2: [filler, other]})
         if gap == 3:
             return "place-not-player"
+        if finding.failure.kind == "illegal" and answer({0: [(8, "clubs"), other, filler]}) == 3:
+            return "buried-card"
         return first_true(("search-incomplete", None in (*elsewhere, gap) and finding.failure.kind == "missed"))
     if plain is not None:
         return first_true(("offset-forgotten", answer({2: [filler, other]}) == plain + 2))
@@ -132,11 +134,22 @@ def diagnose(finding: Finding, run: Runner) -> str | None:
 
 
 MISTAKES = {
+    "buried-card": "It steals a stash for a card that is not on top. Which one card of a stash can be matched?",
     "place-not-player": "A steal is numbered by the stash's place in P. "
     "It needs the player's number, which is the key.",
     "compares-suit": "This matches suits. Which part of a card is its value?",
     "search-incomplete": "It can steal, but does not try every card against every stash. "
     "Do the loops cover them all before it gives up?",
+}
+
+GUIDES = {
+    "steals": Guide(
+        "Read the given loops for the table, just below the gap. Yours have the same shape. First work out the "
+        "value of the top card of player p's stash.",
+        "For each index into the hand, go through the players in P. If that card's value equals the value of that"
+        " stash's last card, return the index together with the computer's number for that stash. If nothing "
+        "matches, return nothing, so that the given code goes on.",
+    ),
 }
 
 EXERCISE = card_exercise(
@@ -151,4 +164,5 @@ EXERCISE = card_exercise(
     widget=lambda call: "# Or at the table: CardTable(getMove, position=(H, T, P))",
     diagnose=diagnose,
     mistakes=MISTAKES,
+    guides=GUIDES,
 )

@@ -6,7 +6,7 @@ from random import Random
 from typing import Any
 
 from rubaengine.calls.records import Call, Outcome, Stop
-from rubaengine.exercise import EDGES, Passed, part
+from rubaengine.exercise import EDGES, Guide, Passed, part
 from rubaengine.mistakes import first_true
 from rubaengine.results import Failure, Finding, Runner
 from rubamazzetto.cards import are_cards
@@ -40,7 +40,9 @@ def games(name: str, passed: Passed) -> list[Call]:
     opening = [] if passed & {"discards", "captures"} or name == "captures" else [DISCARD]
     scene = _scene(passed, *opening, MOVE_OF_PART[name])
     # A human who may not discard is soon stuck, so it takes more games to see as many moves.
-    return [game_call(2 + seed % 2, seed, scene) for seed in range(3 if DISCARD in scene.split() else 40)]
+    calls = [game_call(2 + seed % 2, seed, scene) for seed in range(3 if DISCARD in scene.split() else 40)]
+    # Among few players, a computer may only ever rob the human.
+    return [*calls, game_call(4, 1, scene)] if name == "computer" else calls
 
 
 def whole_games(passed: Passed) -> list[Call]:
@@ -86,6 +88,10 @@ def _stash_mistake(got: Any, expected: dict[int, Any], before: dict[int, Any], m
         ("wrong-top-card", wanted and same_cards(own, wanted) and own[-1] != wanted[-1]),
         ("stash-overwritten", lacking and lacking == set(before.get(mover, ()))),
         ("card-vanishes", len(lacking) == 1 and not elsewhere),
+        (
+            "wrong-player",
+            lacking and any(lacking <= set(got[p]) - set(before.get(p, ())) for p in got if are_cards(got[p])),
+        ),
     )
 
 
@@ -126,6 +132,9 @@ def diagnose(finding: Finding, run: Runner) -> str | None:
 
 
 MISTAKES = {
+    "wrong-player": "The cards went to another player's stash. Whose turn is it, and so which key of P gets them?",
+    "card-vanishes": "A card that should be on the stash or the table is not there. Is it moved? "
+    "For the human that is H[0][c]: `card` holds only a computer's.",
     "card-stays-in-hand": "The card that was played is still in the hand. What takes it out?",
     "card-stays-on-table": "The captured card is still on the table. What takes it off?",
     "victim-keeps-stash": "The robbed player still has a key in P. What removes it?",
@@ -135,8 +144,35 @@ MISTAKES = {
     "mismatch-accepted": "Something changed although the values differ. "
     "Do you compare them before you touch the hand, the table or P?",
     "mismatch-ends-turn": "After a mismatch the turn passed on. When should done become True?",
-    "turn-not-ended": "The human was asked again after a legal move. Do you compare values, not whole cards? "
-    "Is done set to True?",
+    "turn-not-ended": "The human was asked again after a legal move. Is done set to True? "
+    "Do you compare values, not whole cards, and is the human's card H[0][c]?",
+}
+
+GUIDES = {
+    "discards": Guide(
+        "Do step 1 only. The card at index c of the human's hand has to leave that hand, and arrive on the table.",
+        "Pop the card from H[0], and append it to T. Then tell the while loop that this turn is done. Delete step"
+        " 1's raise line, and leave the other three for now.",
+    ),
+    "captures": Guide(
+        "Step 2. First find the two values to compare: that of the human's card, and that of the table card which"
+        " was shown as m.",
+        "If they are equal, do what the computer's capture does further down: make sure that player 0 has a "
+        "stash, move the table card to it, and then move the played card from the hand to it. Only then is the "
+        "turn done. If they differ, just print a message.",
+    ),
+    "steals": Guide(
+        "Step 3 is step 2 again, with a stash in place of a table card. Which card of P[m] must the human's card "
+        "match?",
+        "If the values are equal, make sure that player 0 has a stash. Pop the key m from P, and extend player "
+        "0's stash with what comes out. Move the played card from the hand to its top, and end the turn. If they "
+        "differ, just print a message.",
+    ),
+    "computer": Guide(
+        "Step 4. First work out whose stash it is: getMove gave you len(T) + p, and you need p.",
+        "Make sure that player i has a stash. Pop player p's stash from P, and extend player i's with it. Then "
+        "put card on top. It has already left the hand, and the values are known to match.",
+    ),
 }
 
 EXERCISE = card_exercise(
@@ -158,4 +194,5 @@ EXERCISE = card_exercise(
     more_ways=ways_to_type,
     diagnose=diagnose,
     mistakes=MISTAKES,
+    guides=GUIDES,
 )

@@ -7,9 +7,9 @@ from random import Random
 from typing import Any
 
 from rubaengine.calls.records import Call, Outcome
-from rubaengine.exercise import Passed, edges, part
+from rubaengine.exercise import Guide, Passed, edges, part
 from rubaengine.judging import first_difference
-from rubaengine.mistakes import Guess, first_fit
+from rubaengine.mistakes import Guess, first_fit, first_true
 from rubaengine.results import Failure, Finding, Runner
 from rubaengine.words import counted
 from rubamazzetto.cards import SYMBOLS
@@ -105,7 +105,10 @@ def diagnose(finding: Finding, run: Runner) -> str | None:
         # An empty line is to blame only if that is the line that differs.
         lines, right = printed_lines(outcome.printed), table_lines(table_position(call.args))
         full = [line for line, cards in zip(right, (call.args["P"], call.args["T"]), strict=True) if cards]
-        return "empty-row" if len(full) < 2 and all(line in lines for line in full) else None
+        return first_true(
+            ("empty-row", len(full) < 2 and all(line in lines for line in full)),
+            ("separators", prints(lambda text: re.sub("[ ,]", "", text))(call, outcome)),
+        )
     guesses: list[Guess] = [
         ("bottom-card", prints(str, P=lambda P: {p: stash[::-1] for p, stash in P.items()})),
         ("offset-forgotten", prints(lambda text: re.sub(r"\[\d+\]", "[]", text))),
@@ -135,6 +138,15 @@ MISTAKES = {
     "raw-card": "Cards are printed as tuples. Which function turns a card into text?",
 }
 
+GUIDES = {
+    "lines": Guide(
+        "Do the Table line first. It is showHand's pattern, on T, but the numbers in brackets start at N.",
+        "For the Stash line, go through the players' numbers in order, from 0 to N - 1. For each that is a key of"
+        " P, add an entry with the number, the stash's last card and its length. Print those entries, joined, "
+        "before the Table line.",
+    ),
+}
+
 EXERCISE = card_exercise(
     name="showTable",
     signature=SIGNATURE,
@@ -148,4 +160,5 @@ EXERCISE = card_exercise(
     picture=picture,
     diagnose=diagnose,
     mistakes=MISTAKES,
+    guides=GUIDES,
 )

@@ -2,6 +2,6 @@
 
 from ..commands import commands_of
 
-__all__ = ["check", "checkFile", "retry"]
+__all__ = ["StepThrough", "bugHunt", "check", "checkFile", "hint", "practice", "predict", "retry"]
 
-check, retry, checkFile = commands_of(__name__)
+check, retry, checkFile, hint, StepThrough, predict, practice, bugHunt = commands_of(__name__)

@@ -6,7 +6,7 @@ from random import Random
 from typing import Any
 
 from rubaengine.calls.records import Call, Outcome
-from rubaengine.exercise import Passed, Reading, edges, part
+from rubaengine.exercise import Guide, Passed, Reading, edges, part
 from rubaengine.judging import fault_failure, got_and_expected, shown
 from rubaengine.mistakes import Guess, first_fit, first_true
 from rubaengine.results import Failure, Finding, Runner
@@ -85,6 +85,7 @@ def odd_choices(passed: Passed) -> list[Call]:
             laid_out([3, 3], [3, 3]),
             *(laid_out([6], [1, 2, 3], {0: (6, size)}) for size in (1, 2, 3, 4)),
             laid_out([5], [2, 3], {0: (5, 3)}),
+            laid_out([9], [3, 3, 3], {0: (5, 1), 2: (4, 1)}, players=3),  # every stash counted as the same few cards
             laid_out([6, 5], [], {0: (2, 2), 1: (4, 2), 2: (5, 3)}, players=4, turn=3),
             laid_out([5], [], {0: (5, 2), 1: (5, 6), 2: (5, 3)}, players=3),
             *(laid_out([5], [], {0: (5, a), 2: (5, b)}, players=3) for a, b in ((9, 10), (12, 11), (13, 14))),
@@ -249,13 +250,30 @@ MISTAKES = {
     "discard-not-random": "Some card in the hand is never discarded. "
     "Does your random choice cover every index of H[i]?",
     "wrong-hand": "This uses the wrong list. H holds every hand: which one is this player's?",
-    "first-move-wins": "The first capture found is always played. Do you look at all of L before you return?",
-    "last-move-wins": "The last capture found is always played. "
-    "When you find a better move, do you also remember its size?",
+    "first-move-wins": "The first capture found is always played. Do you look at all of L before you return? "
+    "Do the counts differ? A move is a pair, so len(move) is always 2.",
+    "last-move-wins": "The last capture found is always played. Is each move's count started from 0? "
+    "When you find a better move, do you also remember its count?",
     "fewest-cards": "The smallest capture is played. Which way should the comparison point?",
     "points-not-cards": "Moves are compared by the cards' values. The rule counts cards.",
     "stashes-count-nothing": "Table cards and the cards in a stash do not count alike here. "
     "What is a stash worth, and what a table card?",
+}
+
+GUIDES = {
+    "discards": Guide(
+        "Step 3 first. L holds every capture. What is L like when there is none? In that case return a move whose"
+        " list of indexes is empty. Then delete step 3's raise line.",
+        "If L is empty, choose a random index into this player's own hand, H[i], and return it in a pair with an "
+        "empty list.",
+    ),
+    "captures": Guide(
+        "Step 4. First count the cards of one move. Go through its list of indexes: which of them are stashes, "
+        "and how many cards does each bring?",
+        "This is the warm-up longest, with another measure. Keep the best move so far, and its count. For each "
+        "move in L, count its cards from 0, and keep it if that beats the best count. After the loop, return the "
+        "best move.",
+    ),
 }
 
 EXERCISE = card_exercise(
@@ -278,4 +296,5 @@ EXERCISE = card_exercise(
     widget=lambda call: "# Or at the table: CardTable(getMove, position=(i, N, H, T, P))" if call.args["i"] else "",
     diagnose=diagnose,
     mistakes=MISTAKES,
+    guides=GUIDES,
 )

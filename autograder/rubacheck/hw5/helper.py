@@ -7,7 +7,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from rubaengine.calls.records import Call, Fault, InnerCall, Outcome, Stop
-from rubaengine.exercise import Passed, edges, part
+from rubaengine.exercise import Guide, Passed, edges, part
 from rubaengine.judging import fault_failure, got_and_expected, shown
 from rubaengine.mistakes import first_true
 from rubaengine.results import Failure, Finding, Runner
@@ -320,6 +320,17 @@ MISTAKES = {
     "values-not-indexes": "The moves hold cards or values. c and the items of M are indexes.",
 }
 
+GUIDES = {
+    "table": Guide(
+        "Write only the base cases. When is a capture complete? When has too much been taken? When is no index "
+        "left to try? Each of the three returns a list of moves. The warm-up waysTo has the same three.",
+        "After the base cases: if j names a table card, call helper with that card in, which means less to match "
+        "and one more index taken, and keep what comes back as L. Then, whatever j is, call helper with j out, "
+        "and return what that gives. Both calls move on to the next index. Add the stashes when the check called "
+        "table passes.",
+    ),
+}
+
 EXERCISE = card_exercise(
     name="helper",
     signature=SIGNATURE,
@@ -342,4 +353,5 @@ EXERCISE = card_exercise(
     ),
     diagnose=diagnose,
     mistakes=MISTAKES,
+    guides=GUIDES,
 )

@@ -6,7 +6,7 @@ from random import Random
 from typing import Any
 
 from rubaengine.calls.records import Call, Outcome, Stop
-from rubaengine.exercise import Passed, edges, part
+from rubaengine.exercise import Guide, Passed, edges, part
 from rubaengine.judging import fault_failure, got_and_expected, shown
 from rubaengine.mistakes import first_true
 from rubaengine.results import Failure, Finding, Runner
@@ -218,6 +218,11 @@ NOT_REFUSED = {
 }
 
 
+def _carries_over(call: Call, outcome: Outcome) -> bool:
+    """The move holds more indexes than the last reply does."""
+    return is_sum_move(outcome.result) and len(outcome.result[1]) > len(call.replies[-1].split())
+
+
 def diagnose(finding: Finding, run: Runner) -> str | None:
     call, outcome, failure = finding
     position = position_in(call)
@@ -237,8 +242,11 @@ def diagnose(finding: Finding, run: Runner) -> str | None:
         if re.search(r"'\d+'", repr(outcome.result)):
             return "text-as-number"
         shifted = talk(TRAPS, "0", "4").result == (0, [1])
+        at_once = talk(TRAPS, "1", "").result
         return first_true(
-            ("offset-forgotten", shifted), ("discard-form", outcome.result and not call.replies[-1].strip())
+            ("offset-forgotten", shifted),
+            ("discard-form", outcome.result and not call.replies[-1].strip() and at_once != (1, [])),
+            ("state-kept", len(call.replies) > 2 and at_once == (1, []) and _carries_over(call, outcome)),
         )
     legal = (("0", "4"), ("2", "1 5"), ("1", ""))
     on_table, with_stash, discard = (takes(TRAPS, *replies) for replies in legal)
@@ -291,8 +299,20 @@ MISTAKES = {
     "discard-refused": "A blank reply is refused. It is a discard, and always legal.",
     "spaces-refused": "Extra spaces spoil a good reply. How do split() and split(' ') differ?",
     "restarts-dialogue": "After a bad match it asks for the card again. Each question needs a loop of its own.",
-    "state-kept": "A good reply is refused after a bad one. Is the total, or the list, started afresh for each reply?",
+    "state-kept": "A refused reply spoils the good one after it. "
+    "Is the total, or the list, started afresh for each reply?",
     "hand-not-shown": "The player cannot see their cards. Which given function prints a hand, and whose should it be?",
+}
+
+GUIDES = {
+    "legal": Guide(
+        "Trust the player for now. Show the hand, ask the two questions once each, turn the replies into numbers,"
+        " and return the move. That passes the check called legal.",
+        "Then put each question in a while True loop of its own, which only a good reply leaves. For the second: "
+        "turn the words into numbers, as in toNumbers; refuse a repeat, as in hasRepeat; refuse any index that is"
+        " neither a table card nor an opponent's stash; and last, unless the reply is blank, add up the values "
+        "and compare them with the card's.",
+    ),
 }
 
 EXERCISE = card_exercise(
@@ -312,4 +332,5 @@ EXERCISE = card_exercise(
     picture=turn_picture,
     diagnose=diagnose,
     mistakes=MISTAKES,
+    guides=GUIDES,
 )

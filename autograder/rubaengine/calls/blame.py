@@ -59,9 +59,8 @@ def located(fault: Fault, innermost_first: Sequence[tuple[FrameType, int]]) -> F
     code, line = own[0]
     line = line or code.co_firstlineno
     running = [each.co_name for each, _ in own if not each.co_name.startswith("<")]
-    named = code.co_filename.startswith("<hand-in: ")
     return fault._replace(
-        file=code.co_filename.removeprefix("<hand-in: ")[:-1] if named else "",
+        file=label_of(code.co_filename),
         line=line,
         source=plain_text(linecache.getline(code.co_filename, line).strip(), 200),
         function=next(iter(running), ""),
@@ -73,3 +72,8 @@ def located(fault: Fault, innermost_first: Sequence[tuple[FrameType, int]]) -> F
 def filename_for(label: str) -> str:
     """The name to compile a hand-in's code under, so that a fault can say where it is."""
     return f"<hand-in: {label}>"
+
+
+def label_of(filename: str) -> str:
+    """Empty for code in a live notebook."""
+    return filename.removeprefix("<hand-in: ")[:-1] if filename.startswith("<hand-in: ") else ""

@@ -19,7 +19,7 @@ STOPS = {
 # The first entry whose type and words match explains an exception. Python gives no more detail than its words.
 ERRORS = [
     ("NotImplementedError", "", "Put your own code in place of that line or, if it is already there, delete the line."),
-    ("IndexError", "empty", "The list is empty here, so there is nothing to take from it."),
+    ("IndexError", "empty", "The list is empty here, with nothing to take. Are there more pops than it had items?"),
     ("IndexError", "", "An index is past the end. A list of n items has the indexes 0 to n - 1."),
     ("KeyError", "", "The dictionary has no such key. Is this the key that you meant?"),
     ("UnboundLocalError", "", "The variable is used before this function has given it a value."),
@@ -28,7 +28,7 @@ ERRORS = [
     (
         "ValueError",
         "unpack",
-        "The value on the right does not have one part for each name on the left. Print it, to see what it holds.",
+        "A value has more or fewer parts than are expected of it. Is it a whole list, where one item is needed?",
     ),
     ("ValueError", "not in list", "The list does not hold the item that was looked for."),
     ("ValueError", "is an empty", "The list is empty here, so it has no largest or smallest item."),
@@ -47,9 +47,11 @@ ERRORS = [
     ("TypeError", "slice indices", "A slice needs whole numbers. Note that / gives a float and // does not."),
     ("TypeError", "indices must be", "An index must be a whole number. Print the one that is used here."),
     ("TypeError", "concatenate list", "+ joins two lists. To add one item, put it in brackets: L + [item]."),
-    ("TypeError", "not subscriptable", "This value has no parts, so it takes no index. Is there one [...] too many?"),
+    ("TypeError", "not subscriptable", "This value has no parts. Is there one [...] too many, or is it only an index?"),
     ("TypeError", "'int' and 'tuple'", "A tuple meets a number here. Which of its parts do you want?"),
     ("TypeError", "'tuple' and 'int'", "A tuple meets a number here. Which of its parts do you want?"),
+    ("TypeError", "'list' and 'int'", "A list meets a number here. Do you want its len(...), or one of its items?"),
+    ("TypeError", "concatenate tuple", "A tuple is added to here. To reach the next item, loop over the indexes."),
     ("TypeError", "not callable", "This name holds a value, not a function. Did a variable take a function's name?"),
     ("TypeError", "append() takes", "append takes one item. A tuple needs its own brackets: append((a, b))."),
     (

@@ -36,9 +36,9 @@ def plain_text(text: str, most: int = MOST_TEXT) -> str:
     return kept if len(text) <= most else kept + "... (cut short)"
 
 
-def plain(value: object) -> Any:
+def plain(value: object, most: int = MOST_ITEMS) -> Any:
     """A deep copy built only of None, numbers, text, lists, tuples, sets, dicts and Opaque."""
-    return value if type(value) is int and -_SMALL < value < _SMALL else _copied(value, 0, [MOST_ITEMS])
+    return value if type(value) is int and -_SMALL < value < _SMALL else _copied(value, 0, [most])
 
 
 def _copied(item: Any, depth: int, room: list[int]) -> Any:

@@ -19,6 +19,8 @@ class Call(NamedTuple):
     scene: str = ""  # tells stand-ins how to behave
     way: str = ""  # whose versions of the given functions run; empty for the course's
     banned: tuple[str, ...] = ()  # names of library functions to look out for
+    events: int = 500  # how many calls the stand-ins may record
+    patch: tuple[str, bytes] | None = None  # a function's name, and marshalled code that it has for this call alone
 
 
 class Stop(StrEnum):
@@ -82,3 +84,4 @@ class Outcome(NamedTuple):
     choices: tuple[int, ...] = ()  # with the scene COUNT_CHOICES: how many outcomes each random choice had
     met_own: bool = False  # did a stand-in take the place of a given function that the student has too?
     stepwise: Any = None  # what the same function gave when it was called for one step at a time
+    steps: int = 0  # roughly how many it took; only with a patch

@@ -18,6 +18,7 @@ from .surroundings import surrounded
 from .watch import Watcher
 
 MOST_CHOICES = 20_000
+STEPS_OF_A_REPEAT = 40
 MOST_MEMORY = 512 * 2**20  # bytes, beyond what the process already has
 
 
@@ -130,15 +131,16 @@ def run_call(
         watcher.deepest if watcher else 0,
         library=tuple(sorted(guard.library)),
         choices=tuple((guard.choices or ())[:MOST_CHOICES]),
+        steps=call.steps - guard.steps + STEPS_OF_A_REPEAT * call.repeat if call.patch else 0,
     )
 
 
 def _afterwards(args: dict[str, Any], call: Call) -> Any:
     """Unchanged arguments, the usual case, are the call's own, which spares copying and sending them."""
-    try:
-        return call.args if args == call.args else plain(args)
-    except Exception:
-        return plain(args)
+    with suppress(Exception):
+        if args == call.args:
+            return call.args
+    return {name: plain(value) for name, value in args.items()}  # one by one, or a huge one would crowd out the rest
 
 
 def _repeat(guard: Guard, function: Callable[..., object], call: Call) -> tuple[Any, Any, str, Any]:

@@ -22,11 +22,13 @@ def _top_level_nodes(node: ast.AST) -> Iterator[ast.AST]:
             waiting.extend(ast.iter_child_nodes(node))
 
 
-def _left_over(statement: Statement, waiting: Collection[str]) -> str:
+def _left_over(statement: Statement, waiting: Collection[str], examples: Collection[str]) -> str:
     for node in _top_level_nodes(statement.node) if statement.node else ():
         match node:
             case ast.Call(ast.Name(name) | ast.Attribute(_, name)) if name in WAITS_OR_ENDS or name in waiting:
                 return f"A left-over call of {name}() at {statement.place} was skipped."
+            case ast.While(ast.Compare(ast.Name(name))) if name in examples:
+                return ""  # the notebook's own
             case ast.While():
                 return f"A loop outside any function, at {statement.place}, was not allowed to hold up grading."
             case ast.Name("check", ast.Store()):
@@ -65,7 +67,8 @@ def notes_on(hand_in: HandIn, waiting: Collection[str]) -> list[str]:
     own = [statement for statement in hand_in.statements if not statement.cell.is_test]
     broken = [s.fault for s in own if s.fault and s.fault not in answers]
     notes += [f"Python cannot read {f.file}, line {f.line}. It was skipped." for f in broken[:MOST_NOTES]]
-    return notes + [note for statement in own if (note := _left_over(statement, waiting))][:MOST_NOTES]
+    left_over = (_left_over(statement, waiting, hand_in.outline.examples) for statement in own)
+    return notes + list(filter(None, left_over))[:MOST_NOTES]
 
 
 def _is_inside_the_kit(module: str) -> bool:

@@ -9,7 +9,14 @@ from functools import lru_cache
 from rubacheck.plan import cast_of
 from rubaengine.calls.blame import CHECKS
 from rubaengine.calls.records import Fault
-from rubaengine.definitions import fingerprint, functions_in, outside_names, parameter_names
+from rubaengine.definitions import (
+    comment_keys,
+    fingerprint,
+    functions_in,
+    outside_names,
+    parameter_names,
+    statement_keys,
+)
 from rubaengine.exercise import HIDDEN
 from rubaengine.loading import stood_in_for
 from rubaengine.outline import Outline, TestCell
@@ -148,6 +155,8 @@ def outline_of(source: Source, with_hidden: bool = False) -> Outline:
 
     functions = [node for node in locked if isinstance(node, ast.FunctionDef)]
     functions += [*stubs.values(), *(node for name, node in models.items() if name in entries)]
+    keys = [key for name in models if name in stubs for _, key in statement_keys(stubs[name])]
+    keys += [key for cell in answers for key in comment_keys(stub_of(source, cell))]
     return Outline(
         name=source.homework,
         module=module,
@@ -163,6 +172,7 @@ def outline_of(source: Source, with_hidden: bool = False) -> Outline:
         functions={node.name: parameter_names(node) for node in functions},
         examples=_example_variables(examples, list(models.values())),
         given="\n".join(map(ast.unparse, needed)),
+        stub_lines=" ".join(dict.fromkeys(keys)),
     )
 
 

@@ -99,7 +99,7 @@ def details_of(marked: Marked) -> dict[str, Any]:
     # Each exercise's first failure; a wrong def line only if there is no other.
     for result in sorted(marked.report.results, key=lambda result: result.part == SIGNATURE):
         if result.failure and not failures[result.exercise]:
-            failures[result.exercise] = result.failure._asdict()
+            failures[result.exercise] = {k: v for k, v in result.failure._asdict().items() if k != "case"}
     remarks = {"notes": marked.report.notes, "flags": marked.report.flags}
     return {**remarks, "failures": failures, "header": marked.header, "work": marked.work, "basis": marked.basis}
 

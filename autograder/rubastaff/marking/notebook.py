@@ -18,6 +18,7 @@ from rubaengine.results import PartResult, State, Status, told_once
 from ..course.source import Json, nbgrader_of
 
 OWN_CODE = "ruba_own_code"  # in the metadata: the student's functions that stand in no answer cell
+_ASKS_THE_TUTOR = re.compile(r"(hint|predict|practice)\([^\n;]*\)")  # such a cell is nothing to mark
 
 
 def as_text(text: str) -> str:
@@ -101,6 +102,8 @@ def _extras(template: Json, hand_in: HandIn | None, placed: Mapping[str, Cell]) 
         known = homes.get((cell.label, cell.kind), places.get(cell.source.strip()))
         if known is not None:
             place = known
+        elif _ASKS_THE_TUTOR.fullmatch(cell.source.strip()):
+            continue
         elif cell.source.strip() and not cell.is_notice and "### BEGIN HIDDEN TESTS" not in cell.source:
             code = f"# From the hand-in: {' '.join(cell.label.split())}\n{cell.source}"
             kind, source = ("code", code) if cell.kind == "code" else ("markdown", _as_written(cell))

@@ -1,18 +1,24 @@
 """Grades one file with public and hidden checks, in confined workers."""
 
+from collections.abc import Callable
 from pathlib import Path
 from textwrap import indent
 
 from rubaengine.grading import grade_file
+from rubaengine.reader.answers import find_answers
+from rubaengine.reader.document import Document, read_document
 from rubaengine.render import printable, results_text
 from rubaengine.report import Report
+from rubaengine.tutor.report_lines import with_lines
 
 from ..course.plans import blaming_own_files, full_checks, homeworks_of, nearest_course
 from ..course.settings import SETTINGS_FILE
 from ..workers.client import Workers
 
 
-def grade_in_full(path: Path, homework: str | None = None) -> Report:
+def grade_in_full(
+    path: Path, homework: str | None = None, wants_lines: Callable[[Document], bool] | None = None
+) -> Report:
     """Inside a course folder, the scores are those of `nbgrader autograde`.
 
     The course is never sought from the file's own place, since reading a course runs its code.
@@ -22,6 +28,10 @@ def grade_in_full(path: Path, homework: str | None = None) -> Report:
     wanted = homework and homeworks.named(homework)
     with blaming_own_files(), Workers() as workers:
         report = grade_file(path, homeworks.outlines, lambda name: full_checks(course, name), wanted, workers.open)
+        if wants_lines and report.status.was_read and report.score < report.max_score:
+            hand_in = find_answers(read_document(path), homeworks.outlines, wanted)
+            if wants_lines(hand_in.document):
+                report = with_lines(report, hand_in, full_checks(course, hand_in.outline.name), workers.open)
     other = next((folder for folder in path.resolve().parents if (folder / SETTINGS_FILE).is_file()), course.root)
     if other == course.root:
         return report
@@ -37,6 +47,8 @@ def print_report(report: Report) -> None:
         score, most = sum(r.score for r in results), sum(r.points for r in results)
         console.print(f"{name}: {score:g} of {most:g}", style="bold green" if score == most else "bold red")
         console.print(indent(results_text(results), "  "))
+        if line := report.lines.get(name):
+            console.print(f"  The line to look at: {line.cell and f'{line.cell}, '}line {line.number}", style="bold")
     for label, remarks in (("Note", report.notes), ("Flag", report.flags)):
         for remark in remarks:
             console.print(f"{label}: {printable(remark)}", style="yellow")

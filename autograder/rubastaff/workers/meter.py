@@ -122,7 +122,8 @@ class Meter(Guard):
 
 
 def guard_for(program: Program, call: Call, output: io.StringIO, watcher: Watcher | None) -> Guard:
-    """Only tracing sees into libraries, and sees every call of a nested function."""
+    """Only tracing sees into libraries, sees every call of a nested function, and can stop a patch."""
     into_libraries = call.scene == COUNT_CHOICES or not program.uses.isdisjoint(call.banned)
-    traced = into_libraries or (watcher and (watcher.detail or watcher.name not in program.inner))
+    into_nested = watcher and (watcher.detail or watcher.name not in program.inner)
+    traced = into_libraries or into_nested or call.patch
     return (Guard if traced else Meter)(call, output, watcher)

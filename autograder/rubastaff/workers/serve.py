@@ -30,6 +30,7 @@ from rubaengine.calls.signatures import Function, signature_of
 from rubaengine.calls.wire import encode, outcome_line
 from rubaengine.loading import SET_UP_STEPS, load, supply_display_module
 from rubaengine.reader.program import Program, Step
+from rubaengine.standins import performed
 
 from .audit import refuse_by_audit
 from .meter import IDLE, guard_for
@@ -73,7 +74,7 @@ def _answer(calls: list[Call], program: Program, function: Function, replies: IO
             replies.flush()
             _allow_cpu(allowed := call.steps)
             renew = time.monotonic() + 0.05
-        outcome = program.cast(call).perform(program.name, function, program.own)
+        outcome = performed(program.cast, call, program.name, function, program.own)
         replies.write(outcome_line(outcome, call))
         if outcome.fault:
             break  # the grader asks for the rest if it wants them

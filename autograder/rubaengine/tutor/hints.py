@@ -1,0 +1,108 @@
+"""hint(): a short ladder for one exercise, a rung for each call, fitted to the code as it stands."""
+
+import linecache
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from ..calls.explain import assignments
+from ..calls.records import Call
+from ..calls.run import Batch, memory_limit
+from ..checks import Checks
+from ..examine import Answer, first_unpassed
+from ..exercise import Exercise, Guide
+from ..live import answer_in
+from ..render import advice
+from ..results import Runner, State
+from ..screen import show, stoppable
+from .locating import Place, faulty_places
+from .own_code import Own, in_a_kernel
+
+ShowSlowly = Callable[[str, Runner, Call], None]
+Rung = Callable[[str], None]  # shows itself under this heading
+
+MOST_LINES = 3
+BY_HAND = "Work the check's case by hand, on paper. Where does your code first do something else?"
+NO_LINE = (
+    "No one small change mends it, so there may be two faults, or a missing step. Hold your code against this plan:"
+)
+WATCH = "Here is the failing case in slow motion. Before each press of Next, say what should change."
+
+# By module and exercise: what was wrong when a hint was last asked for, and how many have been given for that.
+_climbed: dict[tuple[str, str], tuple[object, int]] = {}
+
+
+def _saying(*paragraphs: str) -> Rung:
+    return lambda heading: show(*advice(heading, paragraphs))
+
+
+def _guide(exercise: Exercise, part: str) -> Guide:
+    names = [each.name for each in exercise.parts]
+    so_far = names[: names.index(part) + 1] if part in names else names[:1]
+    case = "; ".join(assignments(exercise.first_case))[:300]
+    usual = Guide(
+        f"Start with one case. Work out on paper what {exercise.name} should do when {case or 'it is called'}.",
+        "Write down in words, as comments, each step that you took on paper. Turn one at a time into code.",
+    )
+    return next((exercise.guides[name] for name in reversed(so_far) if name in exercise.guides), usual)
+
+
+def _pointing(places: Sequence[Place], functions: Sequence[Own]) -> tuple[str, str]:
+    """The words, and the student's own lines."""
+    first = places[0]
+    lines = sorted(place.line for place in places if place.filename == first.filename)
+    owner = next(own.node.name for own in functions if own.filename == first.filename and own.holds(first.line))
+    where = f"{' and '.join(f'line {line}' for line in lines)} of the cell that defines {owner}"
+    if lines[1:]:
+        told = f"Look at {where}. They work together, and a small change at one of them mends this."
+    elif first.is_gap:
+        told = f"Something seems to be missing near {where}. One more line there mends this."
+    else:
+        told = f"Look at {where}. A small change to it, or to where it stands, mends this."
+    return told, "\n".join(f"{line}  {linecache.getline(first.filename, line).strip()}" for line in lines)
+
+
+def _the_line(
+    checks: Checks, exercise: Exercise, answer: Answer, case: Call, plan: str, namespace: dict[str, Any]
+) -> Rung:
+    def rung(heading: str) -> None:
+        functions = in_a_kernel(exercise.entry, checks.outline, namespace)
+        with Batch():
+            places = faulty_places(exercise, answer.run, case, functions, checks.outline)[:MOST_LINES]
+        if not places:
+            return show(*advice(heading, [NO_LINE, plan]))
+        told, code = _pointing(places, functions)
+        show(*advice(heading, [told], code))
+
+    return rung
+
+
+def _in_slow_motion(show_slowly: Callable[[], None], heading: str) -> None:
+    show(*advice(heading, [WATCH]))
+    show_slowly()
+
+
+@stoppable("the hint")
+def hint_in(checks: Checks, exercise: Exercise, namespace: dict[str, Any], show_slowly: ShowSlowly) -> None:
+    answer, name = answer_in(namespace, checks, exercise.entry), exercise.name
+    with memory_limit():
+        result = first_unpassed(checks.outline, exercise, answer)
+        guide = _guide(exercise, result.part)
+        if not (failure := result.failure):
+            remarks = [*result.remarks, "That costs no points."] if result.remarks else ["Go on to the next step."]
+            return show(*advice(f"{name} passes every check", remarks))
+        if result.state == State.NOT_STARTED or failure.is_unfinished:
+            lead = [f"{failure.summary} {failure.hint}"] * (failure.fault is not None or not answer.signature)
+            rungs, trouble = [_saying(*lead, guide.goal), _saying(guide.plan)], repr(guide)
+        else:
+            rungs, trouble = [_saying(failure.summary, failure.hint or BY_HAND)], failure.mistake or failure.kind
+            if case := failure.case:
+                rungs.append(_the_line(checks, exercise, answer, case, guide.plan, namespace))
+                rungs.append(partial(_in_slow_motion, partial(show_slowly, exercise.entry, answer.run, case)))
+        # Another trouble is another ladder. After the top rung it starts again, since a cell keeps only its last hint.
+        key, now = (checks.outline.module, name), (result.part, trouble)
+        before, given = _climbed.get(key, (now, 0))
+        rung = given % len(rungs) if before == now else 0
+        _climbed[key] = now, rung + 1
+        more = " (run this again for the next)" * (rung + 1 < len(rungs))
+        rungs[rung](f"{name}: hint {rung + 1} of {len(rungs)}{more}")

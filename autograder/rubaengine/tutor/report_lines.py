@@ -1,0 +1,35 @@
+"""The faulty line of each exercise in one hand-in. Grading a class never asks for it."""
+
+from collections.abc import Iterator
+
+from ..calls.blame import label_of
+from ..checks import Checks
+from ..exercise import HIDDEN
+from ..opening import Answers, Opener
+from ..reader.answers import HandIn
+from ..report import Line, Report
+from .locating import faulty_places
+from .own_code import in_a_file
+
+
+def _lines(report: Report, answers: Answers) -> Iterator[tuple[str, Line]]:
+    hand_in, checks = answers.hand_in, answers.checks
+    for name, results in report.by_exercise().items():
+        failures = [result.failure for result in results if result.failure and result.part != HIDDEN]
+        definition = hand_in.answers.get(checks.outline.entries.get(name, ""))
+        if definition and (fault := definition.statement.fault):
+            yield name, Line(fault.file, fault.line)
+        elif case := next((failure.case for failure in failures if failure.case), None):
+            exercise = checks.exercises[name]
+            with answers.open(exercise.entry) as answer:
+                places = faulty_places(exercise, answer.run, case, in_a_file(exercise.entry, hand_in), checks.outline)
+            # One number cannot say "here, or else there".
+            if places and all(abs(place.line - places[0].line) <= 1 for place in places):
+                yield name, Line(label_of(places[0].filename), places[0].line)
+
+
+def with_lines(report: Report, hand_in: HandIn, checks: Checks, opener: Opener) -> Report:
+    lines = dict(_lines(report, Answers(hand_in, checks, opener)))
+    return report._replace(
+        lines={name: line._replace(cell=line.cell * hand_in.document.is_notebook) for name, line in lines.items()}
+    )

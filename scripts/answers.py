@@ -1,0 +1,42 @@
+"""Sample answers as they stand in a kernel, for tests and benchmarks."""
+
+import linecache
+import re
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from rubastaff.proof.samples import model_answers, model_notebook
+
+FOLDER = Path(__file__).resolve().parents[1] / "tests" / "data"
+GIVEN = ("setup", "bits", "deck", "showHand", "pickers", "earlier")
+_ENTRY = re.compile(r"^=== (hw\d) (\w+) (\S+) lines ([\d ]+)\n--- (.*?)\n(.*?)(?=^=== |\Z)", re.MULTILINE | re.DOTALL)
+
+
+class OneFault(NamedTuple):
+    homework: str
+    exercise: str
+    name: str
+    lines: tuple[int, ...]  # those that could truthfully be pointed to
+    fault: str
+    source: str
+
+
+def one_fault_answers(batch: int) -> list[OneFault]:
+    """Written and labelled by language models that saw only the students' notebooks."""
+    entries = _ENTRY.findall((FOLDER / f"one-fault-{batch}.txt").read_text(encoding="utf-8"))
+    return [OneFault(h, e, n, tuple(map(int, lines.split())), fault, code) for h, e, n, lines, fault, code in entries]
+
+
+def answered(homework: str) -> str:
+    """The given code and the model answers."""
+    given = (cell["source"] for cell in model_notebook(homework)["cells"] if cell["id"] in GIVEN)
+    return "\n".join([*given, *model_answers(homework).values()])
+
+
+def namespace_with(homework: str, source: str) -> dict[str, Any]:
+    """After those, this is run as a cell of its own."""
+    namespace: dict[str, Any] = {"__name__": "__main__"}
+    for name, text in (("<given>", answered(homework)), ("<cell>", source)):
+        linecache.cache[name] = (0, None, text.splitlines(keepends=True), name)
+        exec(compile(text, name, "exec"), namespace)
+    return namespace

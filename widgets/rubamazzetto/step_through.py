@@ -1,0 +1,172 @@
+"""StepThrough: a student's own code in slow motion, with its lists of cards drawn."""
+
+import linecache
+import random
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+from rubaengine.calls.explain import what_happened
+from rubaengine.calls.records import Call, Stop
+from rubaengine.calls.run import run_call
+from rubaengine.calls.signatures import Function, bound, signature_of
+from rubaengine.judging import shown
+from rubaengine.render import safe
+from rubaengine.results import Runner
+from rubaengine.tutor.recording import MOST_RECORDED, Event, Frame, Recording, Step, recorded
+
+from .cards import are_cards, card_name, is_card
+from .frontend import Widget, joined
+from .frontend.still import Json
+from .table.view import card_view
+
+MOST_STEPS = 1_000_000
+MOST_TEXT = 400  # of one value
+MOST_STILL_STEPS = 40
+
+
+def _brief(value: Any) -> str:
+    """For one line of the stack of calls."""
+    if is_card(value):
+        return card_name(value)
+    if value and isinstance(value, list) and are_cards(value):
+        return f"[{' '.join(map(card_name, value))}]" if len(value) <= 4 else f"[{len(value)} cards]"
+    return text if len(text := repr(value)) <= 30 else text[:28] + "…"
+
+
+class _Table(list[Any]):
+    """Most steps show what the one before did, so each thing is sent once and then named by its place."""
+
+    def __init__(self) -> None:
+        self._places: dict[Hashable, int] = {}
+
+    def place(self, key: Hashable, make: Function) -> int:
+        if key not in self._places:
+            self._places[key] = len(self)
+            self.append(make())
+        return self._places[key]
+
+
+class _Drawing:
+    def __init__(self) -> None:
+        self.cards, self.values, self.sources = _Table(), _Table(), _Table()
+        self._known: dict[int, int] = {}
+
+    def _cards(self, cards: Sequence[Any]) -> list[int]:
+        return [self.cards.place(card, lambda card=card: card_view(card)) for card in cards]
+
+    def _view(self, value: Any) -> Json:
+        """Its rows of cards, each with the index or key that it has, if it is made of cards."""
+        parts = value.items() if type(value) is dict else enumerate(value) if type(value) is list else ()
+        rows = [(f"[{key!r}]", part) for key, part in parts]
+        if is_card(value) or (type(value) is list and value and are_cards(value)):
+            rows = [("", [value] if is_card(value) else value)]
+        if not (any(part for _, part in rows) and all(type(part) is list and are_cards(part) for _, part in rows)):
+            rows = []
+        view = {"text": shown(value, MOST_TEXT), "isList": not is_card(value)}
+        return view | {"rows": [(key, self._cards(part)) for key, part in rows]}
+
+    def value(self, value: Any) -> int:
+        if id(value) not in self._known:  # the recording keeps each value alive
+            self._known[id(value)] = self.values.place(repr(value), lambda: self._view(value))
+        return self._known[id(value)]
+
+    def frame(self, frame: Frame, outermost: dict[str, range]) -> Json:
+        around = outermost.get(frame.filename, range(0))
+        lines = around if frame.lines.start in around else frame.lines  # a nested function is shown in its place
+        outermost[frame.filename] = lines
+
+        def source() -> Json:
+            return {"first": lines.start, "lines": [linecache.getline(frame.filename, n).rstrip() for n in lines]}
+
+        call = f"{frame.function}({', '.join(map(_brief, frame.arguments))})"
+        place = self.sources.place((frame.filename, lines), source)
+        return {"call": call, "caller": frame.caller, "calledAt": frame.called_at, "source": place}
+
+    def step(self, step: Step, frame: Frame) -> Json:
+        says = {
+            Event.LINE: f"Line {step.line} is next.",
+            Event.RETURN: f"{frame.function} returns {shown(step.result, 120)}.",
+            Event.ERROR: f"Line {step.line} raises {step.result}.",
+        }
+        values = [(name, self.value(value)) for name, value in step.values.items()]
+        own = {"frame": step.frame, "line": step.line, "event": step.event, "says": says[step.event]}
+        return own | {"printed": step.printed, "values": values, "shared": step.shared}
+
+
+def _ending(name: str, recording: Recording) -> str:
+    outcome, fault = recording.outcome, recording.outcome.fault
+    cut = f"Only the first {MOST_RECORDED:,} steps are shown. After them, " * recording.is_cut_off
+    if fault and fault.kind == Stop.INPUT:
+        return f"{cut}{name} waits for a reply to {outcome.prompts[-1]!r}."
+    if fault:
+        return cut + what_happened(name, fault)
+    if recording.was_ended:
+        return f"{cut}{name} is stopped here, since the check has seen all that it looks at."
+    return f"{cut}{name} has finished. It returned {shown(outcome.result, 120)}."
+
+
+def motion_state(name: str, recording: Recording) -> Json:
+    drawing, outermost, outcome = _Drawing(), dict[str, range](), recording.outcome
+    frames = [drawing.frame(frame, outermost) for frame in recording.frames]
+    steps = [drawing.step(step, recording.frames[step.frame]) for step in recording.steps]
+    # The last step is what the caller is left with.
+    returned = {} if outcome.fault or recording.was_ended else {"returned": outcome.result}
+    last = {"says": _ending(name, recording), "printed": len(outcome.printed), "shared": [], "isLast": True}
+    last |= {"values": [(key, drawing.value(value)) for key, value in (returned | outcome.args).items()]}
+    last |= {
+        "frame": steps[-1]["frame"] if steps else None,
+        "line": steps[-1]["line"] if steps and outcome.fault else 0,
+    }
+    tables = {"cards": drawing.cards, "values": drawing.values, "sources": drawing.sources}
+    asking = bool(outcome.fault and outcome.fault.kind == Stop.INPUT and not recording.is_cut_off)
+    return {"frames": frames, "steps": [*steps, last], "printed": outcome.printed, "asking": asking, **tables}
+
+
+class SlowMotion(Widget):
+    """One call, by whatever runs it."""
+
+    _esm = joined("common.js", "motion.js")
+    _css = joined("common.css", "motion.css")
+
+    def __init__(self, name: str, run: Runner, call: Call) -> None:
+        self._name, self._run, self._call = name, run, call
+        super().__init__(_state=self._drawn())
+
+    def _drawn(self) -> Json:
+        return motion_state(self._name, recorded(self._run, self._call))
+
+    def _on_click(self, message: Json) -> None:
+        """A reply to input(). The call is made again, with all the replies so far."""
+        self._call = self._call._replace(replies=(*self._call.replies, str(message["reply"])))
+        self._state = self._drawn()
+
+    def _still(self) -> tuple[str, str]:
+        state, lines, before = self._state, list[str](), dict[int, list[Any]]()
+        *steps, last = state["steps"]
+        for step in steps[:MOST_STILL_STEPS]:
+            source = state["sources"][state["frames"][step["frame"]]["source"]]
+            changed = [pair for pair in step["values"] if pair not in before.get(step["frame"], ())]
+            before[step["frame"]] = step["values"]
+            lines += [f"      {name} = {state['values'][value]['text'][:100]}" for name, value in changed]
+            code = source["lines"][step["line"] - source["first"]].strip()
+            lines.append(f"{step['line']:3}  {code}" if step["event"] == Event.LINE else f"     {step['says']}")
+        text = "\n".join([*lines, *["…"] * (len(steps) > MOST_STILL_STEPS), last["says"]])
+        return text, f'<pre style="max-height:20em;overflow:auto">{safe(text)}</pre>'
+
+    def __repr__(self) -> str:
+        return self._still()[0]
+
+
+def StepThrough(function: Function, /, *args: object, typed: Sequence[str] = (), seed: int | None = None) -> SlowMotion:
+    """Shows `function(*args)` line by line. It works on copies, so your own variables stay as they are.
+
+    `typed` holds replies for input(), and the same `seed` gives the same random numbers.
+    """
+    if not callable(function):
+        raise ValueError("Give the function without brackets, and then its arguments: StepThrough(deal, N, D, T, H).")
+    name = getattr(function, "__name__", "The function")
+    if (arguments := bound(function, args, {})) is None:
+        raise ValueError(f"After {name}, give its arguments: {signature_of(function)}.")
+    seed = random.randrange(10**6) if seed is None else seed
+    call = Call(arguments, tuple(map(str, typed)), seed, MOST_STEPS)
+    return SlowMotion(name, lambda calls: (run_call(function, each) for each in calls), call)
