@@ -24,6 +24,7 @@ MISTAKES = {
     "bottom-card": "This uses the bottom card of a stash. Which index is the top?",
     "endless-recursion": "The calls never reach a base case. "
     "Is there one for running out of cards, and does every call move on?",
+    "append-not-extend": "A whole list was put in as one item. How do append and extend differ?",
     "card-vanishes": "A card has left its place, but arrived nowhere. Where should it go?",
     "own-stash": "The player can take their own stash. Whose turn is it, and so which index is never allowed?",
     "discard-form": "A discard is (c, []) in this homework, with c an index into the hand.",

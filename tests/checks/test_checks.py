@@ -293,3 +293,8 @@ def test_unreadable_definitions_are_read_in_one_pass():
     reader._lines.cache_clear()
     assert graded("def helper(:\n" * 2000 + script_with("hw5"), "hw5").score == FULL["hw5"]
     assert reader._lines.cache_info().misses == 1
+
+
+def test_a_list_that_is_put_inside_itself_is_a_failure_like_any_other():
+    source = "def deal(N, D, T, H):\n    T.extend([T, T])"
+    assert graded(source, "hw4").as_json()["exercises"]["deal"]["score"] == 1

@@ -88,6 +88,30 @@ def test_the_line_is_the_true_one_and_the_code_is_left_as_it_was(name, said):
     assert all(namespace[key].__code__ is code for key, code in codes.items())
 
 
+def test_a_line_is_found_while_later_gaps_are_still_open(said):
+    source = edited("hw4", "play", "p = t - len(T)", "raise NotImplementedError()").replace("done = True", "pass", 1)
+    namespace = namespace_with("hw4", source)
+    said(namespace, "hint(play)")
+    assert "missing near line 26 " in said(namespace, "hint(play)")
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "displayCard = lambda c: c",
+        "def outer(n):\n    def displayCard(c):\n        return n\n    return displayCard\ndisplayCard = outer(1)",
+        "import functools\n@functools.cache\ndef displayCard(c):\n    return c[0]",
+        "def displayCard(c):\n" + "    x = [c, c[0], c[1]]\n" * 2000,
+        "def displayCard(c):\n    return c" + " + c" * 300,
+        "def displayCard(c):\n    yield c",
+    ],
+    ids=["lambda", "closure", "decorated", "huge", "deep", "generator"],
+)
+def test_an_odd_answer_gets_every_rung(source, said):
+    namespace = namespace_with("hw4", source)
+    assert all(f"hint {rung} of 3" in said(namespace, "hint('displayCard')") for rung in (1, 2, 3))
+
+
 def test_two_faults_get_no_line(said):
     namespace = namespace_with("hw4", edited("hw4", "deal", "< 4", "< 9").replace("range(3)", "range(5)"))
     said(namespace, "hint(deal)")

@@ -132,11 +132,11 @@ def test_slow_motion_by_keyboard_with_a_stack_shared_lists_and_replies(lab):
     page = lab.run(IMPORTS, GET_MOVE, asking, f"StepThrough(getMove, {position})", "StepThrough(ask, [(1, 'spades')])")
     search, question = page.locator(".rm-motion").first, page.locator(".rm-motion").nth(1)
     search.get_by_role("group", name="Your code", exact=True).focus()
-    for key in ("End", "Home", *["ArrowRight"] * 13, "ArrowLeft", "x"):
+    for key in ("End", "Home", *["ArrowRight"] * 12, "ArrowLeft", "x"):
         page.keyboard.press(key)
-    expect(search.get_by_role("status")).to_contain_text("Step 13 of")
-    expect(search.locator("[aria-current]")).to_contain_text("▶ 8")
-    expect(search.get_by_label("Calls that are open")).to_contain_text("helper(0, 5, 1, [], []), at line 8")
+    expect(search.get_by_role("status")).to_contain_text("Step 12 of")
+    expect(search.locator("[aria-current]")).to_contain_text("▶ 9")
+    expect(search.get_by_label("Calls that are open")).to_contain_text("helper(0, 5, 1, [], []), at line 9")
     expect(search.locator("[data-name=M]")).to_contain_text("the same list as the caller's M")
     expect(search.locator("[data-name=T] .rm-card")).to_have_count(2)
     assert page.locator(".jp-Notebook .jp-CodeCell").count() == 5

@@ -75,6 +75,8 @@ def diagnose(finding: Finding, run: Runner) -> str | None:
         ("card-shape", gives(lambda N, S: [card[::-1] for card in fresh_deck(N, S)])),
         ("card-shape", gives(lambda N, S: map(list, fresh_deck(N, S)))),
         ("card-shape", gives(lambda N, S: [(str(v), s) for v, s in fresh_deck(N, S)])),
+        ("card-taken-apart", gives(lambda N, S: [part for card in fresh_deck(N, S) for part in card])),
+        ("append-not-extend", gives(lambda N, S: [list(fresh_deck(N, [suit])) for suit in S])),
         ("parameter-ignored", gives(lambda N, S: fresh_deck(10, S))),
         ("parameter-ignored", gives(lambda N, S: fresh_deck(N))),
         ("parameter-ignored", gives(lambda N, S: fresh_deck())),
@@ -88,6 +90,7 @@ def diagnose(finding: Finding, run: Runner) -> str | None:
 
 
 MISTAKES = {
+    "card-taken-apart": "Each card goes in as two items. += and extend add a tuple's parts. What adds it whole?",
     "values-off-by-one": "The values are out by one. Where does range start, and where does it stop?",
     "loops-swapped": "The cards come value by value, not suit by suit. Which loop should be the outer one?",
     "card-shape": "The cards have the wrong form. Each is a tuple, with its value first and then its suit.",

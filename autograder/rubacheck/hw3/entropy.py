@@ -1,6 +1,7 @@
 """entropy: how many neighbours stand in the opposite order to a fresh deck."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import combinations, pairwise, permutations, starmap
 from random import Random
 
@@ -103,9 +104,13 @@ def diagnose(finding: Finding, run: Runner) -> str | None:
         lambda a, b: suit(a) == suit(b) and a[0] > b[0],
     ]
 
+    def overlapping(width: int, a: Card, b: Card) -> bool:
+        return width * suit(a) + a[0] > width * suit(b) + b[0]
+
     def by_suits(names: Sequence[str]) -> Callable[[Card, Card], bool]:
         return lambda a, b: (names.index(a[1]), a[0]) > (names.index(b[1]), b[0])
 
+    orders += [partial(overlapping, width) for width in range(1, 9)]
     orders += [by_suits(names) for names in permutations(SUITS) if names != SUITS]
     guesses: list[Guess] = [
         *(("suit-order", counts(order)) for order in orders),
@@ -114,12 +119,16 @@ def diagnose(finding: Finding, run: Runner) -> str | None:
         ("pairs-off-by-one", counts(pairs=lambda D: pairwise(D[1:]))),
         ("pairs-off-by-one", counts(pairs=lambda D: pairwise(D[:-1]))),
         ("pairs-off-by-one", counts(pairs=lambda D: pairwise(D[-1:] + D))),
+        ("not-every-neighbour", counts(pairs=lambda D: zip(D[::2], D[1::2], strict=False))),
+        ("not-every-neighbour", counts(pairs=lambda D: ((D[0], card) for card in D[1:]))),
         ("returns-too-early", counts(pairs=lambda D: pairwise(D[:2]))),
     ]
     return first_fit(guesses, mixed_decks(Random(0), [10] * 8), run) if finding.failure.kind == "wrong" else None
 
 
 MISTAKES = {
+    "not-every-neighbour": "Not every card is compared with the very next one. "
+    "Which two cards does each of the first three turns of your loop look at?",
     "suit-order": "Cards are not compared by their places in a fresh deck. "
     "Which matters first, suit or value, and in what order do the suits come?",
     "comparison-reversed": "This counts the pairs that are in order. Which way should the comparison point?",

@@ -58,7 +58,6 @@ def smaller_shuffle(call: Call) -> Iterator[Call]:
 MOST_CARDS_BY_ORDER = 4  # larger decks have too many orders to count them all
 QUARTERS = 4
 WIDE_ENOUGH = 256  # outcomes for each card; beyond it, a remainder favours a place very little
-NO_SWAP = "Does your loop run at all? Counting down needs a step of -1. And does the swap change D itself?"
 FAIR_CHOICE = "For each place, which cards can be chosen? Has each unsettled one, itself included, the same chance?"
 # For each number of equally likely bins, an unevenness that a fair shuffle passes less than once in 10**8
 # tries. tests/checks/test_fairness.py calculates the bound.
@@ -133,7 +132,7 @@ def judge(call: Call, outcome: Outcome) -> Failure | None:
             facts = got_and_expected(shown_cards(result), f"{card_names(deck)}, in some order")
             return Failure("cards", "shuffle must return the list D, holding the same cards as before.", facts)
     if len(deck) >= 20 and outcome.result == deck:
-        return Failure("unchanged", "shuffle left every card where it was.", hint=NO_SWAP)
+        return Failure("unchanged", "shuffle left every card where it was.")
     if outcome.tally and (unfair := _unfair(deck, outcome, call.repeat) or _cannot_be_fair(call, outcome)):
         return unfair
     if outcome.same_as != "D":
@@ -193,6 +192,7 @@ def diagnose(finding: Finding, run: Runner) -> str | None:
         copied = isinstance(outcome.result, list) and len(outcome.result) == len(call.args["D"])
         return first_true(
             ("library-shuffle", failure.kind == "borrowed"),
+            ("nothing-swapped", failure.kind == "unchanged"),
             ("rebinds-list", failure.kind == "not in place"),
             (
                 "swap-overwrites",
@@ -216,6 +216,8 @@ def diagnose(finding: Finding, run: Runner) -> str | None:
 
 
 MISTAKES = {
+    "nothing-swapped": "No card moves. Does your loop run at all? Counting down needs a step of -1. "
+    "Is the swap inside it, and does it assign to places in the list itself?",
     "library-shuffle": "The shuffling is left to a library. Which two places should your own loop swap?",
     "swap-overwrites": "A card is overwritten, so another appears twice. After D[i] = D[j], where is the old D[i]?",
     "sattolo": "No card ever stays where it began. Can your random choice be i itself?",

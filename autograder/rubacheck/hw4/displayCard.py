@@ -49,10 +49,16 @@ def diagnose(finding: Finding, run: Runner) -> str | None:
     return first_true(
         ("prints-not-returns", outcome.result is None and str(value) in outcome.printed),
         ("card-text", not outcome.fault and str(value) in text and (SYMBOLS[suit] in text or suit in text)),
+        (
+            "wrong-symbol",
+            isinstance(outcome.result, str) and any(f"{value}{s}" == outcome.result for s in SYMBOLS.values()),
+        ),
     )
 
 
 MISTAKES = {
+    "wrong-symbol": "The value is right, but the symbol is another suit's. Follow this card's suit through your code: "
+    "which test lets it through?",
     "card-text": "The text has the wrong form. It is the value and then the symbol, with nothing else.",
 }
 

@@ -83,15 +83,15 @@ def _stash_mistake(got: Any, expected: dict[int, Any], before: dict[int, Any], m
         return first_true(("append-not-extend", any(isinstance(item, list) for item in own)))
     lacking = set(wanted) - set(own)
     elsewhere = any(card in stash for stash in got.values() for card in lacking)
+    victims = got.keys() - expected.keys()
+    holder = next((p for p in got if lacking and all(card in got[p] for card in lacking)), None)
     return first_true(
-        ("victim-keeps-stash", not lacking and got.keys() - expected.keys()),
+        ("victim-keeps-stash", not lacking and victims),
         ("wrong-top-card", wanted and same_cards(own, wanted) and own[-1] != wanted[-1]),
         ("stash-overwritten", lacking and lacking == set(before.get(mover, ()))),
-        ("card-vanishes", len(lacking) == 1 and not elsewhere),
-        (
-            "wrong-player",
-            lacking and any(lacking <= set(got[p]) - set(before.get(p, ())) for p in got if are_cards(got[p])),
-        ),
+        ("card-vanishes", lacking and not elsewhere),
+        ("wrong-player", holder is not None and wanted[-1] in lacking),
+        ("wrong-victim", holder in victims),
     )
 
 
@@ -132,15 +132,15 @@ def diagnose(finding: Finding, run: Runner) -> str | None:
 
 
 MISTAKES = {
+    "wrong-victim": "The stash that was matched stays with its owner. How do you work out whose it is?",
     "wrong-player": "The cards went to another player's stash. Whose turn is it, and so which key of P gets them?",
-    "card-vanishes": "A card that should be on the stash or the table is not there. Is it moved? "
-    "For the human that is H[0][c]: `card` holds only a computer's.",
+    "card-vanishes": "Cards that belong on the stash or the table are missing. Are they moved in every case? "
+    "The human's card is H[0][c]: `card` holds only a computer's.",
     "card-stays-in-hand": "The card that was played is still in the hand. What takes it out?",
     "card-stays-on-table": "The captured card is still on the table. What takes it off?",
     "victim-keeps-stash": "The robbed player still has a key in P. What removes it?",
     "wrong-top-card": "The wrong card is on top. Which should be added last?",
     "stash-overwritten": "The player's earlier cards are gone. Are you adding to their stash, or replacing it?",
-    "append-not-extend": "A whole list was put in as one item. How do append and extend differ?",
     "mismatch-accepted": "Something changed although the values differ. "
     "Do you compare them before you touch the hand, the table or P?",
     "mismatch-ends-turn": "After a mismatch the turn passed on. When should done become True?",

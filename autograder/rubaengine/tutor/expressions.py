@@ -26,10 +26,10 @@ ERRORS = "ValueError", "IndexError", "KeyError"
 # In these, `e` is the expression and `n` another name. Each is listed under what they must hold.
 NUMBER, COLLECTION = Holds.NUMBER, Holds.COLLECTION
 WRAPPED = {
-    NUMBER: ("e + 1", "e - 1", "str(e)", "[e]"),
+    NUMBER: ("e + 1", "e - 1", "str(e)"),
     COLLECTION: ("e[0]", "e[-1]", "e[1]", "len(e)", "list(e)", "int(e)", "sorted(e)", "e.pop(0)", "e.split()"),
 }
-RARELY_WRAPPED = "e.strip()", "set(e)", "tuple(e)", "[e]", "str(e)"
+RARELY_WRAPPED = "e.strip()", "set(e)", "tuple(e)", "str(e)"
 LOOPED_OVER = "range(e)", "range(len(e))", "e.values()", "reversed(e)"
 WITH_A_NAME = {
     (NUMBER, NUMBER): ("e + n", "e - n"),
@@ -122,6 +122,9 @@ def tokens(e: ast.expr, scope: Scope) -> Iterator[ast.expr]:
             for rest in (values[:n] + values[n + 1 :] for n in range(len(values))):
                 yield changed(e, values=rest) if rest[1:] else rest[0]
             yield changed(e, values=values[::-1])
+            if isinstance(first := values[0], ast.Compare):  # as in: x == 1 or 2
+                spelt_out = [v if isinstance(v, ast.Compare) else changed(first, comparators=[v]) for v in values]
+                yield from [changed(e, values=spelt_out)] * (spelt_out != values)
         case ast.Attribute(_, name):
             yield from (changed(e, attr=other) for other in others(name, METHODS))
         case ast.Subscript(value, index, ast.Load()):
@@ -206,7 +209,7 @@ def wrappings(e: ast.expr, scope: Scope, is_looped_over: bool) -> Iterator[ast.e
     else:
         forms = [form for kind in WRAPPED if scope.holds(e) & kind for form in WRAPPED[kind]]
         yield from (filled(form, e, e=e) for form in (*forms, *LOOPED_OVER * is_looped_over))
-        yield from [filled("[e]", e, e=e)] if isinstance(e, ast.Tuple) else ()
+        yield filled("[e]", e, e=e)
         if isinstance(e, ast.BinOp):
             yield changed(e, left=filled("[e]", e, e=e.left), right=filled("[e]", e, e=e.right))
 

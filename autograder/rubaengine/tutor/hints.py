@@ -13,7 +13,7 @@ from ..examine import Answer, first_unpassed
 from ..exercise import Exercise, Guide
 from ..live import answer_in
 from ..render import advice
-from ..results import Runner, State
+from ..results import Failure, Runner, State
 from ..screen import show, stoppable
 from .locating import Place, faulty_places
 from .own_code import Own, in_a_kernel
@@ -22,6 +22,7 @@ ShowSlowly = Callable[[str, Runner, Call], None]
 Rung = Callable[[str], None]  # shows itself under this heading
 
 MOST_LINES = 3
+EDITS_MEMORY = 48 * 2**20  # an edit may make a list grow without end, and filling more takes seconds
 BY_HAND = "Work the check's case by hand, on paper. Where does your code first do something else?"
 NO_LINE = (
     "No one small change mends it, so there may be two faults, or a missing step. Hold your code against this plan:"
@@ -63,12 +64,12 @@ def _pointing(places: Sequence[Place], functions: Sequence[Own]) -> tuple[str, s
 
 
 def _the_line(
-    checks: Checks, exercise: Exercise, answer: Answer, case: Call, plan: str, namespace: dict[str, Any]
+    checks: Checks, exercise: Exercise, answer: Answer, failure: Failure, plan: str, namespace: dict[str, Any]
 ) -> Rung:
     def rung(heading: str) -> None:
         functions = in_a_kernel(exercise.entry, checks.outline, namespace)
-        with Batch():
-            places = faulty_places(exercise, answer.run, case, functions, checks.outline)[:MOST_LINES]
+        with memory_limit(EDITS_MEMORY), Batch():
+            places = faulty_places(exercise, answer.run, failure, functions, checks.outline)[:MOST_LINES]
         if not places:
             return show(*advice(heading, [NO_LINE, plan]))
         told, code = _pointing(places, functions)
@@ -97,7 +98,7 @@ def hint_in(checks: Checks, exercise: Exercise, namespace: dict[str, Any], show_
         else:
             rungs, trouble = [_saying(failure.summary, failure.hint or BY_HAND)], failure.mistake or failure.kind
             if case := failure.case:
-                rungs.append(_the_line(checks, exercise, answer, case, guide.plan, namespace))
+                rungs.append(_the_line(checks, exercise, answer, failure, guide.plan, namespace))
                 rungs.append(partial(_in_slow_motion, partial(show_slowly, exercise.entry, answer.run, case)))
         # Another trouble is another ladder. After the top rung it starts again, since a cell keeps only its last hint.
         key, now = (checks.outline.module, name), (result.part, trouble)

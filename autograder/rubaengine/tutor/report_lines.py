@@ -19,10 +19,12 @@ def _lines(report: Report, answers: Answers) -> Iterator[tuple[str, Line]]:
         definition = hand_in.answers.get(checks.outline.entries.get(name, ""))
         if definition and (fault := definition.statement.fault):
             yield name, Line(fault.file, fault.line)
-        elif case := next((failure.case for failure in failures if failure.case), None):
+        elif failure := next((each for each in failures if each.case), None):
             exercise = checks.exercises[name]
             with answers.open(exercise.entry) as answer:
-                places = faulty_places(exercise, answer.run, case, in_a_file(exercise.entry, hand_in), checks.outline)
+                places = faulty_places(
+                    exercise, answer.run, failure, in_a_file(exercise.entry, hand_in), checks.outline
+                )
             # One number cannot say "here, or else there".
             if places and all(abs(place.line - places[0].line) <= 1 for place in places):
                 yield name, Line(label_of(places[0].filename), places[0].line)
