@@ -56,5 +56,5 @@ def batch(number: int) -> None:
 
 
 if __name__ == "__main__":
-    for each in sys.argv[1:] or "12345":
+    for each in sys.argv[1:] or "123456":
         batch(int(each))
