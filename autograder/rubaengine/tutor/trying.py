@@ -72,8 +72,9 @@ class Search:
     def add_sieve(self, call: Call) -> None:
         """Many edits loop for ever, so none gets far more steps than the student's own code took."""
         if call.repeat > 2:  # the dearest kind, so it goes last, and after a shorter run of it
-            repeats = dict.fromkeys((1, min(call.repeat, FEW_REPEATS), call.repeat))
-            return self.sieves.extend(Sieve(call._replace(repeat=repeat)) for repeat in repeats)
+            repeats = (1, min(call.repeat, FEW_REPEATS), call.repeat)
+            shares = {repeat: max(LEAST_STEPS, call.steps * repeat // call.repeat) for repeat in repeats}
+            return self.sieves.extend(Sieve(call._replace(repeat=n, steps=steps)) for n, steps in shares.items())
         own, _ = self._finding(self.as_it_is, call._replace(steps=min(call.steps, MOST_STEPS // 8)))
         enough = call.steps // 8 if own.fault else 4 * own.steps  # a call that was stopped says little
         self.sieves.insert(0, Sieve(call._replace(steps=min(call.steps, max(LEAST_STEPS, enough)))))
