@@ -16,7 +16,6 @@ from .plan import lessons_of
 
 Namespace = dict[str, Any]
 What = str | Callable[..., object]
-MOST_STEPS = 1_000_000  # in slow motion, for a pasted case that names no limit
 
 
 def knowing(checks: Checks, what: What, namespace: Namespace) -> tuple[Checks, str]:
@@ -43,7 +42,7 @@ def hint(checks: Checks, namespace: Namespace, what: What) -> None:
 
 
 def step_through(checks: Checks, namespace: Namespace, what: What, *args: object, **how: Any) -> object:
-    from rubamazzetto.step_through import SlowMotion, StepThrough
+    from rubamazzetto.step_through import MOST_STEPS, SlowMotion, StepThrough
 
     if not isinstance(what, str):
         return StepThrough(what, *args, **how)
@@ -51,7 +50,7 @@ def step_through(checks: Checks, namespace: Namespace, what: What, *args: object
     exercise = exercise_named(checks, name)
     if not (answer := answer_in(namespace, checks, exercise.entry)).signature:
         raise CheckFailed(f"There is no function called {exercise.entry} yet. Run the cell that defines it.")
-    how.setdefault("steps", MOST_STEPS)
+    how.setdefault("steps", MOST_STEPS)  # for a pasted case that names no limit
     return SlowMotion(exercise.entry, answer.run, call_from(exercise, *args, **how))
 
 
