@@ -35,13 +35,8 @@ def _unused(function: ast.FunctionDef, own: set[ast.stmt]) -> Iterator[tuple[ast
 
 def _looks_like_debugging(arguments: list[ast.expr]) -> bool:
     """In a function whose job it is to print."""
-    first = (
-        arguments[0].values[0]
-        if arguments and isinstance(arguments[0], ast.JoinedStr) and arguments[0].values
-        else None
-    )
-    match first or next(iter(arguments), None):
-        case ast.Constant(str(text)):
+    match arguments:
+        case [ast.Constant(str(text)) | ast.JoinedStr([ast.Constant(str(text)), *_]), *_]:
             return bool(_DEBUGGING.search(text))
     return False
 

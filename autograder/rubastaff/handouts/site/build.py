@@ -65,7 +65,6 @@ def _put_in_place(app: Path, page: str, out: Path) -> None:
     """Whatever else the folder holds, such as .git, is left alone."""
     if (out / APP).exists():
         (out / APP).replace(app.with_name("replaced"))
-    out.mkdir(exist_ok=True)
     app.replace(out / APP)
     write_whole(out / "index.html", page)
     write_whole(out / ".nojekyll", "")  # or GitHub Pages leaves out some of the files
