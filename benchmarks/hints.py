@@ -18,6 +18,8 @@ from rubaengine.screen import CheckFailed
 sys.path.insert(0, str(Path(__file__).parent.parent / "scripts"))
 from answers import OneFault, namespace_with, one_fault_answers
 
+SLOW = 1.5  # seconds
+
 
 def timed(code: str, namespace: dict[str, Any]) -> tuple[float, str]:
     start = time.perf_counter()
@@ -42,6 +44,8 @@ def batch(number: int) -> None:
         checks.append(timed(f"check({sample.exercise!r})", namespace)[0])
         rungs = [timed(f"hint({sample.exercise!r})", namespace) for _ in range(3)]
         hints.append(max(seconds for seconds, _ in rungs))
+        if hints[-1] > SLOW:
+            print(f"  {sample.name}: a rung takes {hints[-1]:.2f} s")
         lines = [int(line) for line in re.findall(r"(?m)^(\d+)  ", rungs[1][1])]
         if set(lines) & set(sample.lines):
             located, several = located + 1, several + (len(lines) > 1)
@@ -56,5 +60,5 @@ def batch(number: int) -> None:
 
 
 if __name__ == "__main__":
-    for each in sys.argv[1:] or "123456":
+    for each in sys.argv[1:] or "12345678":
         batch(int(each))

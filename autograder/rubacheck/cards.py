@@ -14,7 +14,7 @@ from rubamazzetto.cards import SUITS, are_cards, card_names
 from rubamazzetto.pictures import CardRow, as_tiles
 
 MISTAKES = {
-    "missing-stash": "P has no such key. Is this really a player's number? A player with no stash has no key, "
+    "missing-stash": "A stash is looked up that is not in P. Is this really a player's number? A player with no stash has no key, "
     "and `p in P` tells you whether p has one.",
     "card-as-index": "A whole card stands where an index is needed. "
     "Does your loop give you the cards themselves, or their places?",

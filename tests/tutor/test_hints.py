@@ -9,7 +9,7 @@ from rubaengine.tutor import hints
 from rubastaff.proof.samples import cell_named, edited, notebook_with, script_with
 from support import EXERCISES, as_bytes, blank, run
 
-ONE_FAULT = {each.name: each for batch in (3, 2, 1) for each in one_fault_answers(batch)}
+ONE_FAULT = {each.name: each for batch in (8, 7, 6, 3, 2, 1) for each in one_fault_answers(batch)}
 
 
 @pytest.fixture
@@ -76,6 +76,11 @@ def test_a_failure_gets_the_question_the_line_and_slow_motion_but_never_what_to_
         "best-stash-counts-top-card-length",
         "pick-negative-card-accepted",
         "pick-duplicate-warned-not-refused",
+        "v-lowered-for-out-too",
+        "flag-overwritten-by-last",
+        "rerolls-own-place",
+        "plus-one-outside-index",
+        "size-of-top-card",
     ],
 )
 def test_the_line_is_the_true_one_and_the_code_is_left_as_it_was(name, said):

@@ -10,6 +10,7 @@ from rubaengine.exercise import Guide, Passed, edges, part
 from rubaengine.judging import got_and_expected, shown
 from rubaengine.mistakes import first_true
 from rubaengine.results import Failure, Finding, Runner
+from rubamazzetto.cards import is_card
 from rubamazzetto.game import SINGLES, Position, captures
 from rubamazzetto.homework import read_move, turn_arguments, written_move
 from rubamazzetto.pictures import CardRow, card_row, stash_row
@@ -104,6 +105,8 @@ def judge(call: Call, outcome: Outcome) -> Failure | None:
 def diagnose(finding: Finding, run: Runner) -> str | None:
     if finding.failure.kind not in ("illegal", "missed") or finding.outcome.result is None:
         return None
+    if isinstance(finding.outcome.result, tuple | list) and any(map(is_card, finding.outcome.result)):
+        return "card-as-index"
     five, other, filler = (5, "hearts"), (5, "clubs"), (9, "spades")
 
     def answer(P: dict[int, list[Any]], H: tuple[Any, ...] = (five,)) -> Any:

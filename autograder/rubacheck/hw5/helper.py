@@ -244,6 +244,12 @@ def _missing_moves(position: Position, traced: Outcome, missing: set[Written], r
     def finds(*values: int, **stash: Any) -> int:
         return len(found_moves(search(*values, **stash)))
 
+    def steals_past(between: dict[int, tuple[int, int]], turn: int) -> bool:
+        probe = laid_out([3], [9] * 4, {0: (8, 1), **between, 2: (3, 1)}, players=4, turn=turn)
+        return bool(found_moves(next(run(searches([probe])))))
+
+    if steals_past({1: (8, 1)}, 3) and not (steals_past({}, 3) and steals_past({1: (8, 1)}, 1)):
+        return "skip-ends-search"
     if not finds(3, 3, 9):
         return "stops-too-soon" if finds(3, 3, 9, 9, 9) else None
     last = len(position.hands) + len(position.table) - 1
@@ -314,6 +320,8 @@ MISTAKES = {
     "Which base case is tested first?",
     "stops-too-soon": "The end of the table is never tried. What is the last index, and where does your search stop?",
     "stashes-ignored": "Stashes are never taken. What do you do while j is less than N?",
+    "skip-ends-search": "An index that cannot be taken keeps the search from the next one. "
+    "What happens at a player with no stash, and at i?",
     "card-reused": "One card is used twice in a move. After taking j, which index comes next?",
     "move-repeated": "A move is added more than once. Do you stop once v is 0, and is L added to itself anywhere?",
     "overshoot-accepted": "A move is recorded although its cards add up to too much. Is v < 0 a success?",

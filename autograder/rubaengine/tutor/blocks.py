@@ -52,6 +52,9 @@ def _in_another_form(node: ast.stmt, scope: Scope) -> Iterator[Block]:
                 place = changed(target, ctx=ast.Load())
                 yield [ast.copy_location(ast.AugAssign(target, ast.Add(), value), node)]
                 yield from ([filled("n[:] = e", node, n=place, e=value)], [as_call("n.append(e)", n=place, e=value)])
+                if isinstance(value, ast.Compare | ast.BoolOp | ast.Call | ast.UnaryOp):  # a flag that forgets
+                    both = (filled(form, node, n=place, e=value) for form in ("n and e", "n or e"))
+                    yield from ([changed(node, value=each)] for each in both)
         case ast.AugAssign(target, operator, value):
             yield [ast.copy_location(ast.Assign([target], value), node)]
             yield from ([changed(node, op=other())] for other in others(type(operator), OPERATORS))
@@ -87,8 +90,6 @@ def small_changes(block: Block, scope: Scope) -> Iterator[Change]:
         yield from ((node, [*before, *form, *after]) for form in _in_another_form(node, scope))
         if before and isinstance(above := before[-1], ast.If | ast.Try) and last_block(above) != "body":
             yield node, [*before[:-1], changed(above, body=[*above.body, node]), *after]
-        if after:
-            yield node, [*before, after[0], node, *after[1:]]
         if isinstance(node, ast.If) and not node.orelse and after:
             yield after[0], [*before, changed(node, orelse=after[:1]), *after[1:]]
             if isinstance(second := after[0], ast.If):

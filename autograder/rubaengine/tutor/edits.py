@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import partial
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from . import blocks, expressions
@@ -17,6 +18,7 @@ class Edit(NamedTuple):
     line: int
     make: Callable[[], ast.FunctionDef]
     is_addition: bool = False  # is something missing just after that line, rather than wrong in it?
+    partner: int = 0  # the line that it changes places with, which is as likely to be the faulty one
 
 
 class Spot(NamedTuple):
@@ -94,6 +96,13 @@ def _remembering(spot: Spot) -> Iterator[Edit]:
     return _of_blocks(partial(blocks.remembering, spot.parent), adds=True)(spot)
 
 
+def _swaps(spot: Spot) -> Iterator[Edit]:
+    block = [each for each in spot.part if not is_docstring(each)] if isinstance(spot.part, list) else []
+    for n, (first, second) in enumerate(pairwise(block)):
+        swapped = [*block[:n], second, first, *block[n + 2 :]]
+        yield Edit(first, first.lineno, partial(spot.rebuild, swapped), partner=second.lineno)
+
+
 def _wrappings(spot: Spot) -> Iterable[ast.expr]:
     return expressions.wrappings(spot.part, spot.scope, spot.field == "iter") if _is_a_value(spot) else ()
 
@@ -104,6 +113,7 @@ ROUNDS: Sequence[Sequence[Editor]] = (
     (
         _of_blocks(blocks.jumps, adds=True),
         _of_blocks(blocks.small_changes),
+        _swaps,
         _of_expressions(partial(_tokens, where_set=False)),
     ),
     (_remembering,),

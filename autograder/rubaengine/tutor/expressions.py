@@ -35,7 +35,7 @@ WITH_A_NAME = {
     (NUMBER, NUMBER): ("e + n", "e - n"),
     (NUMBER, COLLECTION): ("e + len(n)", "e - len(n)", "n[e]"),
     (COLLECTION, NUMBER): ("e[n]",),
-    (COLLECTION, COLLECTION): ("e + n", "n + e"),
+    (COLLECTION, COLLECTION): ("e + n", "n + e", "n.index(e)"),
 }
 CLAUSES = {
     (NUMBER, NUMBER): ("e != n", "e == n", "e < n"),
@@ -110,6 +110,11 @@ def tokens(e: ast.expr, scope: Scope) -> Iterator[ast.expr]:
             if isinstance(operators[0], ast.In):
                 items = (filled("e[-1]", e, e=rest[0]), *scope.names)
                 yield from (filled("e == n", e, e=e.left, n=item) for item in items)
+            if isinstance(e.left, ast.Name | ast.Call) and isinstance(rest[0], ast.Constant):
+                yield changed(e, left=filled("e[0]", e, e=e.left))
+            if isinstance(operators[0], ast.Eq) and isinstance(one := rest[0], ast.Subscript):
+                forms = () if isinstance(one.slice, ast.Slice) else ("e in n[: k + 1]", "e in n[k:]")
+                yield from (filled(form, e, e=e.left, n=one.value, k=one.slice) for form in forms)
             if isinstance(operators[0], ast.Eq | ast.NotEq) and scope.holds(e.left) & scope.holds(rest[0]) & COLLECTION:
                 yield changed(e, left=filled("e.strip()", e, e=e.left))
                 yield changed(e, left=filled("e[0]", e, e=e.left), comparators=[filled("e[0]", e, e=r) for r in rest])
@@ -117,6 +122,7 @@ def tokens(e: ast.expr, scope: Scope) -> Iterator[ast.expr]:
             yield from (changed(e, op=other()) for other in others(type(operator), OPERATORS))
             yield from (left, right, changed(e, left=right, right=left))
             yield from [changed(e, op=ast.Add())] * isinstance(operator, ast.Mult)
+            yield from _inside_brackets(left, e) if isinstance(right, ast.Constant) else ()
         case ast.BoolOp(operator, values):
             yield from (changed(e, op=other()) for other in others(type(operator), OPERATORS))
             for rest in (values[:n] + values[n + 1 :] for n in range(len(values))):
@@ -144,6 +150,17 @@ def tokens(e: ast.expr, scope: Scope) -> Iterator[ast.expr]:
         case ast.ListComp(_, clauses) | ast.GeneratorExp(_, clauses):
             yield from [changed(e, generators=clauses[::-1])] * (len(clauses) > 1)
             yield from [changed(e, generators=[changed(each, ifs=[]) for each in clauses])] * bool(clauses[-1].ifs)
+
+
+def _inside_brackets(e: ast.expr, whole: ast.BinOp) -> Iterator[ast.expr]:
+    """`f(a[i]) + 1` as `f(a[i] + 1)` and `f(a[i + 1])`."""
+    match e:
+        case ast.Subscript(value, index) if not isinstance(index, ast.Slice):
+            yield changed(e, slice=changed(whole, left=index))
+            yield from (changed(e, value=inner) for inner in _inside_brackets(value, whole))
+        case ast.Call(_, [argument]):
+            inside = changed(whole, left=argument), *_inside_brackets(argument, whole)
+            yield from (changed(e, args=[each]) for each in inside)
 
 
 def _calls(e: ast.Call) -> Iterator[ast.expr]:
@@ -190,6 +207,10 @@ def in_place_of(e: ast.expr, scope: Scope) -> Iterator[ast.expr]:
     kind = scope.holds(e)
     if isinstance(e, ast.Name):
         yield from (filled(number, e) for number in ("0", "1") if kind & NUMBER)
+        for statement in scope.statements:
+            match statement:
+                case ast.Assign([ast.Name(e.id)], ast.Subscript(whole)):  # an item, in place of what holds it
+                    yield whole
     else:
         yield from (filled("n", e, n=name) for name in scope.holding(kind))
     if kind & NUMBER:

@@ -75,11 +75,12 @@ def _places(search: Search, case: Call, sizes: Mapping[Own, int], outline: Outli
                     continue
                 before = search.left = search.left - COST_OF_A_NODE * sizes[own]
                 if search.mends(patch):
-                    (places if search.as_taught(patch) else poorer).append(place)
+                    found = [place, *([Place(own.filename, edit.partner)] if edit.partner else [])]
+                    (places if search.as_taught(patch) else poorer).extend(found)
                     search.left = min(search.left, STEPS_FOR_RIVALS - (before - search.left)) if places else search.left
             if places:
                 break
-    return places or list(dict.fromkeys(poorer))
+    return list(dict.fromkeys(places or poorer))
 
 
 def faulty_places(

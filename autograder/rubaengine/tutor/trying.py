@@ -16,9 +16,10 @@ from ..trial import Examiner
 from .own_code import Own
 
 # The search is bounded by counts and not by a clock, so the same code always gets the same line.
-MOST_STEPS = 2_000_000
-STEPS_TO_FINISH = 800_000  # the trial of an edit that is under way
+MOST_STEPS = 1_850_000
+STEPS_TO_FINISH = 700_000  # the trial of an edit that is under way
 COST_OF_A_CALL, COST_OF_AN_EVENT = 350, 300  # in steps, for the kit's own work
+STEPS_OF_ONE_CALL = 300_000  # an edit may be right and very slow, and would use up the search
 LEAST_STEPS = 1500  # that an edit may take on one case, however few the student's own code took
 FEW_EVENTS, FEW_REPEATS, MOST_SEEDS = 8, 250, 12
 DEAR = Stop.MEMORY, Stop.TIME, Stop.BLOCKED, Stop.DIED  # whatever their steps
@@ -54,7 +55,8 @@ class Search:
 
     def runner(self, patch: Patch) -> Runner:
         def run(calls: Sequence[Call]) -> Iterator[Outcome]:
-            for outcome in self._run([call._replace(patch=patch) for call in calls]):
+            bounded = [call._replace(patch=patch, steps=min(call.steps, STEPS_OF_ONE_CALL)) for call in calls]
+            for outcome in self._run(bounded):
                 self.left -= COST_OF_A_CALL + outcome.steps + COST_OF_AN_EVENT * len(outcome.events)
                 if outcome.fault and outcome.fault.kind in DEAR:
                     self.left -= MOST_STEPS // 3
@@ -75,7 +77,7 @@ class Search:
             repeats = (1, min(call.repeat, FEW_REPEATS), call.repeat)
             shares = {repeat: max(LEAST_STEPS, call.steps * repeat // call.repeat) for repeat in repeats}
             return self.sieves.extend(Sieve(call._replace(repeat=n, steps=steps)) for n, steps in shares.items())
-        own, _ = self._finding(self.as_it_is, call._replace(steps=min(call.steps, MOST_STEPS // 8)))
+        own, _ = self._finding(self.as_it_is, call)
         enough = call.steps // 8 if own.fault else 4 * own.steps  # a call that was stopped says little
         self.sieves.insert(0, Sieve(call._replace(steps=min(call.steps, max(LEAST_STEPS, enough)))))
         if len(own.events) > FEW_EVENTS and (start := self._early_failure(self.sieves[0].call, len(own.events))):
