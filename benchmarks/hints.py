@@ -60,5 +60,5 @@ def batch(number: int) -> None:
 
 
 if __name__ == "__main__":
-    for each in sys.argv[1:] or "12345678":
+    for each in sys.argv[1:] or "123456789":
         batch(int(each))

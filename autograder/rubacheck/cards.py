@@ -14,8 +14,8 @@ from rubamazzetto.cards import SUITS, are_cards, card_names
 from rubamazzetto.pictures import CardRow, as_tiles
 
 MISTAKES = {
-    "missing-stash": "A stash is looked up that is not in P. Is this really a player's number? A player with no stash has no key, "
-    "and `p in P` tells you whether p has one.",
+    "missing-stash": "A stash is looked up that is not in P. Is this really a player's number? "
+    "A player with no stash has no key, and `p in P` tells you whether p has one.",
     "card-as-index": "A whole card stands where an index is needed. "
     "Does your loop give you the cards themselves, or their places?",
     "value-vs-card": "A whole card stands where its value is needed. A card is (value, suit): which part do you want?",

@@ -1,6 +1,7 @@
 """Small edits of one expression, from the smallest up. They use nothing but the student's own names."""
 
 import ast
+import builtins
 import copy
 import re
 from collections.abc import Iterator, Sequence
@@ -172,6 +173,8 @@ def _calls(e: ast.Call) -> Iterator[ast.expr]:
     yield from given[:2] if isinstance(e.func, ast.Name) else ()
     if isinstance(e.func, ast.Name) and e.func.id in ("max", "min"):
         yield from (filled(end, e, e=whole) for whole in given[:1] for end in ("e[-1]", "e[0]"))
+    if isinstance(e.func, ast.Name) and len(given) == 1 and e.func.id not in vars(builtins):
+        yield filled("e[n]", e, e=e.func, n=given[0])
     for n in range(len(given)):
         yield changed(e, args=given[:n] + given[n + 1 :])
         yield from [changed(e, args=[*given[: n - 1], given[n], given[n - 1], *given[n + 1 :]])] * (n > 0)
