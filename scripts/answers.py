@@ -5,7 +5,8 @@ import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from rubastaff.proof.samples import model_answers, model_notebook
+from rubastaff.course.source import Json
+from rubastaff.proof.samples import header, model_answers, model_notebook, notebook_with
 
 FOLDER = Path(__file__).resolve().parents[1] / "tests" / "data"
 GIVEN = ("setup", "bits", "deck", "showHand", "pickers", "earlier")
@@ -25,6 +26,19 @@ def one_fault_answers(batch: int) -> list[OneFault]:
     """Written and labelled by language models that saw only the students' notebooks."""
     entries = _ENTRY.findall((FOLDER / f"one-fault-{batch}.txt").read_text(encoding="utf-8"))
     return [OneFault(h, e, n, tuple(map(int, lines.split())), fault, code) for h, e, n, lines, fault, code in entries]
+
+
+def whole_answers(pattern: str) -> dict[str, str]:
+    """To all of HW5, by name. They too are model-written: "independent-*" apart, and "copies-*" from those."""
+    text = "".join(
+        path.read_text(encoding="utf-8").partition("\n")[2] for path in sorted(FOLDER.glob(f"{pattern}.txt"))
+    )
+    return {name: code.strip() for name, code in re.findall(r"(?ms)^=== (\S+)\n(.*?)(?=^=== |\Z)", text)}
+
+
+def notebook_of(student: str, answers: str) -> Json:
+    first, keyword, second = answers.partition("\ndef pickMove")
+    return notebook_with("hw5", header=header("", student), getMove=first, pickMove=(keyword + second).strip())
 
 
 def answered(homework: str) -> str:

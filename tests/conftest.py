@@ -3,7 +3,7 @@ import shutil
 import zipfile
 
 import pytest
-from lab import chromium, running_lab
+from lab import chromium, running_chromium, running_lab
 from support import ROOT, run
 
 # These start first, so that both cores are busy to the end.
@@ -55,6 +55,24 @@ def browser_needed():
     if not chromium():
         reason = "Chromium is not on PATH. Install it, or set CHROMIUM to its path, to test in a real browser."
         pytest.fail(reason) if os.environ.get("CI") else pytest.skip(reason)
+
+
+@pytest.fixture(scope="module")
+def open_file(browser_needed):
+    """Opens a page from the disk, in a new profile, and fails on any error in it or any request that it makes."""
+    problems = []
+
+    def opened(path):
+        page = browser.new_context(viewport={"width": 1280, "height": 800}).new_page()
+        page.on("pageerror", problems.append)
+        page.on("console", lambda message: problems.append(message.text))
+        page.on("request", lambda request: request.url.startswith(path.as_uri()) or problems.append(request.url))
+        page.goto(path.as_uri())
+        return page
+
+    with running_chromium() as browser:
+        yield opened
+    assert not problems
 
 
 @pytest.fixture(scope="module")

@@ -38,6 +38,11 @@ class TestCell(NamedTuple):
         """What its own lines are reported under."""
         return self.about or ("One more check" if is_default_id(self.id) else self.id)
 
+    @property
+    def exercise(self) -> str:
+        """What its points are reported under."""
+        return self.parts[0][0] if self.parts else self.subject
+
 
 class Outline(NamedTuple):
     name: str

@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from .exercise import SIGNATURE
 from .render import results_text
-from .results import PartResult, Status
+from .results import Failure, PartResult, Status
 
 
 class Line(NamedTuple):
@@ -33,6 +34,13 @@ class Report(NamedTuple):
         for result in self.results:
             grouped.setdefault(result.exercise, []).append(result)
         return grouped
+
+    def first_failures(self) -> dict[str, Failure | None]:
+        """By exercise. A wrong def line is one only if there is no other."""
+        failures: dict[str, Failure | None] = dict.fromkeys(self.by_exercise())
+        for result in sorted(self.results, key=lambda result: result.part == SIGNATURE):
+            failures[result.exercise] = failures[result.exercise] or result.failure
+        return failures
 
     def as_json(self) -> dict[str, Any]:
         exercises = {

@@ -1,5 +1,6 @@
 """What the checks find, as plain data that is rendered elsewhere."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from enum import StrEnum
 from typing import NamedTuple
@@ -59,6 +60,11 @@ class Failure(NamedTuple):
     @property
     def is_unfinished(self) -> bool:
         return self.fault is not None and self.fault.name == "NotImplementedError"
+
+    @property
+    def title(self) -> str:
+        """Of its mistake, in plain words: a hint's first sentence says what is wrong."""
+        return re.split(r"(?<=[.?!])\s", self.hint or self.mistake, maxsplit=1)[0]
 
     @property
     def cause(self) -> object:

@@ -46,13 +46,23 @@ def cells_in(page):
     return page.evaluate("jupyterapp.shell.currentWidget.model.toJSON().cells")
 
 
+def _violations(page, selector):
+    found = Axe().run(page, context=selector).response["violations"]
+    return [(v["id"], v["nodes"][0]["html"]) for v in found if v["impact"] in ("serious", "critical")]
+
+
+def assert_page_accessible(page):
+    for scheme in ("light", "dark"):
+        page.emulate_media(color_scheme=scheme)
+        assert not (found := _violations(page, "body")), found
+
+
 def assert_accessible(page, selector):
     for scheme in ("light", "dark"):
         page.emulate_media(color_scheme=scheme)
         page.wait_for_selector(f'body[data-jp-theme-light="{str(scheme == "light").lower()}"]', state="attached")
         page.wait_for_selector("#jupyterlab-splash", state="detached")
-        violations = Axe().run(page, context=selector).response["violations"]
-        assert [(v["id"], v["nodes"][0]["html"]) for v in violations if v["impact"] in ("serious", "critical")] == []
+        assert _violations(page, selector) == []
 
 
 def play_to_the_end(table, move):

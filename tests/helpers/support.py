@@ -1,18 +1,24 @@
 """What many tests share."""
 
 import csv
+import io
 import json
+import logging
 import os
 import signal
 import subprocess
 import sys
+from contextlib import chdir, redirect_stdout
 from pathlib import Path
 
 from rubacheck.finding import packaged_plans
 from rubaengine.grading import grade_hand_in
 from rubaengine.reader.answers import find_answers
 from rubaengine.reader.document import parse_document
+from rubastaff.cli import app
+from rubastaff.course.folder import course_at
 from rubastaff.marking.hidden import with_hidden_cases
+from rubastaff.marking.whole_class import Options, grade_class
 
 ROOT = Path(__file__).resolve().parents[2]
 BIN = Path(sys.executable).parent
@@ -41,6 +47,17 @@ def run(*command, cwd=None, ok=True, **env):
     assert "Traceback" not in done.text, done.text
     assert ok is None or (done.returncode == 0) == ok, done.text
     return done
+
+
+def ruba(course, *arguments):
+    """What the command prints, or its Refusal. In this process, which spares the seconds that it takes to start."""
+    with chdir(course), redirect_stdout(io.StringIO()) as printed:
+        app(list(map(str, arguments)), standalone_mode=False)
+    return printed.getvalue()
+
+
+def autograde(course, homework):
+    grade_class(course_at(course), homework, Options(), logging.Logger("tests"))
 
 
 def hear_interrupts():

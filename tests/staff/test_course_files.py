@@ -7,10 +7,10 @@ import pytest
 from rubaengine.refusal import Refusal
 from rubastaff.classwork.lateness import lateness
 from rubastaff.classwork.people import People, Person
-from rubastaff.classwork.standing import Standing
 from rubastaff.classwork.timestamps import moment_in
 from rubastaff.course.settings import read_settings
-from rubastaff.lms.canvas import upload_text
+from rubastaff.lms.dates import local_time_in
+from rubastaff.lms.grade_file import filled
 from rubastaff.lms.names import Unmatched, claim_for, context_for
 from rubastaff.lms.pair_list import read_pairs
 from rubastaff.lms.roster import read_roster
@@ -79,15 +79,18 @@ def test_a_broken_roster_is_explained(saved, content, words):
         read_roster(saved(content), NOBODY)
 
 
+def upload_text(path, homework, scores):
+    return filled(read_roster(path, PEOPLE), homework, None, scores, 25, path).content.decode()
+
+
 def test_the_upload_keeps_the_exports_own_number_format(saved):
-    text, _ = upload_text(saved(EUROPEAN), "hw5", None, PEOPLE, {"j.m": Standing(None, 22, 2, False, None)}, 25)
-    assert text.splitlines()[1:4] == [
+    assert upload_text(saved(EUROPEAN), "hw5", {"j.m": 20}).splitlines()[1:4] == [
         "    Points Possible;;;;;10,00",
         "Doe, Jane;101;00123456;jdoe;Section 1;9.50",
         "Müller, Jürgen;7;00123457;j.m;Section 1;8,00",
     ]
     with pytest.raises(Refusal, match=r"no columns for HW4.*--column.*HW5 \(12345\)"):
-        upload_text(saved(ROSTER), "hw4", None, PEOPLE, {}, 25)
+        upload_text(saved(ROSTER), "hw4", {})
 
 
 @pytest.mark.parametrize(
@@ -286,9 +289,31 @@ def test_a_later_roster_makes_no_second_student(saved, known, row, student):
 
 
 def test_a_dash_in_a_grade_cell_is_kept(saved):
-    assert (
-        upload_text(saved(ROSTER.replace("9.50", "-")), "hw5", None, PEOPLE, {}, 25)[0].splitlines()[2].endswith(",-")
-    )
+    assert upload_text(saved(ROSTER.replace("9.50", "-")), "hw5", {}).splitlines()[2].endswith(",-")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Friday, 5 March 2027, 9:14 PM",
+        "Friday, March 5, 2027, 9:14\u202fpm",
+        "venerdì, 5 marzo 2027, 21:14",
+        "Freitag, 5. März 2027, 21:14",
+        "mar., 5 de marzo de 2027, 21:14",
+        "piątek, 5 marca 2027, 21:14",
+        "fredag 5. mars 2027, 21.14",
+        "2027年03月5日(金曜日) 21:14",
+        "2027-03-05 21:14:00",
+        "Mar 5, 2027 914 PM",
+    ],
+)
+def test_a_local_time_is_read_in_the_teachers_language(text):
+    assert local_time_in(text) == "2027-03-05T21:14:00"
+
+
+@pytest.mark.parametrize("text", ["-", "05/03/2027 21:14", "5 listopada 2027, 21:14", "31 February 2027, 9:14"])
+def test_a_time_that_could_be_two_or_none_is_not_read(text):
+    assert local_time_in(text) == ""
 
 
 @pytest.mark.parametrize(

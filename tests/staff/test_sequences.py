@@ -7,10 +7,10 @@ from random import Random
 from unittest.mock import patch
 
 import pytest
+from rubastaff.classwork.results import read_results
 from rubastaff.files import zipped
 from rubastaff.lms.canvas import upload_text
 from rubastaff.marking.regrade import regrade
-from rubastaff.pages.returning import read_results
 from rubastaff.proof.samples import edited, header, notebook_with
 from staff import Staff, text_of
 from support import as_bytes

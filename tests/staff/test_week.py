@@ -112,7 +112,8 @@ def test_feedback_and_answers_are_ready_to_return(week):
     assert "Score: 22 of 25" in notebook.cells[0].source
     assert ast.parse(returned.read("numberahsample_107_9070_my hw4.py")).body == []
     answers = ast.parse((course / "answers" / "s_01.py").read_text(encoding="utf-8"))
-    assert [node.name for node in answers.body] == ["displayCard", "showTable", "deal", "getMove", "play"]
+    assert ast.unparse(answers.body[0]) == "import random"
+    assert [node.name for node in answers.body[1:]] == ["displayCard", "showTable", "deal", "getMove", "play"]
 
 
 def test_the_report_in_a_browser(week, browser_needed):
@@ -120,9 +121,8 @@ def test_the_report_in_a_browser(week, browser_needed):
         page = playwright.chromium.launch(executable_path=chromium(), args=QUIET).new_page()
         page.goto((week[0] / "report-hw4.html").as_uri())
         text = page.inner_text("body")
-        assert (
-            "Need a human (5)" in text and "getMove: offset-forgotten, 10 students" in text and "No hand-in (2)" in text
-        )
+        assert "Need a human (5)" in text and "No hand-in (2)" in text and "offset-forgotten" not in text
+        assert "getMove, 10 students: Table cards and stashes share one run of indexes" in text
         assert MARKUP in text and page.locator("img, script").count() == 0
         page.get_by_role("link", name="s_06").first.click()
         assert "Need a human" not in page.inner_text("body")
@@ -211,7 +211,9 @@ def test_an_oversized_or_broken_archive_is_refused(course):
 def test_the_demo_ends_on_a_report(tmp_path):
     log = run("python", ROOT / "scripts" / "demo.py", tmp_path / "demo").stdout
     assert log.rstrip().endswith("report-hw5.html")
-    assert "helper: base-case-order, 3 students" in (tmp_path / "demo" / "report-hw5.html").read_text(encoding="utf-8")
+    pages = {page.name: page.read_text(encoding="utf-8") for page in (tmp_path / "demo").rglob("*.html")}
+    assert "helper, 3 students: A capture that uses the last card" in pages["report-hw5.html"]
+    assert "Twice in a row: sample10" in pages["report-term.html"] and "sample12" in pages["Section_A.html"]
     assert (
         json.loads(run("ruba", "grade", "submitted/sample20/hw5/hw5.py", "--json", cwd=tmp_path / "demo").stdout)[
             "score"

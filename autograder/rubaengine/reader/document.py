@@ -22,6 +22,7 @@ _SIDE = r"((?:(?![<|=>]{7}).*\n)*)"
 _CONFLICT = re.compile(
     rf"^<{{7}}.*\n{_SIDE}(?:\|{{7}}.*\n(?:(?!={{7}}).*\n)*)?={{7}}\n{_SIDE}>{{7}}.*\n?", re.MULTILINE
 )
+_IMAGE = re.compile(r'\A<img src="(data:image/svg\+xml;base64,[\w+/=]+)"', re.A)  # in an img, no script of an SVG runs
 
 AGAIN = "Save the notebook again in JupyterLab, and hand in that .ipynb file."
 FOREIGN = {
@@ -51,6 +52,7 @@ class Cell(NamedTuple):
     is_test: bool = False  # one of the course's, and not the student's own code
     pictures: tuple[str, ...] = ()  # pasted into a text cell, each as a data: address
     is_notice: bool = False  # was it made from the course's settings?
+    plots: tuple[str, ...] = ()  # the pictures in its saved outputs, likewise
 
 
 class Document(NamedTuple):
@@ -146,14 +148,27 @@ def _notebook(name: str, text: str, notes: list[str]) -> Document:
     return Document(name, cells, True, (*notes, *_metadata_notes(notebook, entries)), python)
 
 
-def _pictures(entry: dict[str, Any]) -> Iterator[str]:
+def _joined(data: object) -> str:
+    return "".join(map(str, data)) if isinstance(data, list) else str(data)
+
+
+def _pictures_in(bundle: dict[str, Any]) -> Iterator[str]:
     """Only kinds of picture that can hold no script."""
+    for kind in ("image/png", "image/jpeg", "image/gif", "image/webp"):
+        if re.fullmatch(r"[\w+/=]+", text := _joined(bundle.get(kind, "")).replace("\n", ""), re.A):
+            yield f"data:{kind};base64,{text}"
+
+
+def _pictures(entry: dict[str, Any]) -> Iterator[str]:
     attachments = _mapping(entry, "attachments")
-    for name in attachments:
-        for kind, data in _mapping(attachments, name).items():
-            text = "".join(map(str, data) if isinstance(data, list) else str(data)).replace("\n", "")
-            if kind in ("image/png", "image/jpeg", "image/gif", "image/webp") and re.fullmatch(r"[\w+/=]+", text, re.A):
-                yield f"data:{kind};base64,{text}"
+    return (picture for name in attachments for picture in _pictures_in(_mapping(attachments, name)))
+
+
+def _plots(entry: dict[str, Any]) -> Iterator[str]:
+    outputs = entry.get("outputs")
+    for bundle in (_mapping(output, "data") for output in (outputs if isinstance(outputs, list) else ())):
+        yield from _pictures_in(bundle)
+        yield from _IMAGE.findall(_joined(bundle.get("text/html", "")))
 
 
 def _cell(entry: dict[str, Any], number: int) -> Cell:
@@ -172,6 +187,7 @@ def _cell(entry: dict[str, Any], number: int) -> Cell:
         bool(nbgrader.get("grade") and not nbgrader.get("solution")),
         tuple(_pictures(entry)),
         kind == "markdown" and NOTICE in _mapping(entry, "metadata"),
+        tuple(_plots(entry)),
     )
 
 

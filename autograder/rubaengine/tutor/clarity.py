@@ -17,8 +17,13 @@ _DEBUGGING = re.compile(r"(?i)^\W*(debug|dbg|test(ing)?\b|(got|in|reached)? ?her
 
 class Note(NamedTuple):
     kind: str  # "unused", "print", "except" or "comment"
-    place: str
+    function: str
+    line: int
     text: str
+
+    @property
+    def place(self) -> str:
+        return f"{self.function}, line {self.line}"
 
 
 def _unused(function: ast.FunctionDef, own: set[ast.stmt]) -> Iterator[tuple[ast.stmt, str]]:
@@ -47,7 +52,7 @@ def _notes_on(statement: Statement, checks: Checks, may_print: bool) -> Iterator
     own = {node for node, key in statement_keys(function) if key not in given}
 
     def note(kind: str, node: ast.stmt | ast.ExceptHandler, text: str) -> Note:
-        return Note(kind, f"{function.name}, line {node.lineno}", text)
+        return Note(kind, function.name, node.lineno, text)
 
     for node, name in _unused(function, own):
         yield note("unused", node, f"{name} is given a value, but is never used. Is it still needed?")

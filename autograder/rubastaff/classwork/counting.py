@@ -61,7 +61,11 @@ def with_uploaders(course: Course, homework: str, people: People) -> People:
 
 
 class Deadlines:
-    def __init__(self, course: Course, gradebook: Gradebook, homework: str, people: People) -> None:
+    def __init__(
+        self, course: Course, gradebook: Gradebook, homework: str, people: People, waived: bool = False
+    ) -> None:
+        """If they are waived, nothing is late."""
+        self.waived = waived
         self.settings = course.settings()
         self.homework = self.settings.homeworks[homework]
         due, extensions = due_dates(gradebook, homework)
@@ -88,23 +92,30 @@ class Deadlines:
             found[person.id] = moment
         return found
 
-    def _judged(self, student: str, upload: Upload, is_last: bool) -> Work:
-        """Listed partners share the longer extension."""
+    def extension_of(self, student: str) -> datetime | None:
+        """Listed partners share the longer one."""
         pair = student, (self.partners or {}).get(student)
-        extension = max((self.extensions[s] for s in pair if s in self.extensions), default=None)
+        return max((self.extensions[s] for s in pair if s in self.extensions), default=None)
+
+    def _judged(self, student: str, upload: Upload, is_last: bool) -> Work:
+        if self.waived:
+            return Work(upload, upload.time(self.zones), Lateness(), ())
         time = (self._handed_in.get(student) if is_last else None) or upload.time(self.zones)
         if upload.receipt.local_time and self.due and not time:
             lms = upload.receipt.lms.title()
             raise Refusal(f'{lms}\'s times have no zone. Put a line like timezone = "UTC" in {SETTINGS_FILE}.')
-        late = lateness(self.settings, self.due, extension, time, upload.receipt.late)
+        late = lateness(self.settings, self.due, self.extension_of(student), time, upload.receipt.late)
         if not (time or late.note) and upload.timestamp is not None:
             cause = f"{TIMESTAMP} holds {upload.timestamp[:40]!r}, which is no time in a known zone"
             remedy = f"so this counts as on time for now. Set timezone, or give handed_in, in {SETTINGS_FILE}."
             late = Lateness(note=f"{cause}, {remedy}", needs_look=True)
         return Work(upload, time, late, ())
 
+    def judged(self, student: str, uploads: Sequence[Upload]) -> list[Work]:
+        return [self._judged(student, upload, upload is uploads[-1]) for upload in uploads]
+
     def counting(self, student: str, uploads: Sequence[Upload]) -> Work:
-        works = [self._judged(student, upload, upload is uploads[-1]) for upload in uploads]
+        works = self.judged(student, uploads)
         n = which_counts([work.late for work in works])
         return works[n]._replace(own=tuple(uploads[n:]), notes=(EARLIER_COUNTS,) * (n < len(works) - 1))
 
@@ -116,7 +127,7 @@ class Classwork(NamedTuple):
 
 
 def classwork(course: Course, gradebook: Gradebook, homework: str) -> Classwork:
-    people = people_in(gradebook)
+    people = people_in(gradebook, homework)
     deadlines, uploaded = Deadlines(course, gradebook, homework, people), {}
     for student, folders in hand_in_folders(course, homework, people).items():
         if uploads := uploads_in(folders, deadlines.zones):

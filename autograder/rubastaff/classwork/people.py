@@ -1,10 +1,17 @@
 """The students of a course, and the many ways in which files name them."""
 
+import os
 import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
+from difflib import get_close_matches
+from pathlib import Path
 from typing import NamedTuple
+
+from rubaengine.refusal import Refusal
+
+_GROUP_WORDS = {"team", "group", "pair", "gruppo", "gruppe", "groupe", "grupo", "equipe", "equipo", "squadra", "coppia"}
 
 
 class Person(NamedTuple):
@@ -17,13 +24,29 @@ class Person(NamedTuple):
     @property
     def name(self) -> tuple[str, ...]:
         """As a key. A student who came from a download without a roster may have it only as their id."""
-        from_id = name_key(self.id) if re.fullmatch(r"[^\W\d_]+(_[^\W\d_]+)+", self.id) else ()
-        return name_key(f"{self.first_name} {self.last_name}") or from_id
+        from_id = name_key(self.id) if re.fullmatch(r"[^\W\d_]+([_.-]+[^\W\d_]+)+", self.id) and "_" in self.id else ()
+        return name_key(self.full_name) or from_id
+
+    @property
+    def is_hidden(self) -> bool:
+        return self.id.startswith(hidden_id("")) and not self.last_name
+
+    @property
+    def full_name(self) -> str:
+        return f"{self.first_name} {self.last_name}".strip()
 
     @property
     def label(self) -> str:
-        name = f"{self.first_name} {self.last_name}".strip()
-        return f"{self.id} ({name})" if name else self.id
+        return f"{self.id} ({self.full_name})" if self.full_name else self.id
+
+
+class Participant(NamedTuple):
+    """What Moodle's worksheet says of one student in one assignment."""
+
+    number: str
+    team: str = ""
+    local_time: str = ""  # of their last upload
+    late: bool = False
 
 
 def id_key(text: str) -> str:
@@ -42,6 +65,15 @@ def name_key(text: str) -> tuple[str, ...]:
 def participant_key(number: str) -> str:
     """Moodle's number for a student in one assignment, as one of their aliases."""
     return f"moodle:{number}"
+
+
+def hidden_id(number: str) -> str:
+    """The id of a student whom blind marking shows only by that number."""
+    return f"participant_{number}"
+
+
+def is_a_group(name: str) -> bool:
+    return bool(_GROUP_WORDS & {word.rstrip("0123456789") for word in name_key(name)})
 
 
 def folder_name(text: str) -> str:
@@ -75,6 +107,24 @@ class People:
         """Whose a folder of this name is. An unknown name is a student of its own."""
         person = self.by_id.get(folder) or self.find(folder)
         return person.id if person else folder
+
+    def by_owner(self, folders: Iterable[Path]) -> dict[str, list[Path]]:
+        """Folders that bear students' names. Whatever the locale, names on disk are UTF-8."""
+        owned = defaultdict(list)
+        for folder in folders:
+            owned[self.owner_of(os.fsencode(folder.name).decode("utf-8", "replace"))].append(folder)
+        return dict(owned)
+
+    def called(self, text: str) -> Person:
+        """The one student whom a command's argument means."""
+        found = [self.by_id[text]] if text in self.by_id else self.matches(text)
+        if len(found) == 1:
+            return found[0]
+        near = [self.by_id[student] for student in get_close_matches(text, self.by_id, 3)]
+        near += [person for person in self.by_id.values() if set(name_key(text)) & set(person.name)]
+        choices = " or ".join(dict.fromkeys(person.label for person in (found or near)[:6]))
+        cause = f"{text} could be several students" if found else f"This course has no student called {text}"
+        raise Refusal(f"{cause}. Give a login, an id or a full name." + f" Did you mean {choices}?" * bool(choices))
 
     def label(self, student: str) -> str:
         return self.by_id[student].label if student in self.by_id else student

@@ -46,6 +46,11 @@ class Standing(NamedTuple):
         return self.unmarked and self.status not in (Status.LATE, Status.NOT_GRADED)
 
     @property
+    def partner(self) -> str | None:
+        """With whom they share one piece of work, and so its marks."""
+        return self.entry.review["partner"] if self.entry else None
+
+    @property
     def flags(self) -> list[str]:
         return self.entry.flags if self.entry and not self.waiting else []
 
@@ -82,7 +87,7 @@ def class_now(course: Course, gradebook: Gradebook, homework: str, may_write: bo
         settle(gradebook, homework, work)
     standings, checks = _recorded(gradebook, homework), ""
     for student, own in list(standings.items()):
-        if student not in work.work and own.entry and own.entry.review["partner"] in work.work:
+        if student not in work.work and own.partner in work.work:
             del standings[student]  # graded on a partner's upload, and no longer listed with them
     if any(own.entry for own in standings.values()):
         checks = checks_digest(course, homework, points_by_cell(gradebook, homework))

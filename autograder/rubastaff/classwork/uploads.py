@@ -24,8 +24,12 @@ class Receipt(NamedTuple):
     entries: tuple[str, ...] = ()  # its names in the download
     late: bool = False
     number: int | None = None  # Canvas's attachment id, which rises with time
-    local_time: str = ""  # Blackboard's or Brightspace's, which has no zone
+    local_time: str = ""  # with no zone; Canvas gives none
     sequence: int = 0  # the order of collection, for when nothing better is known
+
+    @property
+    def is_dated(self) -> bool:
+        return self.late or bool(self.local_time)
 
 
 class Upload(NamedTuple):

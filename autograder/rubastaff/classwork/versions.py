@@ -24,6 +24,8 @@ def keep(folder: Path, files: Mapping[str, bytes], receipt: Receipt) -> Upload:
     # An undated upload that returns to an earlier state is new again.
     for upload in kept if receipt.number or receipt.local_time or stamped else kept[-1:]:
         alike = stamped or upload.receipt._replace(sequence=0) == receipt._replace(sequence=0)
+        if upload.receipt.lms == receipt.lms == "moodle":  # blind marking changes the names of entries
+            alike = not receipt.is_dated or upload.receipt.local_time == receipt.local_time
         if alike and files_of(upload.folder) == files:
             return upload
     receipt = receipt._replace(sequence=1 + (kept[-1].receipt.sequence if kept else 0))
@@ -32,6 +34,17 @@ def keep(folder: Path, files: Mapping[str, bytes], receipt: Receipt) -> Upload:
     for name, content in {**files, RECEIPT: json.dumps(receipt._asdict()).encode()}.items():
         write_whole(partial / name, content)
     return Upload(partial.rename(partial.with_name(str(receipt.sequence))), receipt)
+
+
+def undated_in(folder: Path) -> Upload | None:
+    """The last version, if it came from Moodle without the worksheet that has its time."""
+    last = max(kept_in(folder), key=lambda upload: upload.receipt.sequence, default=None)
+    return last if last and last.receipt.lms == "moodle" and not last.receipt.is_dated else None
+
+
+def date(upload: Upload, like: Receipt) -> None:
+    dated = upload.receipt._replace(late=like.late, local_time=like.local_time)
+    write_whole(upload.folder / RECEIPT, json.dumps(dated._asdict()))
 
 
 def open_for_changes(folder: Path) -> None:

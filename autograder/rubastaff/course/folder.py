@@ -49,6 +49,10 @@ class Course(NamedTuple):
     def own_checks(self, homework: str) -> Path:
         return self.root / "checks" / homework
 
+    @property
+    def checkpoints(self) -> Path:
+        return self.root / "checkpoints"
+
     def assignments(self) -> list[str]:
         """All of nbgrader's, whoever grades them."""
         folder = self.folder("source", "any").parent
@@ -101,5 +105,5 @@ def course_around(place: Path) -> Course | None:
     place = place.resolve()
     for root in filter(is_root, [*reversed(place.parents), place]):
         theirs = [course.root / course.options[f"{s}_directory"] for s in ("submitted", "autograded")] if course else []
-        course = course if any(map(root.is_relative_to, theirs)) else at(root)
+        course = course if course and any(map(root.is_relative_to, [*theirs, course.checkpoints])) else at(root)
     return course

@@ -4,6 +4,7 @@ import re
 import textwrap
 import tomllib
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from datetime import date, datetime, time, tzinfo
 from difflib import get_close_matches
 from pathlib import Path
@@ -15,7 +16,7 @@ from rubaengine.refusal import Refusal
 
 from .kit import IN_PAIRS
 
-SETTINGS_FILE = "ruba.toml"
+SETTINGS_FILE, RUBRIC_FILE = "ruba.toml", "rubric.toml"
 TEXTS = ("sharing", "help", "survey")  # set for the course, or for one homework
 TOP = ("seed", "timezone", "late", "title", *TEXTS)
 # A value in plain quotes, whose words must stay as they are.
@@ -160,11 +161,18 @@ def _as_typed(text: str) -> str:
     return "".join(part if n % 2 else mended(part) for n, part in enumerate(_QUOTED.split(text)))
 
 
+def read_toml(path: Path) -> dict[str, Any]:
+    text = decoded(path.read_bytes())[0]
+    with suppress(tomllib.TOMLDecodeError):
+        return tomllib.loads(text)
+    try:
+        return tomllib.loads(_as_typed(text))
+    except tomllib.TOMLDecodeError as error:
+        raise Refusal(f"{path} cannot be read: {error}. Mend that line; text needs quotes round it.") from None
+
+
 def read_settings(root: Path, assignments: Collection[str] = ()) -> Settings:
     """The kit's homeworks may have tables, and so may these assignments."""
     path = root / SETTINGS_FILE
-    try:
-        document = tomllib.loads(_as_typed(decoded(path.read_bytes())[0])) if path.is_file() else {}
-    except tomllib.TOMLDecodeError as error:
-        raise Refusal(f"{path} cannot be read: {error}. Mend that line; text needs quotes round it.") from None
+    document = read_toml(path) if path.is_file() else {}
     return _Reader(path).settings(document, [*IN_PAIRS, *(n for n in assignments if n not in (*IN_PAIRS, *TOP))])

@@ -16,7 +16,7 @@ from .folder import CONFIG_FILE, course_at
 from .kit import IN_PAIRS, kit_source
 from .lock import only_writer
 from .plans import plan_of, written_homeworks
-from .settings import SETTINGS_FILE
+from .settings import RUBRIC_FILE, SETTINGS_FILE
 from .source import read_source
 
 
@@ -33,6 +33,7 @@ def init_course(root: Path) -> list[str]:
 
     add(root / CONFIG_FILE, filled(CONFIG_FILE))
     add(root / SETTINGS_FILE, filled(SETTINGS_FILE, seed=secrets.token_hex(12)))
+    add(root / RUBRIC_FILE, filled(RUBRIC_FILE))
     course = course_at(root)
     (course.root / course.options["submitted_directory"]).mkdir(exist_ok=True)
     with only_writer(course), open_gradebook(course) as gradebook:

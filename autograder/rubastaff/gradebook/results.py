@@ -10,7 +10,6 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from nbgrader import api
-from rubaengine.exercise import SIGNATURE
 from rubaengine.results import Failure, Status
 from rubamazzetto.pictures import as_tiles
 from sqlalchemy import Column, MetaData, String, Table, Text, bindparam, insert, select, update
@@ -95,11 +94,10 @@ def entries(gradebook: api.Gradebook, assignment: str) -> dict[str, Entry]:
 
 
 def details_of(marked: Marked) -> dict[str, Any]:
-    failures: dict[str, Any] = dict.fromkeys(marked.report.by_exercise())
-    # Each exercise's first failure; a wrong def line only if there is no other.
-    for result in sorted(marked.report.results, key=lambda result: result.part == SIGNATURE):
-        if result.failure and not failures[result.exercise]:
-            failures[result.exercise] = {k: v for k, v in result.failure._asdict().items() if k != "case"}
+    failures = {
+        name: failure and {field: value for field, value in failure._asdict().items() if field != "case"}
+        for name, failure in marked.report.first_failures().items()
+    }
     remarks = {"notes": marked.report.notes, "flags": marked.report.flags}
     return {**remarks, "failures": failures, "header": marked.header, "work": marked.work, "basis": marked.basis}
 

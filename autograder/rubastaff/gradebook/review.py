@@ -1,10 +1,11 @@
-"""What depends on more than one file: late penalties, pairs, and the manual marks that partners share.
+"""What depends on more than one file: late penalties, pairs, the marks that partners share, and markers' questions.
 
 It is worked out afresh by every command that reads grades, so an extension or a new mark needs no regrade.
 """
 
 import json
 from collections import defaultdict
+from collections.abc import Iterable
 from typing import Any
 
 from nbgrader import api
@@ -12,13 +13,14 @@ from sqlalchemy import select, update
 
 from ..classwork.counting import Classwork, Work
 from ..classwork.pairs import pair_up
+from .marks import given_marks
 from .results import NOTEBOOKS, RESULTS, SUBMISSIONS, entries
 from .sharing import drop_old_copies, share
 
 
-def _review(work: Work, partner: str | None, pair_flag: str | None) -> dict[str, Any]:
+def _review(work: Work, partner: str | None, pair_flag: str | None, questions: Iterable[str]) -> dict[str, Any]:
     late = work.late
-    flags = [*work.flags, late.note if late.needs_look else "", pair_flag]
+    flags = [*work.flags, late.note if late.needs_look else "", pair_flag, *dict.fromkeys(questions)]
     notes = [*work.notes, "" if late.needs_look else late.note]
     return {
         "flags": [*filter(None, flags)],
@@ -31,6 +33,9 @@ def _review(work: Work, partner: str | None, pair_flag: str | None) -> dict[str,
 def settle(gradebook: api.Gradebook, homework: str, work: Classwork) -> None:
     recorded = {student: entry for student, entry in entries(gradebook, homework).items() if student in work.work}
     partners, pair_flags = pair_up(work, recorded)
+    questions: dict[str, list[str]] = defaultdict(list)
+    for given in given_marks(gradebook, homework):
+        questions[given.student] += [f"{given.marker} asks: {given.question}"] * bool(given.question)
     source = gradebook.find_notebook(homework, homework)
     cells = [*source.task_cells, *source.solution_cells, *source.grade_cells]
     by_hand_names = {cell.name for cell in (*source.task_cells, *source.solution_cells)}
@@ -51,7 +56,7 @@ def settle(gradebook: api.Gradebook, homework: str, work: Classwork) -> None:
             scores[notebook] += score
         for student, entry in recorded.items():
             own, row = work.work[student], notebooks[student]
-            review = _review(own, partners.get(student), pair_flags.get(student))
+            review = _review(own, partners.get(student), pair_flags.get(student), questions[student])
             details = {key: value for key, value in entry.details.items() if key != "copies"} | {"review": review}
             settled = entry._replace(details=details | ({"copies": copies[student]} if student in copies else {}))
             changes: dict[str, Any] = {}

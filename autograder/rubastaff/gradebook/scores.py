@@ -72,8 +72,10 @@ def marks_by_student(gradebook: Gradebook, homework: str) -> dict[str, Marks]:
 
 
 def grades_by_student(gradebook: Gradebook, homework: str) -> dict[str, dict[str, Any]]:
+    """Each row has a score, and what that is made of."""
+    parts = api.Grade.auto_score, api.Grade.manual_score, api.Grade.extra_credit, api.Grade.needs_manual_grade
     query = (
-        select(api.SubmittedAssignment.student_id, api.BaseCell.name, api.Grade.auto_score, api.Grade.manual_score)
+        select(api.SubmittedAssignment.student_id, api.BaseCell.name, api.Grade.score.label("score"), *parts)
         .join(api.SubmittedNotebook, api.SubmittedNotebook.assignment_id == api.SubmittedAssignment.id)
         .join(api.Grade, api.Grade.notebook_id == api.SubmittedNotebook.id)
         .join(api.BaseCell, api.BaseCell.id == api.Grade.cell_id)

@@ -1,23 +1,37 @@
 """Who is who, and who works with whom, kept in the gradebook beside nbgrader's own students."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from nbgrader.api import Gradebook, Student
-from sqlalchemy import Column, MetaData, String, Table, insert, select
+from sqlalchemy import Boolean, Column, MetaData, String, Table, insert, select
 
-from ..classwork.people import People, Person
+from ..classwork.people import Participant, People, Person, participant_key
 
 _TABLES = MetaData()
 ALIASES = Table("ruba_alias", _TABLES, Column("student_id", String(128), index=True), Column("alias", String(256)))
 PAIRS = Table("ruba_pair", _TABLES, *(Column(name, String(128)) for name in ("assignment", "one", "other")))
+SECTIONS = Table("ruba_section", _TABLES, Column("student_id", String(128)), Column("section", String(256)))
+PARTICIPANTS = Table(
+    "ruba_participant",
+    _TABLES,
+    *(Column(name, String(256)) for name in ("assignment", "student_id", "number", "team", "local_time")),
+    Column("late", Boolean),
+)
 
 
-def people_in(gradebook: Gradebook) -> People:
-    _TABLES.create_all(gradebook.engine)
-    aliases = defaultdict(list)
+def _is_a_number(alias: str) -> bool:
+    return alias.startswith(participant_key(""))
+
+
+def people_in(gradebook: Gradebook, assignment: str = "") -> People:
+    """With an assignment, each is also known by their number in it."""
+    participants, aliases = participants_in(gradebook, assignment), defaultdict(list)
+    for student, own in participants.items():
+        aliases[student].append(participant_key(own.number))
     for student, alias in gradebook.db.execute(select(ALIASES)):
-        aliases[student].append(alias)
+        if not (participants and _is_a_number(alias)):  # earlier releases kept those here, for all assignments
+            aliases[student].append(alias)
     columns = (Student.id, Student.first_name, Student.last_name, Student.lms_user_id, Student.email)
     return People(
         Person(student, first or "", last or "", lms_id or "", (*aliases[student], email or ""))
@@ -31,8 +45,9 @@ def enrol(gradebook: Gradebook, people: Iterable[Person]) -> None:
         known = {"first_name": person.first_name, "last_name": person.last_name, "lms_user_id": person.lms_id}
         db.merge(Student(id=person.id, **{column: value for column, value in known.items() if value}))
         # What earlier rosters called them still holds, unless it is now somebody else's.
-        db.execute(ALIASES.delete().where(ALIASES.c.alias.in_(person.aliases)))
-        if rows := [{"student_id": person.id, "alias": alias} for alias in dict.fromkeys(person.aliases) if alias]:
+        aliases = [alias for alias in dict.fromkeys(person.aliases) if alias and not _is_a_number(alias)]
+        db.execute(ALIASES.delete().where(ALIASES.c.alias.in_(aliases)))
+        if rows := [{"student_id": person.id, "alias": alias} for alias in aliases]:
             db.execute(insert(ALIASES), rows)
     db.commit()
 
@@ -48,6 +63,34 @@ def list_pairs(gradebook: Gradebook, homework: str, pairs: Iterable[tuple[str, s
     gradebook.db.execute(PAIRS.delete().filter_by(assignment=homework))
     for one, other in pairs:
         gradebook.db.execute(insert(PAIRS), {"assignment": homework, "one": one, "other": other})
+    gradebook.db.commit()
+
+
+def sections_in(gradebook: Gradebook) -> dict[str, str]:
+    """By student."""
+    _TABLES.create_all(gradebook.engine)
+    return dict(gradebook.db.execute(select(SECTIONS)).all())
+
+
+def list_sections(gradebook: Gradebook, sections: Mapping[str, str]) -> None:
+    for student, section in sections.items():
+        gradebook.db.execute(SECTIONS.delete().filter_by(student_id=student))
+        gradebook.db.execute(insert(SECTIONS), {"student_id": student, "section": section})
+    gradebook.db.commit()
+
+
+def participants_in(gradebook: Gradebook, assignment: str) -> dict[str, Participant]:
+    _TABLES.create_all(gradebook.engine)
+    rows = gradebook.db.execute(select(PARTICIPANTS).filter_by(assignment=assignment))
+    return {row.student_id: Participant(row.number, row.team, row.local_time, row.late) for row in rows}
+
+
+def list_participants(gradebook: Gradebook, assignment: str, participants: Mapping[str, Participant]) -> None:
+    """A worksheet may cover one group alone, so it replaces only what it speaks of."""
+    rows = PARTICIPANTS.delete().filter_by(assignment=assignment)
+    for student, own in participants.items():
+        gradebook.db.execute(rows.where((PARTICIPANTS.c.student_id == student) | (PARTICIPANTS.c.number == own.number)))
+        gradebook.db.execute(insert(PARTICIPANTS), {"assignment": assignment, "student_id": student, **own._asdict()})
     gradebook.db.commit()
 
 

@@ -1,5 +1,6 @@
 """The entries of a download, be it a zip or a folder. An entry's own path is never used to write."""
 
+import io
 import stat
 import unicodedata
 import zipfile
@@ -8,14 +9,19 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import islice
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from rubaengine.calls.plain import plain_text
+from rubaengine.reader.document import MOST_BYTES as LARGEST_FILE
 from rubaengine.refusal import Refusal
+
+from ..marking.folder import NOT_WORK
 
 MOST_ENTRIES = 50_000
 MOST_BYTES = 2 * 10**9  # unpacked
+MOST_INSIDE = 20  # files that are taken from a student's own zip
+WORK, PICTURES = (".ipynb", ".py"), (".png", ".jpg", ".jpeg", ".gif", ".svg")
 UNREADABLE = (zipfile.BadZipFile, zlib.error, RuntimeError, NotImplementedError, EOFError, OSError)
 
 
@@ -44,6 +50,36 @@ def _within_limits(path: Path, items: list[Item]) -> list[Item]:
     return items
 
 
+def _items(archive: zipfile.ZipFile) -> list[Item]:
+    return [
+        Item(_zip_name(info), info.file_size, stat.S_ISLNK(info.external_attr >> 16), partial(archive.read, info))
+        for info in archive.infolist()
+        if not info.is_dir()
+    ]
+
+
+def _is_own(item: Item, suffixes: tuple[str, ...]) -> bool:
+    """Not part of the handout, or of an environment that was zipped with it."""
+    parts = PurePosixPath(item.name).parts
+    is_other = any(part.startswith(".") or part in NOT_WORK or part in ("site-packages", "venv") for part in parts)
+    return item.name.lower().endswith(suffixes) and not (item.is_link or is_other)
+
+
+def work_inside(content: bytes) -> tuple[list[tuple[str, bytes]], str]:
+    """The notebooks, Python files and pictures in a student's own zip, or else why there are none."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            work, pictures = ([item for item in _items(archive) if _is_own(item, kind)] for kind in (WORK, PICTURES))
+            if not work:
+                return [], "it holds no .ipynb or .py file"
+            for chosen in (work + pictures, work):
+                if len(chosen) <= MOST_INSIDE and sum(item.size for item in chosen) <= LARGEST_FILE:
+                    return [(PurePosixPath(item.name).name, item.read()) for item in chosen], ""
+    except (*UNREADABLE, ValueError):
+        return [], "it is damaged or encrypted"
+    return [], f"it holds more than the limit of {MOST_INSIDE} files or {LARGEST_FILE // 10**6} MB of work"
+
+
 @contextmanager
 def opened(path: Path | None) -> Iterator[list[Item]]:
     if path is None:
@@ -66,11 +102,4 @@ def opened(path: Path | None) -> Iterator[list[Item]]:
     except (zipfile.BadZipFile, UnicodeError, NotImplementedError):
         raise Refusal(f"{path} is not a zip file, or it is cut off. Download it again.") from None
     with archive:
-        infos = [info for info in archive.infolist() if not info.is_dir()]
-        yield _within_limits(
-            path,
-            [
-                Item(_zip_name(i), i.file_size, stat.S_ISLNK(i.external_attr >> 16), partial(archive.read, i))
-                for i in infos
-            ],
-        )
+        yield _within_limits(path, _items(archive))

@@ -2,21 +2,21 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from datetime import datetime
 from itertools import takewhile
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from ..classwork.people import People, Person, folder_name, id_key, name_key, participant_key
+from ..classwork.people import Participant, People, Person, folder_name, id_key, is_a_group, name_key, participant_key
 from ..classwork.uploads import Receipt
+from .dates import local_time_in
 
 _CANVAS = re.compile(r"(?=_(\d+)_(?:(\d+)_(.+)|(text|link)\.html)$)")
 _MOODLE = re.compile(r"(?:^|/)([^/]+)_(\d+)_assignsubmission_([a-z]+)_?[/_](.+)$")
 _BLACKBOARD = re.compile(r"(.+)_attempt_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt)$")
-_BRIGHTSPACE = re.compile(r"(?:^|/)(\d+)-\d+ - ([^/]+?) - ([^/]+?\d{4} \d{1,2}[:_]?\d\d(?: [AP]M)?)(?:/| - )(.+)$")
-_GROUP_WORDS = {"team", "group", "pair", "gruppo", "gruppe", "groupe", "grupo", "equipe", "equipo", "squadra", "coppia"}
+_BRIGHTSPACE = re.compile(r"(?:^|/)(\d+)-\d+ - ([^/]+?) - ([^/]+?\d{4},? \d{1,2}[:_]?\d\d(?:\s[AP]M)?)(?:/| - )(.+)$")
 WITH_A_ROSTER = "collect again with --roster"
 
 
@@ -24,6 +24,7 @@ class Claim(NamedTuple):
     person: Person
     file: str  # empty for Blackboard's receipt
     receipt: Receipt
+    team_mates: tuple[Person, ...] = ()  # whose upload it is too
 
 
 class Unmatched(Exception):
@@ -37,6 +38,7 @@ class Context(NamedTuple):
     has_roster: bool = True  # if not, the download's own names become the students
     title_words: int | None = None  # how many words of a Blackboard name are the assignment's
     shared: Collection[str] = ()  # students to whom the names of several senders lead
+    participants: Mapping[str, Participant] = {}  # by student
 
 
 def _one(name: str, context: Context) -> Person:
@@ -50,14 +52,11 @@ def _one(name: str, context: Context) -> Person:
     return found[0]
 
 
-def _is_a_group(name: str) -> bool:
-    return bool(_GROUP_WORDS & {word.rstrip("0123456789") for word in name_key(name)})
-
-
 def _by_full_name(name: str, context: Context) -> Person:
     one_word = len(name_key(name)) < 2 and name.isascii()
-    if not context.people.matches(name) and (one_word or _is_a_group(name) or re.search(r"\d", name)):
-        raise Unmatched(f"{name} looks like a team or a hidden name, not a student; {WITH_A_ROSTER}, or without teams")
+    if not context.people.matches(name) and (one_word or is_a_group(name) or re.search(r"\d", name)):
+        remedy = f"{WITH_A_ROSTER}, and from Moodle give the grading worksheet"
+        raise Unmatched(f"{name} looks like a team or a hidden name, not a student; {remedy}")
     person = _one(name, context)
     if person.id in context.shared:
         raise Unmatched(f"several students are called {name}; put each one's file in a folder named after their login")
@@ -98,25 +97,54 @@ def _canvas(name: str, people: People) -> Claim:
     )
 
 
+def _team(name: str, context: Context) -> list[Person]:
+    """Some sites put more before a team's name."""
+    teams = {own.team: "".join(filter(str.isalnum, own.team.casefold())) for own in context.participants.values()}
+    words = re.findall(r"[^\W_]+", name.casefold())
+    endings = ["".join(words[n:]) for n in range(len(words))]
+    fitting = next((found for ending in endings if (found := [t for t, key in teams.items() if key == ending])), [])
+    if len(fitting) > 1 and name not in fitting:
+        raise Unmatched(f"{name} could be the team {' or '.join(fitting)}; rename one in Moodle")
+    team = name if name in fitting else next(iter(fitting), None)
+    return [context.people.by_id[student] for student, own in context.participants.items() if own.team == team]
+
+
+def _senders(name: str, number: str, context: Context) -> list[Person]:
+    """A team's number is not a participant's, though the two may be equal."""
+    person = context.people.find(participant_key(number))
+    bears_name = person and person.last_name and set(person.name) <= set(name_key(name))
+    if not bears_name and (team := _team(name, context)):
+        return team
+    if person and (bears_name or not any(own.team for own in context.participants.values())):
+        return [person]
+    return [_by_full_name(name, context)]
+
+
+def moodle_receipt(own: Participant | None) -> Receipt:
+    return Receipt("moodle", late=own.late, local_time=own.local_time) if own else Receipt("moodle")
+
+
 def _moodle(match: re.Match[str], context: Context) -> Claim:
-    person = context.people.find(participant_key(match[2])) or _by_full_name(match[1], context)
+    person, *others = _senders(match[1], match[2], context)
     if match[3] != "file":
         raise Unmatched(f"{person.id} handed in {match[3]}, not a file")
-    return Claim(person, match[4], Receipt("moodle"))
-
-
-def _local_time(text: str, *patterns: str) -> str:
-    for pattern in patterns:
-        with suppress(ValueError):
-            return datetime.strptime(text, pattern).isoformat()
-    raise Unmatched(f"{text} is not a date and time that can be read")
+    return Claim(person, match[4], moodle_receipt(context.participants.get(person.id)), tuple(others))
 
 
 def _brightspace(match: re.Match[str], context: Context) -> Claim:
-    text = re.sub(r"(\d{1,2})[:_]?(\d\d)((?: [AP]M)?)$", r"\1:\2\3", match[3])
-    days = ("%b %d, %Y", "%B %d, %Y", "%d %B, %Y", "%d %B %Y", "%d %b %Y")
-    time = _local_time(text, *(f"{day} {clock}" for day in days for clock in ("%I:%M %p", "%H:%M")))
+    if not (time := local_time_in(match[3])):
+        raise Unmatched(f"{match[3]} is not a date and time that can be read")
     return Claim(_by_full_name(match[2], context), match[4], Receipt("brightspace", local_time=time))
+
+
+def moodle_sender(entry: str) -> tuple[str, str] | None:
+    """The name and the number."""
+    return (found[1], found[2]) if (found := _MOODLE.search(entry)) else None
+
+
+def brightspace_folder(entry: str) -> str:
+    found = _BRIGHTSPACE.search(entry)
+    return entry[found.start(1) : found.end(3)] if found else ""
 
 
 def _title_words(names: Iterable[str], people: People) -> int | None:
@@ -136,8 +164,11 @@ def _title_words(names: Iterable[str], people: People) -> int | None:
 def _blackboard(match: re.Match[str], context: Context) -> Claim:
     words = match[1].split("_")
     username = "_".join(words[min(len(words) - 1, context.title_words or 1) :])
-    receipt = Receipt("blackboard", local_time=_local_time(match[2], "%Y-%m-%d-%H-%M-%S"))
-    return Claim(_one(username, context), match[3] or "", receipt)
+    try:
+        time = datetime.strptime(match[2], "%Y-%m-%d-%H-%M-%S").isoformat()
+    except ValueError:
+        raise Unmatched(f"{match[2]} is not a date and time that can be read") from None
+    return Claim(_one(username, context), match[3] or "", Receipt("blackboard", local_time=time))
 
 
 def _plain(path: PurePosixPath, context: Context) -> Claim:
@@ -145,20 +176,23 @@ def _plain(path: PurePosixPath, context: Context) -> Claim:
     stem = re.sub(r"(?i)^hw\d[ _-]+|[ _-]+hw\d$", "", path.stem)
     names = [*(part for part in path.parts[:-1] if not re.fullmatch(r"(?i)hw\d", part)), stem]
     name = next((name for name in names if context.people.matches(name)), names[max(0, len(names) - 2)])
-    no_work = len(names) == 1 and (path.suffix.lower() not in (".ipynb", ".py") or re.fullmatch(r"(?i)hw\d", stem))
-    if not (context.has_roster or context.people.matches(name)) and (no_work or _is_a_group(name)):
+    no_work = len(names) == 1 and (
+        path.suffix.lower() not in (".ipynb", ".py", ".zip") or re.fullmatch(r"(?i)hw\d", stem)
+    )
+    if not (context.has_roster or context.people.matches(name)) and (no_work or is_a_group(name)):
         raise Unmatched(f"nothing shows that {name} is a student; {WITH_A_ROSTER}")
     return Claim(_one(name, context), path.name, Receipt("folder"))
 
 
-def context_for(names: Collection[str], people: People, has_roster: bool = True) -> Context:
+def context_for(
+    names: Collection[str], people: People, has_roster: bool = True, participants: Mapping[str, Participant] = {}
+) -> Context:
     """`names` are those of this download's entries, and of the entries that were collected before."""
-    context = Context(people, has_roster, _title_words(names, people))
+    context = Context(people, has_roster, _title_words(names, people), participants=participants)
     senders = defaultdict(set)
     for name in names:
-        moodle, brightspace = _MOODLE.search(name), _BRIGHTSPACE.search(name)
-        sender = (moodle[1], moodle[2]) if moodle else (brightspace[2], brightspace[1]) if brightspace else None
-        if sender:
+        brightspace = _BRIGHTSPACE.search(name)
+        if sender := moodle_sender(name) or (brightspace and (brightspace[2], brightspace[1])):
             with suppress(Unmatched):
                 senders[_one(sender[0], context).id.casefold()].add((_one(sender[0], context).id, sender[1]))
     return context._replace(shared={student for own in senders.values() if len(own) > 1 for student, _ in own})

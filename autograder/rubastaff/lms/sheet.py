@@ -22,19 +22,35 @@ class Sheet(NamedTuple):
     separator: str
     rows: list[tuple[int, list[str]]]  # each with its line number; none is empty
     remarks: list[str]  # on what had to be assumed
+    text: str
+
+    def as_written(self) -> dict[int, list[str]]:
+        """The rows by line number, with every space that a cell had."""
+        reader = csv.reader(io.StringIO(self.text), delimiter=self.separator)
+        exact = {reader.line_num: row for row in reader}  # noqa: B035 - it moves on with each row
+        return {
+            line: exact[line] if [*map(_tidy, exact.get(line, ()))] == cells else list(cells)
+            for line, cells in self.rows
+        }
 
 
 def heading_key(cell: str) -> str:
     return re.sub(r"[\W_]+", "", cell.casefold())
 
 
+def number_in(text: str) -> float | None:
+    """Points have at most two decimals that are not 0, after a point or a comma."""
+    match = re.fullmatch(r"(\d+|\d{1,3}(?:[.,' ]\d{3})+(?=[.,]))(?:[.,](\d{1,2})(?:000)?)?", text)
+    return float(f"{re.sub('[^0-9]', '', match[1])}.{match[2] or 0}") if match else None
+
+
+def _tidy(cell: str) -> str:
+    return cell.replace("\0", "").replace("\xa0", " ").strip()
+
+
 def _rows(text: str, separator: str, strict: bool = False) -> list[tuple[int, list[str]]]:
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict)
-    return [
-        (reader.line_num, [cell.replace("\0", "").strip() for cell in row])
-        for row in reader
-        if any(map(str.strip, row))
-    ]
+    return [(reader.line_num, [*map(_tidy, row)]) for row in reader if any(map(str.strip, row))]
 
 
 @lru_cache(maxsize=1)
@@ -70,7 +86,8 @@ def read_sheet(path: Path) -> Sheet:
         raise Refusal(f"{path} is larger than the limit of {MOST_BYTES // 10**6} MB. Is it the right file?")
     data = path.read_bytes()
     text, remarks = _text(path, data)
-    text = text.replace("\xa0", " ").replace("\ufeff", "")
+    written = text.replace("\ufeff", "")
+    text = written.replace("\xa0", " ")
     if data.startswith((b"PK\3\4", b"\xd0\xcf", b"%PDF", b"\x1f\x8b")) or text.count("\0") > len(text) // 10:
         raise Refusal(f"{path} is not a CSV file. Open it in a spreadsheet, and save it as CSV.")
     try:
@@ -92,7 +109,7 @@ def read_sheet(path: Path) -> Sheet:
     for line, cells in readings[separator]:
         if any("\n" in cell for cell in cells) and not _quotes_close(text, separator):
             raise Refusal(f"{path} has a quote that is never closed, before line {line}. Mend it, or export it again.")
-    return Sheet(path, separator, readings[separator], remarks)
+    return Sheet(path, separator, readings[separator], remarks, written)
 
 
 def inert(cell: object) -> object:
@@ -102,7 +119,12 @@ def inert(cell: object) -> object:
     return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) or cell.startswith(("\t", "\r")) else cell
 
 
-def csv_text(rows: Iterable[Sequence[object]], separator: str = ",") -> str:
+def exact_csv(rows: Iterable[Sequence[object]], separator: str = ",", quoted: bool = False) -> str:
+    """For cells that go back to the system that wrote them."""
     text = io.StringIO()
-    csv.writer(text, delimiter=separator).writerows([inert(cell) for cell in row] for row in rows)
+    csv.writer(text, delimiter=separator, quoting=csv.QUOTE_ALL if quoted else csv.QUOTE_MINIMAL).writerows(rows)
     return text.getvalue()
+
+
+def csv_text(rows: Iterable[Sequence[object]], separator: str = ",") -> str:
+    return exact_csv(([inert(cell) for cell in row] for row in rows), separator)

@@ -10,11 +10,11 @@ from rubaengine.refusal import Refusal
 from traitlets import Integer
 
 from ..classwork.counting import count_hand_ins
+from ..classwork.results import Results, results_now
 from ..course.assignment import write_assignment
 from ..course.plans import own_homeworks, plan_of, written_homeworks
 from ..course.source import read_notebook
 from ..marking.whole_class import Options, grade_class
-from ..pages.returning import Results, results_now
 from ..pages.stored import note_shown, page_of, remove_page, shows
 from .adapting import course_of, in_words, is_selected, matches
 

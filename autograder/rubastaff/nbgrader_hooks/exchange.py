@@ -10,6 +10,7 @@ from nbgrader.utils import notebook_hash
 
 from ..classwork.counting import Deadlines, hand_in_folders
 from ..classwork.people import People, Person
+from ..classwork.results import Results, results_now
 from ..classwork.standing import some
 from ..classwork.uploads import SECRET, Receipt, uploads_in
 from ..classwork.versions import files_of, keep, open_for_changes, place
@@ -18,7 +19,7 @@ from ..files import write_whole
 from ..gradebook.cells import require
 from ..gradebook.connection import open_gradebook
 from ..gradebook.students import people_in
-from ..pages.returning import Results, feedback_of, results_now, write_page
+from ..pages.returning import feedback_of, write_page
 from ..pages.stored import page_of, shows
 from .adapting import course_of, in_words, is_selected
 

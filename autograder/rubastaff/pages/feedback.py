@@ -3,8 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
-from html import escape, unescape
-from pathlib import PurePosixPath
+from html import unescape
 from typing import NamedTuple
 
 from markdown_it import MarkdownIt
@@ -12,12 +11,11 @@ from rubaengine.outline import is_default_id, title_of
 from rubaengine.render import printable, safe
 
 from ..classwork.standing import Standing
-from ..classwork.uploads import Receipt
 from ..course.folder import Course
 from ..course.source import Json, nbgrader_of
 from ..gradebook.scores import Marks
 from ..marking.notebook import OWN_CODE, pictures_in, text_cell
-from ..template import filled
+from .rendering import page_around
 
 # A comment may quote a student, so it can hold no HTML, and nothing that would be fetched.
 MARKDOWN = MarkdownIt("js-default", {"breaks": True}).disable("image")
@@ -90,7 +88,7 @@ def feedback_body(feedback: Feedback) -> str:
 
 
 def as_html(feedback: Feedback, body: str = "") -> str:
-    return filled("page.html", title=escape(feedback.title), body=body or feedback_body(feedback))
+    return page_around(feedback.title, body or feedback_body(feedback))
 
 
 def as_comments(feedback: Feedback) -> str:
@@ -111,14 +109,3 @@ def as_notebook(feedback: Feedback) -> str:
         marks: Json = {"cell_type": "markdown", "id": f"marks-{number}", "metadata": {}, "source": after.get(id(cell))}
         cells += [cell, marks] if marks["source"] else [cell]
     return json.dumps(feedback.notebook | {"cells": cells})
-
-
-def for_return(student: str, receipt: Receipt, feedback: Feedback) -> tuple[str, str]:
-    """A name that the LMS matches to the student's upload, and the feedback in a form that suits it."""
-    if receipt.lms == "canvas":
-        # Canvas shows a returned file under the upload's own name and extension, so it must be of that type.
-        entry = PurePosixPath(max(receipt.entries, key=lambda name: name.lower().endswith((".ipynb", ".py"))))
-        return entry.name, (as_notebook if entry.suffix.lower() == ".ipynb" else as_comments)(feedback)
-    if receipt.lms == "moodle" and (prefix := re.search(r"[^/]+_\d+_assignsubmission_file", receipt.entries[0])):
-        return f"{prefix[0]}_feedback.html", as_html(feedback)
-    return f"{student}.html", as_html(feedback)

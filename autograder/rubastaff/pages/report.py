@@ -2,122 +2,96 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from html import escape
 from statistics import mean, median
+from typing import NamedTuple
 
+from markupsafe import Markup
 from rubaengine.outline import title_of
-from rubaengine.render import failure_html, safe
+from rubaengine.render import failure_html
 from rubaengine.results import Failure, State
-from rubaengine.words import counted
 
-from ..classwork.people import People
-from ..classwork.standing import Class
-from ..template import filled
+from ..by_hand.drift import drift_of
+from ..classwork.results import Results
+from ..classwork.standing import on_stale_grades
+from ..course.outlining import outline_of
+from ..course.source import read_source
+from .rendering import rendered
 
 BINS = 10
-MOST_MISTAKES = 12
+Failures = Mapping[str, Mapping[str, Failure | None]]  # by student and exercise
 
 
-def _table(heading: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
-    head = "".join(f"<th>{cell}</th>" for cell in heading)
-    return (
-        f"<table><tr>{head}</tr>"
-        + "".join(f"<tr>{''.join(f'<td>{c}</td>' for c in row)}</tr>" for row in rows)
-        + "</table>"
-    )
+class Rate(NamedTuple):
+    exercise: str
+    passed: int
+    failed: int
+    untouched: int
+
+    @property
+    def share(self) -> str:
+        return f"{self.passed / (self.passed + self.failed + self.untouched):.0%}"
 
 
-def _distribution(scores: Sequence[float], most: float) -> str:
+class Mistake(NamedTuple):
+    exercise: str
+    students: list[str]
+    example: Failure
+
+    @property
+    def counterexample(self) -> Markup:
+        return Markup(failure_html(self.example._replace(hint="")))
+
+
+def _distribution(scores: Sequence[float], most: float) -> list[int]:
     counts = Counter(min(BINS - 1, int(BINS * score / (most or 1))) for score in scores)
-    tallest = max(counts.values())
-    columns = (
-        f'<div>{counts[n] or ""}<div class="bar" style="height:{max(1, 130 * counts[n] // tallest)}px"></div>'
-        f"{100 * n // BINS}%{'+' if n == BINS - 1 else ''}</div>"
-        for n in range(BINS)
-    )
-    summary = f"Mean {mean(scores):.1f} and median {median(scores):g}, out of {most:g}, after late penalties."
-    return f'<p>{summary}</p><div class="columns">{"".join(columns)}</div>'
+    return [counts[n] for n in range(BINS)]
 
 
-def _pass_rates(exercises: Sequence[str], failures: Mapping[str, Mapping[str, Failure | None]]) -> str:
-    rows = []
-    for name in exercises:
-        if not (own := [each[name] for each in failures.values() if name in each]):
-            continue  # it was added after grading
-        passed, untouched = own.count(None), sum(failure.kind == State.NOT_STARTED for failure in own if failure)
-        bar = f'<div class="track"><div class="bar" style="width:{passed / len(own):.0%}"></div></div>'
-        rows.append(
-            (safe(name), bar, f"{passed / len(own):.0%}", *map(str, (passed, len(own) - passed - untouched, untouched)))
-        )
-    return _table(("Exercise", "Pass rate", "", "Passed", "Failed", "Not started"), rows)
+def _rate(name: str, failures: Failures) -> Rate:
+    own = [each[name] for each in failures.values() if name in each]
+    passed, untouched = own.count(None), sum(failure.kind == State.NOT_STARTED for failure in own if failure)
+    return Rate(name, passed, len(own) - passed - untouched, untouched)
 
 
-def _mistakes(failures: Mapping[str, Mapping[str, Failure | None]], links: Mapping[str, str]) -> str:
+def _mistakes(failures: Failures) -> list[Mistake]:
+    """The commonest first, and those with no name last."""
     made: dict[tuple[str, str], dict[str, Failure]] = defaultdict(dict)
     for student, own in failures.items():
         for name, failure in own.items():
             if failure and failure.kind != State.NOT_STARTED:
                 made[name, failure.mistake][student] = failure
-    named = sorted((key for key in made if key[1]), key=lambda key: (-len(made[key]), key))
-    cards: list[str] = []
-    for name, mistake in named[:MOST_MISTAKES]:
-        students = made[name, mistake]
-        example = min(students.values(), key=lambda failure: len(failure.paste))
-        cards.append(
-            f'<div class="card"><h3>{escape(name)}: {escape(mistake)}, {counted(len(students), "student")}</h3>'
-            f"<p>{escape(example.hint)}</p><p>{', '.join(links[student] for student in students)}</p>"
-            f"<details{' open' if len(cards) < 2 else ''}><summary>A counterexample</summary>"
-            f"{failure_html(example._replace(hint=''))}</details></div>"
-        )
-    rest = [
-        (safe(name), escape(mistake) or "no named mistake", ", ".join(links[s] for s in made[name, mistake]))
-        for name, mistake in sorted(made.keys() - named[:MOST_MISTAKES])
+    return [
+        Mistake(key[0], list(made[key]), min(made[key].values(), key=lambda failure: len(failure.paste)))
+        for key in sorted(made, key=lambda key: (not key[1], -len(made[key]), key))
     ]
-    return (
-        "".join(cards) + (_table(("Other failures", "Mistake", "Who"), rest) if rest else "")
-        or "<p>Nobody made any.</p>"
-    )
 
 
-def report_page(
-    now: Class, exercises: Sequence[str], people: People, pages: Mapping[str, str], warnings: Sequence[str]
-) -> str:
+def report_page(results: Results, pages: Mapping[str, str]) -> str:
     """`pages` holds each student's feedback. It goes inside, since JupyterLab lets no link lead to another file."""
-    homework, standings, most = now.homework, now.standings, now.most
-    anchors = {student: f"student-{number}" for number, student in enumerate(pages)}
-    links = {s: f'<a href="#{anchors[s]}">{safe(people.label(s))}</a>' if s in pages else safe(s) for s in standings}
+    now, people = results.now, results.work.people
+    exercises = outline_of(read_source(results.course, now.homework), with_hidden=True).subjects
     failures = {
         student: {name: failure for name, failure in own.entry.failures.items() if name in exercises}
-        for student, own in standings.items()
+        for student, own in now.standings.items()
         if own.entry and own.entry.status.was_read
     }
-    flagged = [
-        (links[s], escape(own.status), "<br>".join(map(safe, own.flags))) for s, own in standings.items() if own.flags
-    ]
-    statuses = ", ".join(
-        f"{n} {status}" for status, n in Counter(own.status for own in standings.values()).most_common()
+    scores = [own.score for own in now.standings.values() if own.score is not None]
+    return rendered(
+        "report.html",
+        f"{title_of(now.homework)} class report",
+        now=now,
+        label=people.label,
+        warnings=on_stale_grades(now),
+        statuses=Counter(own.status for own in now.standings.values()).most_common(),
+        unmarked=sum(own.needs_marking for own in now.standings.values()),
+        flagged={student: own for student, own in now.standings.items() if own.flags},
+        averages=(mean(scores), median(scores)) if scores else None,
+        bins=_distribution(scores, now.most),
+        # One that was added after grading has no results.
+        rates=[rate for name in exercises if any((rate := _rate(name, failures))[1:])],
+        mistakes=_mistakes(failures),
+        drifts=drift_of(results.given),
+        absent=[person.label for person in people.by_id.values() if person.id not in now.standings],
+        anchors={student: f"student-{number}" for number, student in enumerate(pages)},
+        pages={student: Markup(page) for student, page in pages.items()},
     )
-    unmarked = sum(own.needs_marking for own in standings.values())
-    scores = [own.score for own in standings.values() if own.score is not None]
-    absent = [safe(person.label) for person in people.by_id.values() if person.id not in standings]
-    everyone = [
-        (links[s], "" if own.score is None else f"{own.score:g}", escape(own.status)) for s, own in standings.items()
-    ]
-    body = [
-        *(f'<p class="warning">{safe(warning)}</p>' for warning in warnings),
-        f"<p>{counted(len(standings), 'hand-in')}: {escape(statuses)}. Still to be marked by hand: {unmarked}.</p>",
-        f"<h2>Need a human ({len(flagged)})</h2>",
-        _table(("Student", "Status", "Why"), flagged) if flagged else "<p>Nobody.</p>",
-        *(("<h2>Scores</h2>", _distribution(scores, most)) if scores else ()),
-        *(("<h2>Exercises</h2>", _pass_rates(exercises, failures)) if failures else ()),
-        "<h2>What to teach again</h2>",
-        _mistakes(failures, links),
-        f"<h2>No hand-in ({len(absent)})</h2><p>{', '.join(absent) or 'Everyone handed in.'}</p>",
-        f"<details><summary>Every student</summary>{_table(('Student', 'Score', 'Status'), everyone)}</details>",
-        *(
-            f'<section class="student" id="{anchors[s]}"><p><a href="#report">Back to the report</a></p>'
-            f"<h1>{safe(people.label(s))}</h1>{page}</section>"
-            for s, page in pages.items()
-        ),
-    ]
-    return filled("page.html", title=escape(f"{title_of(homework)} class report"), body="\n".join(body))

@@ -7,6 +7,7 @@ from urllib.parse import quote
 from ...course.notices import due_date
 from ...course.source import notebook_text
 from ...course.updating import digest_of
+from ...pages.rendering import page_around
 from ...template import filled
 from ..release import Release
 
@@ -43,4 +44,4 @@ def _card(release: Release) -> str:
 
 def front_page(releases: Sequence[Release]) -> str:
     body = filled("site.html", homeworks="\n".join(map(_card, releases)))
-    return filled("page.html", title=escape(releases[0].settings.title or "Homeworks"), body=body)
+    return page_around(releases[0].settings.title or "Homeworks", body)

@@ -1,0 +1,53 @@
+"""Whether some markers are harsher than others."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from statistics import mean
+from typing import NamedTuple
+
+from ..gradebook.marks import Fate, Given
+
+
+class Drift(NamedTuple):
+    marker: str
+    marked: int
+    mean: float | None  # of their points for a hand-in
+    compared: int  # how many of the common sample others have marked too
+    lead: float | None  # by how many points they are above those others, on average
+
+    @property
+    def in_words(self) -> str:
+        if self.lead is None:
+            return "nothing to compare yet"
+        side = (
+            "level with" if abs(self.lead) < 0.005 else f"{abs(self.lead):.2f} {'above' if self.lead > 0 else 'below'}"
+        )
+        return f"{side} the others, on {self.compared}"
+
+
+def _mean(values: list[float]) -> float | None:
+    return mean(values) if values else None
+
+
+def drift_of(given: Iterable[Given]) -> list[Drift]:
+    scores: dict[tuple[str, str], dict[str, float]] = defaultdict(dict)  # by marker and item, and then by cell
+    counted, common = set[tuple[str, str]](), set[str]()
+    for row in given:
+        if row.score is not None:
+            scores[row.marker, row.item][row.cell] = row.score
+            counted |= {(row.marker, row.item)} if row.fate == Fate.COUNTS else set()
+            common |= {row.item} if row.fate == Fate.SAMPLE else set()
+    markers = sorted({marker for marker, _ in scores})
+
+    def lead(marker: str, item: str) -> float | None:
+        own = scores.get((marker, item))
+        others = [scores.get((other, item), {}) for other in markers if other != marker]
+        totals = [sum(theirs.values()) for theirs in others if own and theirs.keys() == own.keys()]
+        return sum(own.values()) - mean(totals) if own and totals else None
+
+    found = []
+    for marker in markers:
+        totals = [sum(scores[key].values()) for key in counted if key[0] == marker]
+        leads = [each for item in common if (each := lead(marker, item)) is not None]
+        found.append(Drift(marker, len(totals), _mean(totals), len(leads), _mean(leads)))
+    return found

@@ -1,0 +1,68 @@
+"""What the commands share."""
+
+import logging
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rubaengine.refusal import Refusal
+from rubaengine.render import printable
+
+if TYPE_CHECKING:
+    from ..course.folder import Course
+
+HomeworkArgument = Annotated[str, typer.Argument(metavar="HOMEWORK", help="Such as hw5.")]
+YesOption = Annotated[bool, typer.Option("--yes", "-y", help="Go ahead without asking.")]
+
+
+@contextmanager
+def in_words(course: "Course") -> Iterator[None]:
+    from ..course.plans import blaming_own_files
+    from ..gradebook.connection import DatabaseError
+
+    try:
+        with blaming_own_files():
+            yield
+    except KeyboardInterrupt:
+        raise Refusal("Interrupted. Nothing is lost: run the same command again to finish.") from None
+    except DatabaseError as error:
+        raise Refusal(
+            f"{course.db_url}: {error.orig}. Check disk space and permissions, or restore a backup."
+        ) from None
+
+
+@contextmanager
+def locked_folder() -> Iterator["Course"]:
+    """The course in the current folder, locked against other runs."""
+    from ..course.folder import course_at
+    from ..course.lock import only_writer
+
+    course = course_at(Path.cwd())
+    with in_words(course), only_writer(course):
+        yield course
+
+
+@contextmanager
+def locked_course(homework: str) -> Iterator[tuple["Course", str]]:
+    """With the homework's name as it is written there."""
+    from ..course.plans import homework_named
+
+    with locked_folder() as course:
+        yield course, homework_named(course, homework)
+
+
+def agreed(yes: bool) -> bool:
+    return yes or (sys.stdin.isatty() and typer.confirm("Go ahead?"))
+
+
+def say(*lines: str) -> None:
+    print(*map(printable, lines), sep="\n", flush=True)
+
+
+def screen_log() -> logging.Logger:
+    log = logging.Logger("ruba")
+    log.addHandler(logging.StreamHandler(sys.stdout))
+    return log

@@ -1,0 +1,151 @@
+"""Commands that take a homework from a download to grades."""
+
+import json
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rubaengine.refusal import Refusal
+
+from .common import HomeworkArgument, YesOption, agreed, locked_course, say, screen_log
+
+ONE_MARKER = "marker"
+
+
+def collect(
+    homework: HomeworkArgument,
+    download: Annotated[
+        Path | None, typer.Argument(help="A zip from an LMS, or a folder. Leave it out to give only a list.")
+    ] = None,
+    roster: Annotated[
+        Path | None, typer.Option(metavar="FILE.csv", help="The LMS's grade file, or Moodle's worksheet. Remembered.")
+    ] = None,
+    pairs: Annotated[Path | None, typer.Option(metavar="FILE.csv", help="Two students a line. Remembered.")] = None,
+    checkpoint: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Keep and check it as unfinished work, for no grade.")
+    ] = None,
+) -> None:
+    """Put a download's files into submitted/. Safe to repeat with a newer download."""
+    from ..lms.collect import collect
+    from ..progress.checking import check
+    from ..progress.checkpoints import checkpoint_named
+
+    if pairs and checkpoint is not None:
+        raise Refusal("Pairs decide grades, which a checkpoint never touches. Give --pairs in a command of its own.")
+    with locked_course(homework) as (course, homework):
+        unfinished = None if checkpoint is None else checkpoint_named(course, homework, checkpoint)
+        if download or roster or not unfinished:
+            say(*collect(course, homework, download, roster, pairs, unfinished))
+        if unfinished:
+            say(*check(course, unfinished, screen_log()))
+
+
+def _markers(by: str | None, among: str | None) -> list[str]:
+    """None of them, for a packet for each section."""
+    if by is not None and (among is not None or by.lower() not in ("section", "sections")):
+        raise Refusal("Give either --by section, or --among with the markers' names, such as --among ana,ben.")
+    if among is None:
+        return [] if by else [ONE_MARKER]
+    names = [" ".join(name.split()) for name in among.split(",") if name.strip()]
+    if not names or len({name.casefold() for name in names}) < len(names):
+        raise Refusal("--among needs each marker's name once, with commas between, such as --among ana,ben.")
+    return names
+
+
+def mark(
+    homework: HomeworkArgument,
+    files: Annotated[list[Path] | None, typer.Argument(metavar="[FILE]...", help="Markers' files, to import.")] = None,
+    by: Annotated[str | None, typer.Option(metavar="section", help="Write a packet for each section.")] = None,
+    among: Annotated[str | None, typer.Option(metavar="NAMES", help="Or share evenly, as in ana,ben.")] = None,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write the packets.")] = Path("packets"),
+    hide_names: Annotated[bool, typer.Option("--hide-names", help="Leave students' names out of them.")] = False,
+    sample: Annotated[
+        int | None, typer.Option(min=0, metavar="N", help="How many hand-ins every marker gets. Default: up to 3.")
+    ] = None,
+    unmarked: Annotated[bool, typer.Option("--unmarked", help="Only work that still needs a mark.")] = False,
+    importing: Annotated[bool, typer.Option("--import", help="Put these files' marks in the gradebook.")] = False,
+    accept: Annotated[
+        list[str] | None, typer.Option(metavar="STUDENT", help="Take a mark that was held back; `all` for everyone.")
+    ] = None,
+) -> None:
+    """Share the marking by hand: write a page for each marker, or import the marks that they downloaded."""
+    from ..by_hand.importing import import_marks
+    from ..by_hand.packets import Options, write_packets
+    from ..classwork.results import read_results, results_now
+
+    if importing != bool(files) or (accept and not importing) or (importing and (by or among)):
+        raise Refusal(f"To import marks, run `ruba mark {homework} --import FILE...`, without --by or --among.")
+    options = Options(_markers(by, among), hide_names, sample, unmarked)
+    with locked_course(homework) as (course, homework):
+        if files:
+            say(*import_marks(results_now(course, homework), files, accept or ()))
+        else:
+            say(*write_packets(read_results(course, homework), out, options))
+
+
+def export(
+    homework: HomeworkArgument,
+    gradebook: Annotated[
+        Path | None,
+        typer.Option(
+            "--gradebook", "--canvas", metavar="FILE", help="A grade file of Canvas, Moodle, Blackboard or Brightspace."
+        ),
+    ] = None,
+    out: Annotated[Path, typer.Option(metavar="FILE", help="Where to write it, filled in.")] = Path("upload.csv"),
+    column: Annotated[str | None, typer.Option(help="The column to fill, if it is not found by itself.")] = None,
+    feedback: Annotated[
+        Path | None, typer.Option(metavar="FILE.zip", help="Also zip the feedback for the LMS.")
+    ] = None,
+    answers: Annotated[Path | None, typer.Option(metavar="DIR", help="Also write the answers as .py files.")] = None,
+) -> None:
+    """Write grades for the LMS, and each student's feedback."""
+    from ..classwork.results import read_results
+    from ..classwork.standing import on_stale_grades, on_what_is_left
+    from ..lms.grade_file import write_grades
+    from ..pages.returning import write_answers, write_feedback
+
+    if gradebook and gradebook.resolve() == out.resolve():
+        raise Refusal(f"--out would overwrite {gradebook}. Choose another name.")
+    with locked_course(homework) as (course, homework):
+        results = read_results(course, homework)
+        if gradebook:
+            say(*write_grades(results, gradebook, column, out))
+        say(*write_feedback(results, feedback))
+        if answers:
+            say(f"Wrote {write_answers(results, answers)} files of answers in {answers}")
+        for warning in (*on_stale_grades(results.now), *on_what_is_left(results.now)):
+            say(warning)
+
+
+def regrade(
+    homework: HomeworkArgument,
+    yes: YesOption = False,
+) -> None:
+    """After you change a check or a test cell: preview whose grade changes, back up, and regrade."""
+    from ..marking.regrade import regrade
+
+    with locked_course(homework) as (course, homework):
+        regrade(course, homework, partial(agreed, yes), screen_log())
+
+
+def grade(
+    file: Annotated[Path, typer.Argument(help="A .ipynb or .py hand-in.")],
+    homework: Annotated[
+        str | None, typer.Option("--stage", metavar="HOMEWORK", help="The homework, if the file does not show it.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
+) -> None:
+    """Grade one file with the public and the hidden checks. In a course folder, by that course's rules."""
+    from ..marking.one_file import grade_in_full, print_report
+
+    if not file.is_file():
+        raise Refusal(f"There is no file called {file}. Check its name and folder.")
+    # The JSON has no place for a line in a cell.
+    report = grade_in_full(file, homework, lambda document: not (as_json and document.is_notebook))
+    if as_json:
+        print(json.dumps(report.as_json(), indent=2))
+    elif report.status.was_read:
+        print_report(report)
+    else:
+        raise Refusal(report.flags[0])

@@ -1,0 +1,44 @@
+"""Commands that show the class or one student, and change no grade."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from .common import HomeworkArgument, locked_course, locked_folder, say
+
+
+def report(
+    homework: Annotated[
+        str | None, typer.Argument(metavar="[HOMEWORK]", help="Such as hw5. Leave it out for the whole term.")
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE.html", help="Default: report-hwN.html, or report-term.html")
+    ] = None,
+) -> None:
+    """Write one page on a homework, or on the term: how far the class got, its mistakes, and who needs a look."""
+    from ..classwork.results import read_results
+    from ..classwork.standing import on_stale_grades
+    from ..pages.returning import write_report
+    from ..pages.term import write_term
+
+    if homework is None:
+        with locked_folder() as course:
+            return say(*write_term(course, out or Path("report-term.html")))
+    with locked_course(homework) as (course, homework):
+        out = out or Path(f"report-{homework}.html")
+        results = read_results(course, homework)
+        write_report(results, out)
+    say(*on_stale_grades(results.now), f"Wrote {out.resolve()}")
+
+
+def show(
+    homework: HomeworkArgument,
+    student: Annotated[str, typer.Argument(metavar="STUDENT", help="A login, an id or a full name.")],
+) -> None:
+    """Explain one grade: which uploads came, which counts and why, each point, and each mark with its marker."""
+    from ..classwork.results import results_now
+    from ..progress.history import history
+
+    with locked_course(homework) as (course, homework):
+        say(*history(results_now(course, homework), student))

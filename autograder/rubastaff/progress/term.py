@@ -1,0 +1,162 @@
+"""The term as data: every checkpoint and graded hand-in, in order, and what shows when they are compared."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby, pairwise
+from statistics import median
+from typing import NamedTuple
+
+from rubaengine.outline import title_of
+from rubaengine.results import Failure, Status
+
+from ..classwork.counting import count_hand_ins
+from ..classwork.people import People, Person
+from ..classwork.results import Results, results_now
+from ..classwork.standing import on_stale_grades
+from ..course.folder import Course
+from ..course.outlining import outline_of
+from ..course.plans import written_homeworks
+from ..course.source import read_source
+from ..gradebook.connection import open_gradebook
+from ..gradebook.students import listed_partners, people_in, sections_in
+from .checkpoints import Attempt, checkpoints_of
+
+FINAL = "hand-in"
+
+
+class Stage(NamedTuple):
+    homework: str
+    name: str
+    attempts: Mapping[str, Attempt]  # by student
+    is_final: bool = False
+    waiting: frozenset[str] = frozenset()  # those whose upload has no result yet
+
+    @property
+    def title(self) -> str:
+        return f"{title_of(self.homework)} {self.name}"
+
+    @property
+    def exercises(self) -> list[str]:
+        return list(dict.fromkeys(name for attempt in self.attempts.values() for name in attempt.failures))
+
+
+class Term(NamedTuple):
+    people: People
+    sections: Mapping[str, str]
+    stages: list[Stage]
+    warnings: list[str]
+
+    def by_homework(self) -> dict[str, list[Stage]]:
+        return {homework: list(own) for homework, own in groupby(self.stages, lambda stage: stage.homework)}
+
+
+class Lasting(NamedTuple):
+    """A mistake that someone made at two stages in a row."""
+
+    homework: str
+    exercise: str
+    example: Failure
+    counts: list[tuple[str, int]]  # of all who made it, at each stage
+    students: list[str]
+
+
+def _stage(homework: str, name: str, attempts: Mapping[str, Attempt], waiting: set[str], is_final: bool) -> Stage:
+    waiting = waiting | {student for student, own in attempts.items() if own.status == Status.GRADER_FAULT}
+    known = {student: own for student, own in attempts.items() if student not in waiting}
+    return Stage(homework, name, known, is_final, frozenset(waiting))
+
+
+def _final(results: Results) -> Stage:
+    now = results.now
+    tests = outline_of(read_source(results.course, now.homework), with_hidden=True).tests
+    attempts = {}
+    for student, own in now.standings.items():
+        if own.entry:
+            score = sum(results.grades[student][cell.id].score for cell in tests if cell.id in results.grades[student])
+            attempts[student] = Attempt(own.status, score, sum(cell.points for cell in tests), own.entry.failures)
+    waiting = {student for student, own in now.standings.items() if own.waiting or not own.entry}
+    return _stage(now.homework, FINAL, attempts, waiting, True)
+
+
+def term_of(course: Course) -> Term:
+    homeworks = written_homeworks(course)
+    with open_gradebook(course) as gradebook:
+        people, sections = people_in(gradebook), sections_in(gradebook)
+        partners = {homework: listed_partners(gradebook, homework) for homework in homeworks}
+    stages, warnings = [], []
+    for homework in homeworks:
+        for checkpoint in checkpoints_of(course, homework):
+            attempts = {people.owner_of(student): own for student, own in checkpoint.attempts().items()}
+            if checkpoint.folders(people).keys() - attempts.keys():
+                remedy = f"run `ruba collect {homework} --checkpoint {checkpoint.name}`"
+                warnings.append(f"Warning: not all of {checkpoint.key} is checked, so {remedy}")
+            shared = {one: attempts[other] for one, other in partners[homework].items() if other in attempts}
+            stages.append(
+                _stage(homework, checkpoint.name, shared | attempts, {*checkpoint.folders(people)} - {*attempts}, False)
+            )
+        if count_hand_ins(course, homework):
+            results = results_now(course, homework)
+            stages.append(_final(results))
+            warnings += on_stale_grades(results.now)
+    seen = (Person(student) for stage in stages for student in stage.attempts)
+    return Term(People([*seen, *people.by_id.values()]), sections, [s for s in stages if s.attempts], warnings)
+
+
+def _repeated(student: str, before: Stage, now: Stage) -> dict[tuple[str, str], Failure]:
+    earlier, later = (stage.attempts[student].mistakes if student in stage.attempts else {} for stage in (before, now))
+    return {key: failure for key, failure in later.items() if key in earlier}
+
+
+def lasting_mistakes(term: Term) -> list[Lasting]:
+    """The most widespread first."""
+    found = []
+    for homework, stages in term.by_homework().items():
+        made: dict[tuple[str, str], dict[str, Failure]] = defaultdict(dict)
+        for before, now in pairwise(stages):
+            for student in now.attempts:
+                for key, failure in _repeated(student, before, now).items():
+                    made[key][student] = failure
+        for key, students in made.items():
+            counts = [(stage.name, sum(key in own.mistakes for own in stage.attempts.values())) for stage in stages]
+            found.append(Lasting(homework, key[0], next(iter(students.values())), counts, sorted(students)))
+    return sorted(found, key=lambda each: -len(each.students))
+
+
+def _worries(student: str, stages: Sequence[Stage], usual: float, is_due: bool) -> Iterator[str]:
+    """About the last of one homework's stages. `usual` is how many exercises the class's median passes there."""
+    *earlier, stage = stages
+    if (own := stage.attempts.get(student)) is None:
+        missed = [each.name for each in stages if student not in each.attempts]
+        if is_due and student not in stage.waiting:
+            yield f"Nothing came in for {title_of(stage.homework)} {', '.join(missed)}."
+        return
+    if own.status == Status.LATE:
+        yield f"{stage.title} was late, and was not accepted."
+    elif not own.status.was_read:
+        yield f"{stage.title} could not be checked: {own.status}."
+        return
+    passed, total = len(own.passed), len(own.failures)
+    if passed < usual and 2 * passed <= usual:
+        yield f"{stage.title}: passes {passed} of {total} exercises, where the class's median is {usual:g}."
+    if earlier and (before := earlier[-1].attempts.get(student)) and (passed < usual or own.score <= before.score):
+        if repeated := _repeated(student, earlier[-1], stage):
+            since = f"{stage.title}: the same mistake as at {earlier[-1].name}"
+            yield from (f"{since}, in {name}. {failure.title}" for (name, _), failure in repeated.items())
+        elif own.score <= before.score and passed < usual:
+            yield f"{stage.title}: no further than at {earlier[-1].name}."
+
+
+def falling_behind(term: Term) -> dict[str, list[str]]:
+    """Each student's reasons, from the latest stage of each homework. Those with the fewest points come first."""
+    reasons: dict[str, list[str]] = {student: [] for student in sorted(term.people.by_id)}
+    points = dict.fromkeys(reasons, 0.0)
+    for stages in term.by_homework().values():
+        last = stages[-1]
+        usual = median(len(own.passed) for own in last.attempts.values())
+        # Work that was collected blind stands under numbers, so a name that is missing there means nothing.
+        is_blind = any(term.people.by_id[student].is_hidden for student in last.attempts)
+        for student, person in term.people.by_id.items():
+            reasons[student] += _worries(student, stages, usual, not (is_blind or person.is_hidden))
+            if (own := last.attempts.get(student)) and own.status != Status.LATE:
+                points[student] += own.score
+    return {student: reasons[student] for student in sorted(reasons, key=points.__getitem__) if reasons[student]}
