@@ -16,9 +16,11 @@ dependencies:
   - matplotlib-base>=3.8
   - nbgrader>=0.9.5,<0.10
   - nbval
+  - numpy>=1.24
   - pygments>=2.15
   - pytest>=8
   - pytest-xdist
+  - rapidfuzz>=3
   - rich>=13
   - typer>=0.12
   - pip

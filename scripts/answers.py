@@ -5,7 +5,8 @@ import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from rubastaff.course.source import Json
+from rubacheck.plan import lessons_of
+from rubastaff.course.source import Json, nbgrader_of
 from rubastaff.proof.samples import header, model_answers, model_notebook, notebook_with
 
 FOLDER = Path(__file__).resolve().parents[1] / "tests" / "data"
@@ -37,8 +38,12 @@ def whole_answers(pattern: str) -> dict[str, str]:
 
 
 def notebook_of(student: str, answers: str) -> Json:
+    """Warm-ups that are among the answers take the place of their stubs."""
     first, keyword, second = answers.partition("\ndef pickMove")
-    return notebook_with("hw5", header=header("", student), getMove=first, pickMove=(keyword + second).strip())
+    notebook = notebook_with("hw5", header=header("", student), getMove=first, pickMove=(keyword + second).strip())
+    done = tuple(f"def {name}(" for name in lessons_of("rubacheck.hw5").warm_ups if f"def {name}(" in answers)
+    cells = [cell for cell in notebook["cells"] if nbgrader_of(cell) or not cell["source"].startswith(done)]
+    return notebook | {"cells": cells}
 
 
 def answered(homework: str) -> str:

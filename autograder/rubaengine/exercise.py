@@ -76,6 +76,7 @@ class Exercise:
     disguise: Callable[[Call, Random], Call] | None = None
     smaller: Callable[[Call], Iterable[Call]] = lambda call: ()
     scene: str = ""  # that of its usual case
+    by_hand: Callable[[Random], Sequence[Call]] | None = None  # for a quiz: small enough to trace, the largest first
 
     # What passes.
     judge: Judge

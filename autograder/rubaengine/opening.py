@@ -71,11 +71,12 @@ class Answers:
             yield answer._replace(definition=definition.node)
 
     def open_with(self, name: str, unit: Unit, own: frozenset[str]) -> AbstractContextManager[Answer]:
+        return self._opener(self.program(name, unit, own)._replace(hand_in=self._number))
+
+    def program(self, name: str, unit: Unit, own: frozenset[str]) -> Program:
         """Any function, among the student's `own` answers and stand-ins for the rest."""
         others = own & self.hand_in.answers.keys() - {name}
         chosen = (compiled(self.hand_in.answers[other].statement) for other in sorted(others))
         units = [each for each in self._units if not each.binds & others]
         units += [each for each in chosen if isinstance(each, Unit)]
-        return self._opener(
-            program_for(self.hand_in, units, name, unit, self.checks.cast)._replace(own=own, hand_in=self._number)
-        )
+        return program_for(self.hand_in, units, name, unit, self.checks.cast)._replace(own=own)

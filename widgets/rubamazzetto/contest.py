@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rubaengine.screen import shell, stoppable
 
-from .game import Move, Rules, after, dealt, shuffled_game, winners
+from .game import Move, Position, Rules, after, dealt, shuffled_game, winners
 from .players import PLAYERS
 from .seats import Seat, Trouble, ask, check_seats, name_of, rules_for
 from .standings import Forfeit, Game, Standings
@@ -20,19 +20,28 @@ class Ending(NamedTuple):
     forfeit: tuple[int, Trouble] | None = None
 
 
-def play_game(rules: Rules, seats: Sequence[Seat], deal: int, rng: Random) -> Ending:
-    position, moves = dealt(shuffled_game(rules, len(seats), Random(deal))), list[Move]()
+def opening(rules: Rules, players: int, deal: int) -> Position:
+    return dealt(shuffled_game(rules, players, Random(deal)))
+
+
+def play_out(rules: Rules, position: Position, choose: Callable[[Position, int], Move | Trouble]) -> Ending:
+    """`choose` is also told how many moves have been made."""
+    moves, seats = list[Move](), range(len(position.hands))
     while not position.over:
-        seat = seats[position.turn]
-        if isinstance(seat, str):
-            move: Move | Trouble = PLAYERS[seat](rules, position, rng)
-        else:
-            move, _ = ask(seat, rules, position, deal * 1000 + len(moves), hide=True)
-        if isinstance(move, Trouble):
-            return Ending(tuple(moves), [p for p in range(len(seats)) if p != position.turn], (position.turn, move))
+        if isinstance(move := choose(position, len(moves)), Trouble):
+            return Ending(tuple(moves), [seat for seat in seats if seat != position.turn], (position.turn, move))
         moves.append(move)
         position = after(rules, position, move)
     return Ending(tuple(moves), winners(position))
+
+
+def play_game(rules: Rules, seats: Sequence[Seat], deal: int, rng: Random) -> Ending:
+    def choose(position: Position, made: int) -> Move | Trouble:
+        if isinstance(seat := seats[position.turn], str):
+            return PLAYERS[seat](rules, position, rng)
+        return ask(seat, rules, position, deal * 1000 + made, hide=True)[0]
+
+    return play_out(rules, opening(rules, len(seats), deal), choose)
 
 
 def _names(players: Sequence[Seat]) -> list[str]:

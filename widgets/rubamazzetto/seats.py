@@ -1,6 +1,7 @@
 """Who sits at a game: a built-in player, or a student's function behind the guard."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import NamedTuple
 
 from rubaengine.calls.doubles import Role
@@ -70,16 +71,18 @@ def _pasteable(name: str, call: Call, endless: bool) -> str:
     )
 
 
-def trouble_with(function: Function, call: Call, outcome: Outcome, problem: str = "") -> Trouble | None:
+def trouble_with(function: Seat, call: Call, outcome: Outcome, problem: str = "") -> Trouble | None:
     """What went wrong with a call, if anything did. `problem` is what the caller found wrong with its result."""
     name, fault = name_of(function), outcome.fault
+    if not (fault or problem):
+        return None
     paste = _pasteable(name, call, bool(fault and fault.runaway))
     if fault:
         return Trouble(what_happened(name, fault), paste, where(fault), fault.source, meaning(fault))
-    return Trouble(f"{name} {problem}", paste) if problem else None
+    return Trouble(f"{name} {problem}", paste)
 
 
-def move_from(function: Function, rules: Rules, position: Position, call: Call, outcome: Outcome) -> Move | Trouble:
+def move_from(function: Seat, rules: Rules, position: Position, call: Call, outcome: Outcome) -> Move | Trouble:
     move = read_move(rules, position, outcome.result)
     changed = [key for key, value in call.args.items() if outcome.args.get(key) != value]
     if changed:
@@ -100,6 +103,13 @@ def guarded(
 
 def ask(function: Function, rules: Rules, position: Position, seed: int, hide: bool) -> tuple[Move | Trouble, str]:
     """A student's move, and what the function printed. With `hide` the other hands are passed as empty."""
+    return ask_through(partial(guarded, function), name_of(function), rules, position, seed, hide)
+
+
+def ask_through(
+    run: Callable[[Call], Outcome], name: str, rules: Rules, position: Position, seed: int, hide: bool
+) -> tuple[Move | Trouble, str]:
+    """The same, wherever the function runs."""
     # HW5's getMove asks the human when i is 0, so the seats are numbered one further round for it.
     shift = int(rules.sums and position.turn == 0)
     hands = tuple(() if hide and p != position.turn else hand for p, hand in enumerate(position.hands))
@@ -110,8 +120,8 @@ def ask(function: Function, rules: Rules, position: Position, seed: int, hide: b
         position.turn + shift,
     )
     call = Call(turn_arguments(rules, seen), seed=seed, steps=MOST_STEPS)
-    outcome = guarded(function, call)
-    move = move_from(function, rules, seen, call, outcome)
+    outcome = run(call)
+    move = move_from(name, rules, seen, call, outcome)
     if isinstance(move, Move):
         move = move._replace(stashes=tuple(sorted((p - shift) % len(hands) for p in move.stashes)))
     elif shift:

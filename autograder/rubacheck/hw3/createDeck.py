@@ -44,6 +44,10 @@ def smaller_deck(call: Call) -> Iterator[Call]:
     yield from (deck_call(fewer, S) for fewer in range(1, N))
 
 
+def by_hand(rng: Random) -> list[Call]:
+    return [deck_call(N, rng.sample(SUITS, 2)) for N in (rng.randint(2, 3), 1)]
+
+
 # ---- What passes
 
 
@@ -114,6 +118,7 @@ EXERCISE = card_exercise(
     signature=SIGNATURE,
     parts=(part("cards", "the right cards, in a new list", decks), edges(odd_decks)),
     draw=any_deck,
+    by_hand=by_hand,
     draws=12,
     smaller=smaller_deck,
     scene=SPOIL,

@@ -67,6 +67,10 @@ def smaller_entropy(call: Call) -> Iterator[Call]:
     yield from (entropy_call([card for card in deck if card[0] <= top]) for top in range(1, len(deck) // 4))
 
 
+def by_hand(rng: Random) -> list[Call]:
+    return mixed_decks(rng, (2, 1))
+
+
 # ---- What passes
 
 
@@ -151,6 +155,7 @@ EXERCISE = card_exercise(
     signature=SIGNATURE,
     parts=(part("count", "counts backward pairs", entropies), edges(odd_entropies)),
     draw=any_entropy,
+    by_hand=by_hand,
     draws=20,
     smaller=smaller_entropy,
     judge=judge,

@@ -73,6 +73,10 @@ def picture(call: Call) -> list[CardRow]:
     return [card_row("D before", call.args["D"]), card_row("T before", call.args["T"])]
 
 
+def by_hand(rng: Random) -> list[Call]:
+    return [random_deal(rng, 2, rng.randint(7, 8), 3), random_deal(rng, 2, 3, 1)]
+
+
 # ---- What passes
 
 
@@ -202,6 +206,7 @@ EXERCISE = card_exercise(
         edges(odd_deals),
     ),
     draw=any_deal,
+    by_hand=by_hand,
     draws=40,
     smaller=smaller_deal,
     judge=judge,

@@ -73,6 +73,11 @@ def picture(call: Call) -> list[CardRow]:
     return [card_row("Hand", call.args["H"]), card_row("Table", T), stash_row(single_position(call.args), len(T))]
 
 
+def by_hand(rng: Random) -> list[Call]:
+    a, b, c, d = rng.sample(range(1, 7), 4)
+    return [move_call(laid_out([a, b], [c, d], {0: (c, 2), 2: (b, 2)}, players=3))]
+
+
 # ---- What passes
 
 
@@ -160,6 +165,7 @@ EXERCISE = card_exercise(
     signature=SIGNATURE,
     parts=(part("steals", "captures, steals and discards", moves), edges(odd_moves)),
     draw=any_move,
+    by_hand=by_hand,
     draws=60,
     smaller=smaller_move,
     judge=judge,

@@ -61,6 +61,11 @@ def picture(call: Call) -> list[CardRow]:
     return position_rows(table_position(call.args))[:2]
 
 
+def by_hand(rng: Random) -> list[Call]:
+    stashes = {p: (rng.randint(1, 3) + 3 * p, rng.randint(2, 3)) for p in rng.sample(range(3), 2)}
+    return [table_call(laid_out([10], rng.sample(range(1, 7), 2), stashes, players=3))]
+
+
 # ---- What passes
 
 
@@ -154,6 +159,7 @@ EXERCISE = card_exercise(
     returns=False,
     parts=(part("lines", "the two printed lines", tables), edges(odd_tables)),
     draw=any_table,
+    by_hand=by_hand,
     draws=24,
     smaller=smaller_table,
     judge=judge,

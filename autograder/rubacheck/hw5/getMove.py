@@ -105,6 +105,12 @@ def any_choice(rng: Random) -> Call:
     return search_call(position, backwards=rng.random() < 0.5)._replace(seed=rng.randrange(10**6))
 
 
+def by_hand(rng: Random) -> list[Call]:
+    """Each card has a capture, and the stash is the bigger."""
+    a, b = rng.sample(range(2, 7), 2)
+    return [search_call(laid_out(rng.sample([a, b], 2), [a], {0: (b, rng.randint(2, 3))}))]
+
+
 # ---- What passes
 Size = Callable[[Position, Move], int]
 COSTS_BOTH = "getMove cannot be checked until helper returns, so this costs both."
@@ -285,6 +291,7 @@ EXERCISE = card_exercise(
         edges(odd_choices),
     ),
     draw=any_choice,
+    by_hand=by_hand,
     draws=14,
     smaller=smaller_search,
     judge=judge,

@@ -90,6 +90,12 @@ def any_search(rng: Random) -> Call:
     return search_call(any_position(rng), HELPER_ONLY, backwards=rng.random() < 0.5)
 
 
+def by_hand(rng: Random) -> list[Call]:
+    """One card, which takes a stash and a table card together, or else another table card."""
+    a, b = rng.sample(range(1, 5), 2)
+    return searches([laid_out([a + b], table, {0: (a, 2)}) for table in (rng.sample([b, a + b], 2), [b])])
+
+
 # ---- What passes
 MOST_LISTED = 8
 
@@ -350,6 +356,7 @@ EXERCISE = card_exercise(
         edges(odd_searches),
     ),
     draw=any_search,
+    by_hand=by_hand,
     draws=14,
     smaller=smaller_search,
     scene=HELPER_ONLY,

@@ -144,6 +144,13 @@ def smaller_dialogue(call: Call) -> Iterator[Call]:
             yield dialogue_call(smaller, *replies[: len(used)], backwards=is_backwards(call.args))
 
 
+def by_hand(rng: Random) -> list[Call]:
+    a, b = rng.sample(range(1, 4), 2)
+    position = laid_out([10, a + b], [6, b], {1: (a, 2)}, turn=0)
+    bad = rng.choice(("1 2", "3 3", "0 3", "1 4", "1 x"))
+    return [dialogue_call(position, "2", "1", bad, rng.choice(("1 3", "3 1"))), dialogue_call(position, "1", "1 3")]
+
+
 # ---- What passes
 
 
@@ -325,6 +332,7 @@ EXERCISE = card_exercise(
         edges(odd_dialogues),
     ),
     draw=any_dialogue,
+    by_hand=by_hand,
     draws=14,
     smaller=smaller_dialogue,
     judge=judge,

@@ -85,6 +85,10 @@ class Guard:
             self.stopped, self.fault = True, Fault(Stop.KIT, "sys.settrace")
         return result
 
+    def trace(self) -> Any:
+        """What it saw, if it is a kind of guard that keeps that."""
+        return None
+
     def close(self) -> None:
         """Its closures refer to it, so all that the call left behind would wait for the garbage collector."""
         del self._tracer, self._others

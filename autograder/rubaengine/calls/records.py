@@ -21,6 +21,8 @@ class Call(NamedTuple):
     banned: tuple[str, ...] = ()  # names of library functions to look out for
     events: int = 500  # how many calls the stand-ins may record
     patch: tuple[str, bytes] | None = None  # a function's name, and marshalled code that it has for this call alone
+    counted: bool = False  # is the outcome to say how many steps it took?
+    traced: bool = False  # is it to hold a trace? Only a worker makes one.
 
 
 class Stop(StrEnum):
@@ -84,4 +86,5 @@ class Outcome(NamedTuple):
     choices: tuple[int, ...] = ()  # with the scene COUNT_CHOICES: how many outcomes each random choice had
     met_own: bool = False  # did a stand-in take the place of a given function that the student has too?
     stepwise: Any = None  # what the same function gave when it was called for one step at a time
-    steps: int = 0  # roughly how many it took; only with a patch
+    steps: int = 0  # roughly how many it took, if they were counted
+    trace: Any = None

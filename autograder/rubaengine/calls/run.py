@@ -131,7 +131,8 @@ def run_call(
         watcher.deepest if watcher else 0,
         library=tuple(sorted(guard.library)),
         choices=tuple((guard.choices or ())[:MOST_CHOICES]),
-        steps=call.steps - guard.steps + STEPS_OF_A_REPEAT * call.repeat if call.patch else 0,
+        steps=call.steps - guard.steps + STEPS_OF_A_REPEAT * call.repeat if call.counted else 0,
+        trace=guard.trace(),
     )
 
 

@@ -55,7 +55,9 @@ class Search:
 
     def runner(self, patch: Patch) -> Runner:
         def run(calls: Sequence[Call]) -> Iterator[Outcome]:
-            bounded = [call._replace(patch=patch, steps=min(call.steps, STEPS_OF_ONE_CALL)) for call in calls]
+            bounded = [
+                call._replace(patch=patch, counted=True, steps=min(call.steps, STEPS_OF_ONE_CALL)) for call in calls
+            ]
             for outcome in self._run(bounded):
                 self.left -= COST_OF_A_CALL + outcome.steps + COST_OF_AN_EVENT * len(outcome.events)
                 if outcome.fault and outcome.fault.kind in DEAR:

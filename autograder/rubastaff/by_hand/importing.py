@@ -11,7 +11,6 @@ from ..classwork.results import Results, results_now
 from ..classwork.standing import some
 from ..gradebook.connection import end_reading, open_gradebook
 from ..gradebook.marks import Fate, Given, given_marks, giver, items_in, manual_marks, write_marks
-from ..marking.own_work import Reader
 from .drift import drift_of
 from .marks_file import Opinion, read_marks
 from .merging import Ledger, Verdict
@@ -73,7 +72,7 @@ def import_marks(results: Results, paths: Sequence[Path], accept: Collection[str
     """Returns the lines of a summary. The caller holds the course's lock."""
     course, homework, rubric = results.course, results.now.homework, rubric_to_mark(results)
     accepted = {name if name == EVERYONE else results.work.people.called(name).id for name in accept}
-    reader, uploads = Reader(course, homework), results.work.work
+    reader, uploads = results.reader(), results.work.work
     digest_now = cache(lambda student: reader.read(uploads[student].upload.folder).digest if student in uploads else "")
     verdicts, told = defaultdict[Verdict, int](int), []
     with open_gradebook(course) as gradebook:

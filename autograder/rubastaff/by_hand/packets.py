@@ -16,7 +16,6 @@ from ..course.plans import full_checks
 from ..files import on_disk, write_whole
 from ..gradebook.connection import open_gradebook
 from ..gradebook.marks import keys_for
-from ..marking.own_work import Reader
 from ..pages.rendering import rendered
 from .exhibits import Exhibit, exhibit
 from .marks_file import FORMAT
@@ -84,7 +83,7 @@ def _file_names(shares: Sequence[Share]) -> list[str]:
 def write_packets(results: Results, out: Path, options: Options) -> list[str]:
     """Returns the lines of a summary."""
     course, homework, rubric = results.course, results.now.homework, rubric_to_mark(results)
-    pieces = pieces_of(results.now, Reader(course, homework))
+    pieces = pieces_of(results.now, results.reader())
     if options.only_unmarked and not (pieces := [piece for piece in pieces if piece.standing.needs_marking]):
         return ["Everything is marked, so no packet was written."]
     with open_gradebook(course) as gradebook:

@@ -16,25 +16,31 @@ def _named(header: Mapping[str, str], people: People) -> set[str | None]:
     return {person and person.id for person in found}
 
 
+def claimed_partners(
+    work: Classwork, headers: Mapping[str, Mapping[str, str]]
+) -> tuple[dict[str, str], dict[str, str]]:
+    """Each student's partner, by the list or else by the headers; and a flag for each claim that is one-sided."""
+    if work.partners is None or work.partners:
+        return dict(work.partners or {}), {}
+    people = People({**{student: Person(student) for student in headers}, **work.people.by_id}.values())
+    claims = {student: _named(header, people) for student, header in headers.items()}
+    partners, flags = {}, {}
+    for student, two in claims.items():
+        other = next(iter(two - {student}), None)
+        if len(two) == 2 and student in two and other and claims.get(other) == two:
+            partners[student] = other
+        elif two:
+            claimed = " and ".join(
+                headers[student][f"{who}name"] or headers[student][key] or "nobody"
+                for who, key in (("", "student_id"), ("partner_", "partner_id"))
+            )
+            flags[student] = f"The header names {claimed}, but no second upload names the same two."
+    return partners, flags
+
+
 def pair_up(work: Classwork, entries: Mapping[str, Entry]) -> tuple[dict[str, str], dict[str, str]]:
     """Each student's partner, where the two share one piece of work; and a flag for each doubtful student."""
-    if work.partners is None:
-        return {}, {}
-    partners, flags = dict(work.partners), {}
-    if not partners:
-        people = People({**{student: Person(student) for student in entries}, **work.people.by_id}.values())
-        claims = {student: _named(entry.details.get("header", {}), people) for student, entry in entries.items()}
-        for student, two in claims.items():
-            other = next(iter(two - {student}), None)
-            if len(two) == 2 and student in two and other and claims.get(other) == two:
-                partners[student] = other
-            elif two:
-                header = entries[student].details["header"]
-                claimed = " and ".join(
-                    header[f"{who}name"] or header[key] or "nobody"
-                    for who, key in (("", "student_id"), ("partner_", "partner_id"))
-                )
-                flags[student] = f"The header names {claimed}, but no second upload names the same two."
+    partners, flags = claimed_partners(work, {s: entry.details.get("header", {}) for s, entry in entries.items()})
     same = {}
     for student, other in partners.items():
         if student in entries and other in entries:

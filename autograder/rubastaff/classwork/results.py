@@ -6,11 +6,15 @@ from typing import Any, NamedTuple
 from rubaengine.refusal import Refusal
 
 from ..course.folder import Course
+from ..course.outlining import with_stubs
+from ..course.plans import homeworks_of
+from ..course.source import read_source
 from ..gradebook.cells import require
 from ..gradebook.connection import open_gradebook
 from ..gradebook.marks import Given, given_marks
 from ..gradebook.scores import Marks, grades_by_student, marks_by_student
 from ..gradebook.students import participants_in, sections_in
+from ..marking.own_work import Reader
 from .counting import Classwork
 from .people import Participant, Person
 from .standing import Class, class_now, some
@@ -30,6 +34,10 @@ class Results(NamedTuple):
     def work(self) -> Classwork:
         assert self.now.work
         return self.now.work
+
+    def reader(self) -> Reader:
+        template = with_stubs(read_source(self.course, self.now.homework))
+        return Reader(template, homeworks_of(self.course).outlines, self.now.homework)
 
     def named_in_header(self, student: str) -> list[Person]:
         """As the student wrote them, which may not be as the roster has them."""

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from .common import HomeworkArgument, locked_course, locked_folder, say
+from .common import HomeworkArgument, locked_course, locked_folder, say, screen_log
 
 
 def report(
@@ -42,3 +42,30 @@ def show(
 
     with locked_course(homework) as (course, homework):
         say(*history(results_now(course, homework), student))
+
+
+def tournament(
+    homework: HomeworkArgument,
+    out: Annotated[Path | None, typer.Option(metavar="FILE.html", help="Default: tournament-hwN.html")] = None,
+    seed: Annotated[int, typer.Option(metavar="N", help="Another number gives other pairings and deals.")] = 1,
+) -> None:
+    """Let each student's myMove, or else getMove, play the others. Writes a page to share, and its key."""
+    from ..classwork.results import results_now
+    from ..tournament.holding import hold_tournament
+
+    with locked_course(homework) as (course, homework):
+        out = out or Path(f"tournament-{homework}.html")
+        say(*hold_tournament(results_now(course, homework), seed, out, screen_log()))
+
+
+def quiz(
+    homework: HomeworkArgument,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Default: quiz-hwN")] = None,
+    seed: Annotated[int, typer.Option(metavar="N", help="Another number gives other cases and questions.")] = 1,
+) -> None:
+    """Write for each student a sheet of questions about their own code, and a separate key."""
+    from ..classwork.results import results_now
+    from ..quiz.printing import write_quiz
+
+    with locked_course(homework) as (course, homework):
+        say(*write_quiz(results_now(course, homework), seed, out or Path(f"quiz-{homework}"), screen_log()))

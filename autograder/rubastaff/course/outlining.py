@@ -114,6 +114,11 @@ def stub_of(source: Source, cell: Json) -> str:
     return source.solution.removed(cell["source"], "pass") if source.solution.begin in cell["source"] else ""
 
 
+def with_stubs(source: Source) -> Json:
+    """Much as students get it, and made far sooner than nbgrader makes that."""
+    return {"cells": [c | {"source": stub_of(source, c)} if is_answer(c) else c for c in source.notebook["cells"]]}
+
+
 @lru_cache(maxsize=32)
 def outline_of(source: Source, with_hidden: bool = False) -> Outline:
     everything = source.notebook["cells"]

@@ -113,8 +113,8 @@ def _brightspace(roster: Roster, homework: str, wanted: str | None) -> Form:
         raise Refusal(f"{cause}. Export the grades again.")
     column = _column(roster, _titles(roster, _BRIGHTSPACE), homework, wanted)
     found = _BRIGHTSPACE.fullmatch(roster.heading[column])
-    names = [roster.columns.get(field) for field in ("name", "first", "last")]
-    kept = [n for n in range(roster.columns["end"] + 1) if n not in names]
+    apart = [roster.columns.get(field) for field in ("name", "first", "last", "end")]
+    kept = [*(n for n, heading in enumerate(roster.heading) if heading and n not in apart), roster.columns["end"]]
     return Form(Lms.BRIGHTSPACE, column, _possible(roster, column, found and found["most"], "MaxPoints"), kept)
 
 

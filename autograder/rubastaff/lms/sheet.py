@@ -86,8 +86,8 @@ def read_sheet(path: Path) -> Sheet:
         raise Refusal(f"{path} is larger than the limit of {MOST_BYTES // 10**6} MB. Is it the right file?")
     data = path.read_bytes()
     text, remarks = _text(path, data)
-    written = text.replace("\ufeff", "")
-    text = written.replace("\xa0", " ")
+    written = text.replace("\ufeff", "").replace("\0", "")
+    text = text.replace("\ufeff", "").replace("\xa0", " ")
     if data.startswith((b"PK\3\4", b"\xd0\xcf", b"%PDF", b"\x1f\x8b")) or text.count("\0") > len(text) // 10:
         raise Refusal(f"{path} is not a CSV file. Open it in a spreadsheet, and save it as CSV.")
     try:

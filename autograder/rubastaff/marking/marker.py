@@ -1,15 +1,10 @@
-"""Marks one student's folder. A marker process does this for one folder after another."""
+"""Marks one student's folder."""
 
-import gc
 import hashlib
-import pickle
-import sys
-import traceback
-from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from rubacheck.plan import Plan, is_own_file, plan_from
+from rubacheck.plan import Plan, plan_from
 from rubaengine.checks import Checks
 from rubaengine.grading import grade_hand_in, noting_the_type, refused
 from rubaengine.opening import Opener
@@ -18,17 +13,13 @@ from rubaengine.reader.answers import HandIn
 from rubaengine.reader.document import Unreadable
 from rubaengine.reader.header import header_of
 from rubaengine.reader.written import written_answers
-from rubaengine.refusal import Refusal
 from rubaengine.report import Report
 from rubaengine.results import PartResult, State, Status
 
 from ..course.source import Json, nbgrader_of
-from ..workers.client import Workers
 from .folder import pick_hand_in
 from .hidden import with_hidden_cases
 from .notebook import autograded_notebook, responses
-
-TO_START = "Look for a cause above, check the space for temporary files, or set RUBA_WORKERS=spawn."
 
 
 class Scheme(NamedTuple):
@@ -112,44 +103,8 @@ def mark(scheme: Scheme, checks: Checks, folder: Path, opener: Opener) -> Marked
     return _marked(scheme, report._replace(notes=(*notes, *report.notes), flags=(*flags, *report.flags)), hand_in)
 
 
-def grader_fault(scheme: Scheme, cause: str, remedy: str = "Run autograde again.") -> Marked:
+def grader_fault(scheme: Scheme, cause: str, remedy: str) -> Marked:
     """No score at all, rather than a zero."""
     reason = f"The grader failed on this hand-in, so it has no score yet. {remedy} Cause: {cause}"
     report = Report(scheme.homework, Status.GRADER_FAULT, flags=(reason,))
     return Marked(report, {}, frozenset(), autograded_notebook(scheme.template, report, None, {}, {}), {}, {})
-
-
-def serve() -> None:
-    """The body of a marker process. It is the kit's own code at both ends of these pipes, so they carry pickles."""
-    requests, replies = sys.stdin.buffer, sys.stdout.buffer
-    sys.stdout = sys.stderr  # a course's own checks may print
-
-    def send(reply: object) -> None:
-        replies.write(pickle.dumps(reply))
-        replies.flush()
-
-    with ExitStack() as stack, suppress(EOFError, BrokenPipeError):
-        try:
-            workers = stack.enter_context(Workers())
-            send(workers.protections())
-        except (OSError, RuntimeError) as error:
-            send(Refusal(f"The grader cannot start its workers, so nothing was graded: {error}. {TO_START}"))
-            return
-        scheme: Scheme = pickle.load(requests)
-        checks = scheme.checks()
-        gc.set_threshold(50_000)  # parsing makes many objects and few cycles
-        gc.freeze()
-        while True:
-            folder: Path = pickle.load(requests)
-            try:
-                marked = mark(scheme, checks, folder, workers.open)
-            except Exception as error:
-                frames = traceback.extract_tb(error.__traceback__)
-                own = [frame for frame in frames if is_own_file(frame.filename)]
-                place = (own or frames)[-1]
-                cause = f"{error!r:.200} in {Path(place.filename).name}, line {place.lineno}."
-                send(
-                    grader_fault(scheme, cause, *([f"Mend {place.filename}, and run autograde again."] if own else []))
-                )
-                return  # its successor starts clean
-            send(marked)

@@ -3,7 +3,7 @@
 import ast
 import hashlib
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 from pathlib import Path
 from typing import NamedTuple
@@ -15,10 +15,7 @@ from rubaengine.reader.answers import HandIn
 from rubaengine.reader.document import Cell, Unreadable
 from rubaengine.reader.statements import Statement
 
-from ..course.folder import Course
-from ..course.outlining import stub_of
-from ..course.plans import homeworks_of
-from ..course.source import Json, is_answer, read_source
+from ..course.source import Json
 from ..course.statements import imports_the_kit, names_bound
 from .folder import pick_hand_in
 from .notebook import own_functions, responses
@@ -57,7 +54,7 @@ class OwnWork(NamedTuple):
         return hashlib.sha256(ascii([self.code_digest, written]).encode()).hexdigest()
 
 
-def _name(statement: Statement) -> str:
+def name_of(statement: Statement) -> str:
     if isinstance(statement.node, ast.FunctionDef | ast.ClassDef):
         return statement.node.name
     broken = statement.node is None and re.search(r"(?m)^\s*def\s+(\w+)", statement.text)
@@ -81,17 +78,11 @@ def _with_comments(statement: Statement) -> Statement:
 class Reader:
     """Reads hand-ins of one homework."""
 
-    def __init__(self, course: Course, homework: str) -> None:
-        source = read_source(course, homework)
-        cells = [c | {"source": stub_of(source, c)} if is_answer(c) else c for c in source.notebook["cells"]]
-        self.template: Json = {"cells": cells}
-        self.homework, self.outlines = homework, homeworks_of(course).outlines
-        self._sources = [cell["source"] for cell in cells if cell["cell_type"] == "code"]
-        self._lines = {line.strip() for source in self._sources for line in source.split("\n")}
-
-    @property
-    def outline(self) -> Outline:
-        return self.outlines[self.homework]
+    def __init__(self, template: Json, outlines: Mapping[str, Outline], homework: str) -> None:
+        """`template` is the notebook as students get it."""
+        self.template, self.outlines, self.homework = template, outlines, homework
+        self.sources = [cell["source"] for cell in template["cells"] if cell["cell_type"] == "code"]
+        self._lines = {line.strip() for source in self.sources for line in source.split("\n")}
 
     def read(self, folder: Path) -> OwnWork:
         try:
@@ -108,7 +99,7 @@ class Reader:
     def _statements(self, hand_in: HandIn) -> Iterator[Statement]:
         """Imports and constants, extra functions, and then the answers. A warm-up only if one of those uses it."""
         answers = [answer.statement for answer in hand_in.answers.values()]
-        extras = {_name(statement): statement for statement in own_functions(self.template, hand_in)}
+        extras = {name_of(statement): statement for statement in own_functions(self.template, hand_in)}
         warm_ups = lessons_of(hand_in.outline.module).warm_ups
         used = _names_needed([*answers, *(extras[name] for name in extras.keys() - warm_ups.keys())])
         functions = [statement for name, statement in extras.items() if name in used or name not in warm_ups]
@@ -118,15 +109,15 @@ class Reader:
                 is_used, is_new = not used.isdisjoint(names_bound(node)), statement.text.strip() not in self._lines
                 if isinstance(node, ast.Import | ast.ImportFrom):
                     yield from [statement] * (is_used or (is_new and not imports_the_kit(node)))
-                elif is_used and not any(statement.text in source for source in self._sources):
+                elif is_used and not any(statement.text in source for source in self.sources):
                     yield from [statement] * (statement not in answers)
         yield from (*functions, *answers)
 
     def _passage(self, statement: Statement) -> Passage:
-        name = _name(statement)
+        name = name_of(statement)
         whole = _with_comments(statement) if name else statement
         lines = whole.text.split("\n")
-        origin = next((source for source in self._sources if name and f"def {name}(" in source), "")
+        origin = next((source for source in self.sources if name and f"def {name}(" in source), "")
         given = [not name and line.strip() in self._lines for line in lines]
         before, now = ([line.strip() for line in text] for text in (origin.split("\n"), lines))
         for _, start, size in SequenceMatcher(None, before, now, autojunk=False).get_matching_blocks():

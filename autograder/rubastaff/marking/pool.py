@@ -5,18 +5,20 @@ import pickle
 import queue
 import subprocess
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from rubaengine.refusal import Refusal
-from rubaengine.results import Status
 
 from ..workers.launch import python_running
-from .marker import TO_START, Marked, Scheme, grader_fault
+from .bench import TO_START, Bench, Crash, Job, marking
+from .marker import Marked, Scheme, grader_fault
 
 _BROKEN = (OSError, EOFError, ValueError, pickle.UnpicklingError)
+Subject = TypeVar("Subject")
+Result = TypeVar("Result")
 
 
 def core_count() -> int:
@@ -26,7 +28,7 @@ def core_count() -> int:
 class Marker:
     def __init__(self) -> None:
         # Its own session keeps Ctrl-C away from it. It ends when its input does, however this process ends.
-        command = python_running("rubastaff.marking.marker", "serve()")
+        command = python_running("rubastaff.marking.bench", "serve()")
         self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True)
         self.protections = ""
 
@@ -37,11 +39,10 @@ class Marker:
             self.protections = reply
             self._send(scheme)
 
-    def mark(self, scheme: Scheme, folder: Path) -> Marked:
+    def do(self, scheme: Scheme, job: Job, subject: object) -> Any:
         self.brief(scheme)
-        self._send(folder)
-        marked: Marked = self._receive()
-        return marked
+        self._send((job, subject))
+        return self._receive()
 
     def _send(self, request: object) -> None:
         assert self._process.stdin
@@ -82,28 +83,37 @@ class Markers:
         return self._markers[0].protections
 
     def mark_all(self, scheme: Scheme, folders: Sequence[Path]) -> Iterator[tuple[Path, Marked]]:
+        for folder, result in self.do_all(scheme, marking, folders):
+            if isinstance(result, Crash):
+                remedy = f"Mend {result.file}, and run autograde again." if result.file else "Run autograde again."
+                result = grader_fault(scheme, result.cause, remedy)
+            yield folder, result
+
+    def do_all(
+        self, scheme: Scheme, job: Callable[[Bench, Subject], Result], subjects: Sequence[Subject]
+    ) -> Iterator[tuple[Subject, Result | Crash]]:
         """Results as they come. The queue is short, so that memory does not grow with the class."""
-        waiting = iter(folders)
-        done: queue.Queue[tuple[Path, Marked]] = queue.Queue(4 * len(self._markers))
+        waiting = iter(subjects)
+        done: queue.Queue[tuple[Subject, Result | Crash]] = queue.Queue(4 * len(self._markers))
 
         def feed(seat: int) -> None:
-            for folder in waiting:
+            for subject in waiting:
                 if self._closed:
                     return
-                done.put((folder, self._mark(seat, scheme, folder)))
+                done.put((subject, self._do(seat, scheme, job, subject)))
 
         for seat in range(len(self._markers)):
             threading.Thread(target=feed, args=(seat,), daemon=True).start()
-        for _ in folders:
+        for _ in subjects:
             yield done.get()
 
-    def _mark(self, seat: int, scheme: Scheme, folder: Path) -> Marked:
+    def _do(self, seat: int, scheme: Scheme, job: Job, subject: object) -> Any:
         try:
-            marked = self._markers[seat].mark(scheme, folder)
+            result = self._markers[seat].do(scheme, job, subject)
         except (*_BROKEN, Refusal):
-            marked = grader_fault(scheme, "its marker process ended.")
-        if marked.report.status == Status.GRADER_FAULT and not self._closed:
+            result = Crash("its marker process ended.")
+        if isinstance(result, Crash) and not self._closed:
             self._markers[seat].close()
             with suppress(OSError):
                 self._markers[seat] = Marker()
-        return marked
+        return result

@@ -51,17 +51,17 @@ def scheme_of(course: Course, homework: str) -> Scheme:
     return Scheme(plan, course.settings().seed, template | {"nbformat_minor": 5}, outlines)
 
 
-def with_progress(items: Iterable[Item], total: int, log: Logger) -> Iterator[Item]:
+def with_progress(items: Iterable[Item], total: int, log: Logger, done_to: str = "Graded") -> Iterator[Item]:
     if sys.stderr.isatty():
         from rich.console import Console
         from rich.progress import track
 
-        yield from track(items, "Grading", total, console=Console(stderr=True), transient=True)
+        yield from track(items, done_to, total, console=Console(stderr=True), transient=True)
         return
     for done, item in enumerate(items, 1):
         yield item
         if done * 10 // total > (done - 1) * 10 // total:
-            log.info("Graded %d of %d", done, total)
+            log.info("%s %d of %d", done_to, done, total)
 
 
 def _write_notebook(course: Course, homework: str, student: str, work: Work, marked: Marked, mode: int) -> None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup, escape
 from pygments.lexers.python import PythonLexer
-from pygments.token import Comment, Keyword, Name, Number, Operator, String
+from pygments.token import Comment, Keyword, Name, Number, Operator, String, Text
 from rubaengine.render import printable
 
 from ..marking.own_work import Passage
@@ -14,7 +14,7 @@ MOST_LINES, LONGEST = 500, 400  # of one passage; and characters of one line
 # code.css has a colour for each.
 CLASSES = {Comment: "c", String.Doc: "c", String: "s", Number: "n", Keyword: "k", Operator.Word: "k"}
 CLASSES |= {Name.Function: "f", Name.Builtin: "b"}
-_LEXER = PythonLexer(stripnl=False, tabsize=4)
+_LEXER = PythonLexer(stripnl=False)
 
 
 class Line(NamedTuple):
@@ -25,11 +25,12 @@ class Line(NamedTuple):
     is_blank: bool
 
 
-def highlighted(passage: Passage, reworded: Callable[[str], str] = str) -> list[Line]:
-    """`reworded` is applied to comments and strings."""
+def highlighted(passage: Passage, reworded: Callable[[str], str] = str, in_colour: bool = True) -> list[Line]:
+    """`reworded` is applied to comments and strings, which only colouring finds."""
     shown = [line[:LONGEST] + "…" * (len(line) > LONGEST) for line in passage.lines[:MOST_LINES]]
     rows: list[list[str]] = [[]]
-    for kind, text in _LEXER.get_tokens(printable("\n".join(shown)) + "\n"):
+    source = printable("\n".join(shown)).expandtabs(4) + "\n"
+    for kind, text in _LEXER.get_tokens(source) if in_colour else [(Text, source)]:
         name = next((CLASSES[each] for each in reversed(kind.split()) if each in CLASSES), "")
         for n, piece in enumerate((reworded(text) if name in ("c", "s") else text).split("\n")):
             rows += [[]] * bool(n)

@@ -32,6 +32,7 @@ _TEMPLATES = Environment(
     finalize=_shown,
 )
 _TEMPLATES.filters["counted"] = counted
+_TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
 
 
 @cache

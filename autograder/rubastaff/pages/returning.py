@@ -9,7 +9,6 @@ from ..classwork.results import Results
 from ..classwork.standing import some
 from ..files import on_disk, write_whole, zipped
 from ..lms.feedback_zip import HOW_TO_RETURN, for_return
-from ..marking.own_work import Reader
 from .feedback import Feedback, as_html, feedback_body, feedback_for
 from .report import report_page
 from .stored import copy_exchange_files, note_shown, page_of, remove_page
@@ -63,7 +62,7 @@ def write_feedback(results: Results, archive: Path | None = None) -> list[str]:
 
 def write_answers(results: Results, folder: Path) -> int:
     """Only what each student wrote, since given code would make everyone look alike."""
-    reader, written = Reader(results.course, results.now.homework), 0
+    reader, written = results.reader(), 0
     for student, work in results.work.work.items():
         is_own = not work.borrowed and results.now.standings[student].status != Status.NOT_STARTED
         if is_own and (own := reader.read(work.upload.folder)).hand_in:

@@ -30,7 +30,9 @@ def check(course: Course, checkpoint: Checkpoint, log: Logger) -> list[str]:
     attempts = {student: own for student, own in old.items() if own.stamp == stamps.get(student)}
     due = {folder: student for student, folder in folders.items() if student not in attempts}
     with Markers(min(core_count(), len(due))) as markers:
-        for folder, marked in with_progress(markers.mark_all(scheme_of(course, homework), list(due)), len(due), log):
+        for folder, marked in with_progress(
+            markers.mark_all(scheme_of(course, homework), list(due)), len(due), log, "Checked"
+        ):
             report, student = marked.report, due[folder]
             stamp = stamps[student] if report.status != Status.GRADER_FAULT else ""
             attempts[student] = Attempt(report.status, report.score, report.max_score, report.first_failures(), stamp)

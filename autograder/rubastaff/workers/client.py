@@ -7,9 +7,10 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import partial
-from typing import Any, Self
+from math import inf
+from typing import Any, NamedTuple, Self
 
 from rubaengine.calls.guard import seconds_for
 from rubaengine.calls.records import Call, Fault, Outcome, Stop
@@ -42,10 +43,27 @@ def _packed(calls: Sequence[Call]) -> bytes:
     return known[1]
 
 
+class Ready(NamedTuple):
+    """A program as it goes to a worker."""
+
+    plain: Program
+    metered: Program | None
+
+
+def ready(program: Program, for_tracing: bool = False) -> Ready:
+    def without_trees(each: Program) -> Program:
+        return each._replace(steps=tuple(step._replace(node=None) for step in each.steps))
+
+    quick = None if for_tracing else metered(program)
+    return Ready(without_trees(program), quick and without_trees(quick))
+
+
 class Workers:
     """Runs one worker at a time. Only plain functions of one hand-in ever share one."""
 
-    def __init__(self) -> None:
+    def __init__(self, most_seconds: float = inf) -> None:
+        """A call that takes longer than `most_seconds` by the clock is taken to stand still."""
+        self._most_seconds = most_seconds
         self._launcher = launcher()
         self._process: Process | None = None
         self._serving = 0  # the hand-in whose next function the worker may take
@@ -76,9 +94,12 @@ class Workers:
             "Python-level guards stop accidents, but not a determined cheat."
         )
 
+    def open(self, program: Program) -> AbstractContextManager[Answer]:
+        return self.open_ready(ready(program))
+
     @contextmanager
-    def open(self, program: Program) -> Iterator[Answer]:
-        quick = metered(program)
+    def open_ready(self, both: Ready) -> Iterator[Answer]:
+        program, quick = both
         asked: list[Call] = []  # of the metered code
 
         def run(calls: Sequence[Call]) -> Iterator[Outcome]:
@@ -138,7 +159,7 @@ class Workers:
         if self._process is None:
             self._start("numpy" in program.uses)
         try:
-            self._send((program._replace(steps=tuple(step._replace(node=None) for step in program.steps)), is_metered))
+            self._send((program, is_metered))
             loaded: tuple[str, Fault | None] = self._receive(lambda r: (str(r[0]), as_fault(r[1])), 2 * SET_UP_STEPS)
         except Gone:
             return "", self._cause_of_death()
@@ -171,7 +192,7 @@ class Workers:
 
     def _receive(self, shape: Callable[[Any], Any], steps: int) -> Any:
         assert self._process
-        self._deadline = time.monotonic() + PATIENCE * seconds_for(steps)
+        self._deadline = time.monotonic() + min(PATIENCE * seconds_for(steps), self._most_seconds)
         try:
             return shape(decode(self._process.replies.readline(LONGEST_LINE)))
         except (OSError, ValueError, TypeError, LookupError, RecursionError):

@@ -104,6 +104,7 @@ class Meter(Guard):
                 self.stop(None, None)
             return result
 
+        self._left: Callable[[], int] = lambda: left
         self._others = {TICK: tick, CAUGHT: caught, WATCHED: watched}
         return tick
 
@@ -117,6 +118,7 @@ class Meter(Guard):
                 self.fault = Fault(Stop.STEPS)
             return result
         finally:
+            self.steps = self._left()
             sys.setrecursionlimit(limit)
             vars(builtins).update(IDLE)
 

@@ -23,7 +23,7 @@ from rubacheck.commands import module_for
 from rubacheck.hw3 import standins as _hw3  # noqa: F401 - a confined worker could not import them
 from rubacheck.hw4 import standins as _hw4  # noqa: F401
 from rubacheck.hw5.standins import SumCast
-from rubaengine.calls.guard import Guard, seconds_for
+from rubaengine.calls.guard import seconds_for
 from rubaengine.calls.records import Call, Fault
 from rubaengine.calls.run import MOST_MEMORY, Batch
 from rubaengine.calls.signatures import Function, signature_of
@@ -35,6 +35,7 @@ from rubaengine.standins import performed
 from .audit import refuse_by_audit
 from .meter import IDLE, guard_for
 from .metering import TICK, WATCHED
+from .tracing import guard_or_tracer
 
 MOST_CPU_SECONDS = 60  # for one worker
 LARGEST_FILE = 10 * 2**20
@@ -63,7 +64,7 @@ def _allow_cpu(steps: int) -> None:
 
 
 def _batch(program: Program, is_metered: bool) -> Batch:
-    return Batch(partial(guard_for, program) if is_metered else Guard)
+    return Batch(partial(guard_for, program) if is_metered else guard_or_tracer)
 
 
 def _answer(calls: list[Call], program: Program, function: Function, replies: IO[bytes]) -> None:

@@ -1,0 +1,139 @@
+"""Runs a student's own code on small cases, and keeps what it did."""
+
+import ast
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from random import Random
+from typing import NamedTuple, Self
+
+from rubaengine.calls.blame import filename_for
+from rubaengine.calls.records import Call, Outcome, Stop
+from rubaengine.examine import Answer, examine, obstacle
+from rubaengine.exercise import SIGNATURE, Exercise
+from rubaengine.opening import Answers, no_calls
+from rubaengine.reader.program import Program, Unit, compiled
+from rubaengine.results import Failure, State
+from rubaengine.standins import OWN
+
+from ..marking.bench import Bench
+from ..marking.own_work import OwnWork, Passage
+from ..workers.client import ready
+from ..workers.tracing import Trace, trace_from
+
+# What can be traced in five minutes. Most of those lines are tests that are plainly false.
+MOST_LINES, MOST_CALLS, LONGEST_CASE = 130, 20, 420  # the last is in characters
+FEW_LINES = 90  # beyond which a smaller case is preferred
+STEPS = 5000
+TRIED = 3  # cases of an exercise that has none for tracing by hand
+Place = tuple[str, int]  # a file name and a line
+
+
+class Run(NamedTuple):
+    entry: str  # the function that is called
+    call: Call
+    outcome: Outcome
+    trace: Trace
+    failure: Failure | None = None  # what the checks say of this case
+
+    @property
+    def is_short(self) -> bool:
+        """Can all of it be traced by hand?"""
+        return self.trace.is_whole and len(self.trace.lines) <= MOST_LINES and len(self.trace.calls) <= MOST_CALLS
+
+
+def _keeps_state(program: Program) -> bool:
+    """Could one call leave something behind for the next?"""
+    for top in (step.node for step in program.steps if not isinstance(step.node, ast.Import | ast.ImportFrom)):
+        if not isinstance(top, ast.FunctionDef) or top.decorator_list:
+            return True
+        if not all(isinstance(default, ast.Constant | ast.Tuple) for default in top.args.defaults):
+            return True
+        for node in ast.walk(top):
+            if isinstance(node, ast.Global) or (isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)):
+                return True
+    return False
+
+
+class Runner:
+    """Each call is as the first after a fresh start, among the student's own versions of the other functions."""
+
+    def __init__(self, bench: Bench, work: OwnWork) -> None:
+        assert work.hand_in
+        self.checks, self.hand_in, self._workers = bench.checks, work.hand_in, bench.workers
+        self._answers, self._stack = Answers(work.hand_in, bench.checks, bench.workers.open), ExitStack()
+        self._open: tuple[str, Answer] | None = None
+        self.passages: Mapping[Place, Passage] = {
+            (filename_for(passage.statement.cell.label), number): passage
+            for passage in work.passages
+            for number in range(passage.first, passage.first + len(passage.lines))
+        }
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._close()
+
+    def _close(self) -> None:
+        self._stack.close()
+        self._open = None
+
+    def is_started(self, exercise: Exercise) -> bool:
+        found = self.hand_in.answers.get(exercise.entry)
+        if not (found and found.node and isinstance(compiled(found.statement), Unit)):
+            return False
+        return obstacle(self.checks.outline, exercise.name, Answer(no_calls, "(?)", found.node)) is None
+
+    def run(self, entry: str, call: Call) -> Run:
+        if not (self._open and self._open[0] == entry):
+            self._close()
+            unit = compiled(self.hand_in.answers[entry].statement)
+            assert isinstance(unit, Unit)
+            program = self._answers.program(entry, unit, frozenset(self.hand_in.answers))
+            answer = self._stack.enter_context(self._workers.open_ready(ready(program, for_tracing=True)))
+            self._open = "" if _keeps_state(program) else entry, answer
+        answer, call = self._open[1], Call(call.args, call.replies, steps=STEPS, way=OWN, patch=call.patch, traced=True)
+        outcome = Outcome(fault=answer.fault) if answer.fault else next(answer.run([call]))
+        try:
+            return Run(entry, call, outcome, trace_from(outcome.trace))
+        except (TypeError, ValueError):
+            return Run(entry, call, outcome, Trace([], [], False))
+
+    def small_case(self, exercise: Exercise, rng: Random) -> Run | None:
+        """The largest that is short or, failing that, the smallest, of which only the start may be asked about."""
+        if exercise.by_hand:
+            calls = exercise.by_hand(rng)
+        else:
+            usual = exercise.parts[0].cases(frozenset()) if not exercise.scene else ()
+            fitting = [call for call in usual if _fits(call)]
+            calls = rng.sample(fitting, min(TRIED, len(fitting)))
+        run = None
+        for call in calls:
+            if (run := self.run(exercise.entry, call)).is_short and len(run.trace.lines) <= FEW_LINES:
+                break
+        return run
+
+    def failing_case(self, exercise: Exercise) -> Run | None:
+        """The checks' own, which they have made as small as they can."""
+        self._close()
+        with self._answers.open(exercise.entry) as answer:
+            failure = next(_failures(self, exercise, answer), None)
+        if not (failure and failure.case and _fits(failure.case)):
+            return None
+        return self.run(exercise.entry, failure.case)._replace(failure=failure)
+
+
+def _fits(call: Call) -> bool:
+    return len(repr([*call.args.values(), call.replies])) <= LONGEST_CASE
+
+
+def _failures(runner: Runner, exercise: Exercise, answer: Answer) -> Iterator[Failure]:
+    for result in examine(runner.checks.outline, exercise, answer, exercise.parts):
+        failure = result.failure
+        if failure and failure.kind not in (SIGNATURE, State.NOT_STARTED, Stop.KIT) and not failure.is_unfinished:
+            yield failure
+
+
+def own_places(run: Run, passages: Mapping[Place, Passage]) -> Sequence[Place]:
+    """The lines that ran and that the student wrote, in order and with repeats."""
+    return [place for place in run.trace.lines if (own := passages.get(place)) and not own.given[place[1] - own.first]]

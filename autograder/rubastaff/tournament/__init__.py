@@ -1,0 +1,1 @@
+"""`ruba tournament`: the class's computer players meet each other."""
