@@ -100,11 +100,16 @@ def statement_keys(node: ast.AST, above: str = "") -> Iterator[tuple[ast.stmt, s
             yield from statement_keys(inner, key)
 
 
-def comment_keys(source: str) -> Iterator[str]:
+def comments_in(source: str) -> Iterator[tuple[int, str]]:
+    """Each with the number of its line."""
     with suppress(tokenize.TokenError, SyntaxError):
         for token in tokenize.generate_tokens(io.StringIO(source).readline):
             if token.type == tokenize.COMMENT and "YOUR CODE HERE" not in token.string:
-                yield _key(token.string.strip())
+                yield token.start[0], token.string.strip()
+
+
+def comment_keys(source: str) -> Iterator[str]:
+    return (_key(comment) for _, comment in comments_in(source))
 
 
 def _key(text: str) -> str:

@@ -16,7 +16,7 @@ COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
     "Prepare": (preparing.init, preparing.new, preparing.update, preparing.prove),
     "Hand out": (preparing.handout, preparing.site, preparing.gradescope),
     "Grade": (grading.collect, grading.mark, grading.export, grading.regrade, grading.grade),
-    "Look": (looking.report, looking.show, looking.tournament, looking.quiz),
+    "Look": (looking.report, looking.show, looking.tournament, looking.quiz, looking.similar),
 }
 
 app = typer.Typer(

@@ -69,3 +69,19 @@ def quiz(
 
     with locked_course(homework) as (course, homework):
         say(*write_quiz(results_now(course, homework), seed, out or Path(f"quiz-{homework}"), screen_log()))
+
+
+def similar(
+    homework: HomeworkArgument,
+    also: Annotated[
+        list[Path] | None, typer.Option(metavar="FOLDER", help="An earlier term's course folder, or its hand-ins.")
+    ] = None,
+    out: Annotated[Path | None, typer.Option(metavar="FILE.html", help="Default: similar-hwN.html")] = None,
+) -> None:
+    """Show which hand-ins share more that is rare than honest work usually does. It gives no verdict."""
+    from ..classwork.results import results_now
+    from ..similar.comparing import write_similar
+
+    with locked_course(homework) as (course, homework):
+        out = out or Path(f"similar-{homework}.html")
+        say(*write_similar(results_now(course, homework), also or (), out, screen_log()))

@@ -11,8 +11,8 @@ from typing import NamedTuple
 from rubacheck.plan import lessons_of
 from rubaengine.definitions import outside_names
 from rubaengine.outline import Outline
-from rubaengine.reader.answers import HandIn
-from rubaengine.reader.document import Cell, Unreadable
+from rubaengine.reader.answers import HandIn, find_answers
+from rubaengine.reader.document import Cell, Unreadable, read_document
 from rubaengine.reader.statements import Statement
 
 from ..course.source import Json
@@ -84,9 +84,12 @@ class Reader:
         self.sources = [cell["source"] for cell in template["cells"] if cell["cell_type"] == "code"]
         self._lines = {line.strip() for source in self.sources for line in source.split("\n")}
 
-    def read(self, folder: Path) -> OwnWork:
+    def read(self, path: Path) -> OwnWork:
+        """A file, or a student's folder."""
         try:
-            return self.own_work(pick_hand_in(folder, self.outlines, self.homework)[0])
+            if path.is_file():
+                return self.own_work(find_answers(read_document(path), self.outlines, self.homework))
+            return self.own_work(pick_hand_in(path, self.outlines, self.homework)[0])
         except Unreadable:
             return OwnWork()
 

@@ -72,7 +72,9 @@ class Tracer(Guard):
 
             def on_event(frame: FrameType, event: str, arg: object) -> None:
                 # Looking for chance is slow, and nothing is concluded from lines until a call begins or ends.
-                is_certain = len(self._lines) < MOST_LINES if event == "line" else event != "opcode" and self._is_certain()
+                is_certain = (
+                    len(self._lines) < MOST_LINES if event == "line" else event != "opcode" and self._is_certain()
+                )
                 if is_certain and self._is_whole and not self.stopped:
                     self._note(frame, event, arg)
                 guard(frame, event, arg)

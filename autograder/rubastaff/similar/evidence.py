@@ -1,0 +1,113 @@
+"""What two hand-ins share, in words, and which lines show it."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from statistics import median_low
+from typing import NamedTuple
+
+from rapidfuzz import fuzz, process, utils
+from rubaengine.definitions import comments_in
+from rubaengine.words import counted
+
+from ..marking.own_work import OwnWork, Reader
+from ..pages.code import Line, highlighted
+from .scoring import Rarity
+from .specimens import WHOLE, Profile, Specimen
+from .traits import Kind, Spot, Trait, Traits, notebook_traits, result_traits, traits_of
+
+TELLING = 0.5  # of the rarity of the rarest trait that a pair shares
+REWORDED = 70  # of 100: how like each other two comments must be
+MOST_QUOTED = 4
+
+
+class Shown(NamedTuple):
+    lines: list[Line]
+    marked: set[int]  # by number
+
+
+class Comparison(NamedTuple):
+    findings: list[str]
+    rows: list[tuple[Shown | None, Shown | None]]  # each function beside the one that is most like it
+
+
+def telling(one: Profile, other: Profile, rarity: Rarity) -> dict[Kind, list[Trait]]:
+    """The rare traits that they share, the rarest first."""
+    shared = sorted(one.parts[WHOLE] & other.parts[WHOLE], key=lambda trait: (rarity.counts[trait], trait))
+    least = TELLING * rarity.of_count(rarity.counts[shared[0]]) if shared else 0
+
+    def tells(trait: Trait) -> bool:
+        return rarity.weight(trait) > 0 and (
+            trait.kind == Kind.RESULT or rarity.of_count(rarity.counts[trait]) >= least
+        )
+
+    return {kind: own for kind in Kind if (own := [trait for trait in shared if trait.kind == kind and tells(trait)])}
+
+
+def _who_else(traits: Sequence[Trait], rarity: Rarity) -> str:
+    others = median_low(rarity.counts[trait] for trait in traits) - 2
+    each = "most of them " * (len({rarity.counts[trait] for trait in traits}) > 1)
+    return f"{each}in {counted(others, 'other hand-in') if others else 'no other hand-in'}"
+
+
+def in_words(shared: dict[Kind, list[Trait]], specimen: Specimen, rarity: Rarity) -> Iterator[str]:
+    for name, trait in result_traits(specimen.failures).items():
+        if trait in shared.get(Kind.RESULT, ()) and (failure := specimen.failures[name]):
+            told = failure.title or failure.summary
+            yield f"The same wrong result in {name}, on the same case, found {_who_else([trait], rarity)}: {told}"
+    if traits := shared.get(Kind.STRUCTURE):
+        yield f"{counted(len(traits), 'detail')} of structure, whatever the names, {_who_else(traits, rarity)}."
+    for kind, words in ((Kind.COMMENT, "words in comments"), (Kind.MESSAGE, "words in messages"), (Kind.NAME, "names")):
+        if traits := shared.get(kind):
+            examples = ", ".join(f"“{trait.what}”" for trait in traits[:: -(-len(traits) // MOST_QUOTED)])
+            yield f"The same {words}, {_who_else(traits, rarity)}: {examples}."
+
+
+def _comments(work: OwnWork) -> list[str]:
+    own = ((p, n, text) for p in work.passages for n, text in comments_in("\n".join(p.lines)))
+    return [text.lstrip("# ")[:200] for passage, n, text in own if not passage.given[n - 1] and len(text.split()) > 3]
+
+
+def _like_comments(one: OwnWork, other: OwnWork) -> Iterator[str]:
+    theirs, found = _comments(other)[:200], []
+    for comment in _comments(one)[:200]:
+        near = process.extractOne(comment, theirs, scorer=fuzz.token_sort_ratio, processor=utils.default_process)
+        if near and near[1] >= REWORDED:
+            found.append((near[1] == 100, -len(comment), comment, near[0]))
+    for is_same, _, comment, like in sorted(found)[:2]:
+        yield (
+            f"Both have the comment “{comment}”" if is_same else f"One has the comment “{comment}”, the other “{like}”"
+        )
+
+
+def _beside(mine: Traits, theirs: Traits, rarity: Rarity) -> dict[int, int]:
+    """Which passage of the other hand-in goes with each of this one's."""
+    votes = Counter[tuple[int, int]]()
+    for trait in sorted(mine.keys() & theirs.keys()):
+        for places in {(one, other) for one, _ in mine[trait] for other, _ in theirs[trait]}:
+            votes[places] += 1 + round(10 * rarity.weight(trait))
+    matched: dict[int, int] = {}
+    for (one, other), _ in votes.most_common():
+        if one not in matched and other not in matched.values():
+            matched[one] = other
+    return matched
+
+
+def compared(
+    reader: Reader, specimens: Sequence[Specimen], shared: dict[Kind, list[Trait]], rarity: Rarity
+) -> Comparison:
+    one, other = works = [reader.read(specimen.path) for specimen in specimens]
+    traits = [traits_of(work.passages, reader.outlines[reader.homework], notebook_traits(reader)) for work in works]
+
+    def shown(side: int, place: int | None) -> Shown | None:
+        if place is None:
+            return None
+        spots: set[Spot] = set().union(*(traits[side].get(trait, ()) for own in shared.values() for trait in own))
+        lines = [line for line in highlighted(works[side].passages[place]) if not line.is_blank]
+        return Shown(lines, {line for passage, line in spots if passage == place})
+
+    matched = _beside(traits[0], traits[1], rarity)
+    mine, theirs = ([n for n, passage in enumerate(work.passages) if not all(passage.given)] for work in works)
+    rows = [(shown(0, n), shown(1, matched.get(n))) for n in mine]
+    rows += [(None, shown(1, n)) for n in theirs if n not in matched.values()]
+    same = ["The code is the same, letter for letter."] * (one.code_digest == other.code_digest)
+    return Comparison([*same, *in_words(shared, specimens[0], rarity), *_like_comments(one, other)], rows)
