@@ -83,7 +83,7 @@ def _statements(statement: Statement) -> dict[int, ast.stmt]:
 
 
 def _countable(run: Run, runner: Runner) -> dict[Place, ast.stmt]:
-    places = dict.fromkeys(own_places(run, runner.passages))
+    places = dict.fromkeys(own_places(run, runner))
     return {place: node for place in places if (node := _statements(runner.passages[place].statement).get(place[1]))}
 
 
@@ -105,10 +105,12 @@ def outcome_of(run: Run, runner: Runner, rng: Random) -> Iterator[Question]:
         text = "After all of those replies, has the call returned, or is it still asking? If it is, why?"
         yield Question(Kind.ASKS_AGAIN, text, "It is still asking.", entry)
     elif fault and fault.kind == Stop.ERROR:
-        # The grader may lack a file or a module that the student has.
-        is_theirs = not (fault.denied or fault.missing or {"NotImplementedError", "OSError"} & {*fault.bases})
+        # The grader may lack a file, a module or a cell that the student has.
+        is_theirs = not (
+            fault.missing or fault.name in ("NameError", "NotImplementedError") or "OSError" in fault.bases
+        )
         if is_theirs and (place := run.trace.lines[-1]) in runner.passages and place[1] == fault.line:
-            answer = f"At {_line(place, runner).replace('`', '')}: {fault.name}: {fault.message}"
+            answer = f"At line {fault.line}: {fault.name}: {fault.message}"
             yield Question(
                 Kind.ERROR, "The call stops with an error. At which line, and why?", answer, entry, fault.line
             )
@@ -124,8 +126,8 @@ def outcome_of(run: Run, runner: Runner, rng: Random) -> Iterator[Question]:
 
 def _inner_calls(run: Run, runner: Runner) -> Iterator[tuple[int, Made]]:
     """Each of the first few calls of the student's other functions, with its number among those of its name."""
-    own, seen = set(own_places(run, runner.passages)), Counter[str]()
-    written = {(name, runner.passages[name, line].name) for name, line in own}
+    own, seen = set(own_places(run, runner)), Counter[str]()
+    written = {(filename, runner.passages[filename, line].name) for filename, line in own}
     for made in run.trace.calls[:MOST_CALLS]:
         seen[made.function] += 1
         passage = runner.passages.get((made.filename, made.line))
@@ -135,7 +137,7 @@ def _inner_calls(run: Run, runner: Runner) -> Iterator[tuple[int, Made]]:
 
 
 def _passes_own_lines(run: Run, runner: Runner, start: int, end: int) -> bool:
-    return bool(own_places(run._replace(trace=run.trace._replace(lines=run.trace.lines[start:end])), runner.passages))
+    return bool(own_places(run._replace(trace=run.trace._replace(lines=run.trace.lines[start:end])), runner))
 
 
 def inner_results(run: Run, runner: Runner, rng: Random) -> Iterator[Question]:

@@ -134,6 +134,11 @@ def _failures(runner: Runner, exercise: Exercise, answer: Answer) -> Iterator[Fa
             yield failure
 
 
-def own_places(run: Run, passages: Mapping[Place, Passage]) -> Sequence[Place]:
-    """The lines that ran and that the student wrote, in order and with repeats."""
-    return [place for place in run.trace.lines if (own := passages.get(place)) and not own.given[place[1] - own.first]]
+def own_places(run: Run, runner: Runner) -> Sequence[Place]:
+    """The lines that ran and that the student wrote, in order and with repeats.
+
+    Another answer's are left out, since what stands in for a given function does not call the student's own.
+    """
+    others = runner.hand_in.answers.keys() - {run.entry}
+    passages = ((place, runner.passages.get(place)) for place in run.trace.lines)
+    return [place for place, own in passages if own and own.name not in others and not own.given[place[1] - own.first]]

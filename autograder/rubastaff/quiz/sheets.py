@@ -73,7 +73,7 @@ def _chosen(runner: Runner, runs: Iterator[Run], rng: Random) -> list[tuple[Run,
                 used.add(asker)
 
     for run in runs:
-        if own_places(run, runner.passages):
+        if own_places(run, runner):
             cases.append((run, []))
             offers.append({asker: asker(run, runner, rng) for asker in ASKERS})
             ask(len(cases) - 1, 2 if run.failure or len(cases) > 1 else 3)

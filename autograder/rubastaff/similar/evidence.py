@@ -37,7 +37,7 @@ def telling(one: Profile, other: Profile, rarity: Rarity) -> dict[Kind, list[Tra
 
     def tells(trait: Trait) -> bool:
         return rarity.weight(trait) > 0 and (
-            trait.kind == Kind.RESULT or rarity.of_count(rarity.counts[trait]) >= least
+            trait.kind in (Kind.RESULT, Kind.TEXT) or rarity.of_count(rarity.counts[trait]) >= least
         )
 
     return {kind: own for kind in Kind if (own := [trait for trait in shared if trait.kind == kind and tells(trait)])}
@@ -50,6 +50,8 @@ def _who_else(traits: Sequence[Trait], rarity: Rarity) -> str:
 
 
 def in_words(shared: dict[Kind, list[Trait]], specimen: Specimen, rarity: Rarity) -> Iterator[str]:
+    if traits := shared.get(Kind.TEXT):
+        yield f"The same code, letter for letter, found {_who_else(traits, rarity)}."
     for name, trait in result_traits(specimen.failures).items():
         if trait in shared.get(Kind.RESULT, ()) and (failure := specimen.failures[name]):
             told = failure.title or failure.summary
@@ -77,6 +79,19 @@ def _like_comments(one: OwnWork, other: OwnWork) -> Iterator[str]:
         yield (
             f"Both have the comment “{comment}”" if is_same else f"One has the comment “{comment}”, the other “{like}”"
         )
+
+
+def _like_lines(works: Sequence[OwnWork], traits: Sequence[Traits], shared: Sequence[Trait]) -> Iterator[str]:
+    """The two lines that have the most of that structure."""
+    votes = Counter(
+        (min(traits[0][trait]), min(traits[1][trait]))
+        for trait in shared
+        if all(len(own.get(trait, ())) == 1 for own in traits)
+    )
+    for spots, _ in votes.most_common(2):
+        passages = (work.passages[place] for work, (place, _) in zip(works, spots, strict=True))
+        one, other = (own.lines[line - own.first].strip()[:160] for own, (_, line) in zip(passages, spots, strict=True))
+        yield f"Both have the line “{one}”" if one == other else f"One has the line “{one}”, the other “{other}”"
 
 
 def _beside(mine: Traits, theirs: Traits, rarity: Rarity) -> dict[int, int]:
@@ -109,5 +124,6 @@ def compared(
     mine, theirs = ([n for n, passage in enumerate(work.passages) if not all(passage.given)] for work in works)
     rows = [(shown(0, n), shown(1, matched.get(n))) for n in mine]
     rows += [(None, shown(1, n)) for n in theirs if n not in matched.values()]
-    same = ["The code is the same, letter for letter."] * (one.code_digest == other.code_digest)
-    return Comparison([*same, *in_words(shared, specimens[0], rarity), *_like_comments(one, other)], rows)
+    rows.sort(key=lambda row: -sum(len(side.marked) for side in row if side))
+    lines = _like_lines(works, traits, shared.get(Kind.STRUCTURE, ()))
+    return Comparison([*in_words(shared, specimens[0], rarity), *lines, *_like_comments(one, other)], rows)

@@ -87,7 +87,7 @@ def _structure(nodes: Sequence[ast.AST], own: Collection[int], kept: Collection[
 
 
 def _phrases(kind: Kind, text: str, line: int) -> Found:
-    words = re.findall(r"[^\W_]+", text.casefold().replace("'", ""))[:60]
+    words = re.findall(r"[^\W_]+", re.sub(r"'|%\w", "", text.casefold()))[:60]
     for start in range(max(1, len(words) - WORDS + 1)) if words else ():
         yield kind, " ".join(words[start : start + WORDS]), [line]
 
