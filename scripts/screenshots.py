@@ -36,6 +36,22 @@ def table(lab: Lab, folder: Path) -> None:
     last_output(page, ".rm-table", folder / "table.png")
 
 
+def staff_pages(lab: Lab, course: Path, folder: Path) -> None:
+    demo.run("ruba tournament hw5", course)
+    pages = {
+        "report": ("report-hw5.html", 960, 1500),
+        "term": ("report-term.html", 1080, 900),
+        "standings": ("tournament-hw5.html", 1040, 560),
+        "packet": ("packets/Section_A.html", 1280, 800),
+    }
+    for name, (file, width, height) in pages.items():
+        page = lab.browser.new_page(viewport={"width": width, "height": height})
+        page.goto((course / file).as_uri())
+        for key in ("Enter", "Enter", "Enter", "2", "s") if name == "packet" else ():
+            page.keyboard.press(key)
+        page.screenshot(path=folder / f"{name}.png")
+
+
 def site(course: Path, folder: Path) -> None:
     build_site(course_at(course), ["hw3"], course / "site", print)
     with hosted(course / "site") as (host, browser):
@@ -74,9 +90,7 @@ def main(folder: Path) -> None:
                 color_scheme="dark",
             )
             last_output(page, ".rm-trouble", folder / "debugger.png")
-            page = lab.browser.new_page(viewport={"width": 960, "height": 1500})
-            page.goto((course / "report-hw5.html").as_uri())
-            page.screenshot(path=folder / "report.png")
+            staff_pages(lab, course, folder)
         site(course, folder)
 
 

@@ -1,11 +1,11 @@
 """Answers a quiz's question by running the code as Python would, with nothing of the kit's in between."""
 
-import builtins
 import io
 import sys
 from collections import Counter
 from contextlib import redirect_stdout
 from functools import cache
+from unittest.mock import patch
 
 from answers import answered
 
@@ -63,19 +63,18 @@ def plain_run(homework, source, python, replies):
 
     namespace = {"__name__": "__main__"}
     *setting, call = python.split("\n")
-    with redirect_stdout(io.StringIO()):
-        for code in (_given(homework), compile(source, FILE, "exec"), "\n".join(setting)):
-            exec(code, namespace)
-    keyboard, builtins.input = builtins.input, typed
-    with redirect_stdout(io.StringIO()) as printed:
-        try:
-            sys.settrace(trace)
-            seen["result"] = written(eval(call, namespace))
-        except (Exception, Enough) as error:
-            seen["error"] = error
-        finally:
-            sys.settrace(None)
-            builtins.input = keyboard
+    with patch("builtins.input", typed):
+        with redirect_stdout(io.StringIO()):
+            for code in (_given(homework), compile(source, FILE, "exec"), "\n".join(setting)):
+                exec(code, namespace)
+        with redirect_stdout(io.StringIO()) as printed:
+            try:
+                sys.settrace(trace)
+                seen["result"] = written(eval(call, namespace))
+            except (Exception, Enough) as error:
+                seen["error"] = error
+            finally:
+                sys.settrace(None)
     return seen | {"printed": printed.getvalue(), "namespace": namespace}
 
 

@@ -106,7 +106,7 @@ class Reader:
         warm_ups = lessons_of(hand_in.outline.module).warm_ups
         used = _names_needed([*answers, *(extras[name] for name in extras.keys() - warm_ups.keys())])
         functions = [statement for name, statement in extras.items() if name in used or name not in warm_ups]
-        used |= _names_needed(functions)
+        used |= _names_needed([extras[name] for name in used & extras.keys() & warm_ups.keys()])
         for statement in hand_in.statements:
             if isinstance(node := statement.node, ast.Import | ast.ImportFrom | ast.Assign | ast.AnnAssign):
                 is_used, is_new = not used.isdisjoint(names_bound(node)), statement.text.strip() not in self._lines

@@ -1,18 +1,19 @@
 """Runs a student's own code on small cases, and keeps what it did."""
 
 import ast
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
+from functools import lru_cache
 from random import Random
 from typing import NamedTuple, Self
 
 from rubaengine.calls.blame import filename_for
-from rubaengine.calls.records import Call, Outcome, Stop
-from rubaengine.examine import Answer, examine, obstacle
-from rubaengine.exercise import SIGNATURE, Exercise
+from rubaengine.calls.records import Call, Outcome
+from rubaengine.examine import Answer, first_unpassed, obstacle
+from rubaengine.exercise import Exercise
 from rubaengine.opening import Answers, no_calls
-from rubaengine.reader.program import Program, Unit, compiled
-from rubaengine.results import Failure, State
+from rubaengine.reader.program import Unit, compiled
+from rubaengine.results import Failure
 from rubaengine.standins import OWN
 
 from ..marking.bench import Bench
@@ -41,17 +42,19 @@ class Run(NamedTuple):
         return self.trace.is_whole and len(self.trace.lines) <= MOST_LINES and len(self.trace.calls) <= MOST_CALLS
 
 
-def _keeps_state(program: Program) -> bool:
-    """Could one call leave something behind for the next?"""
-    for top in (step.node for step in program.steps if not isinstance(step.node, ast.Import | ast.ImportFrom)):
-        if not isinstance(top, ast.FunctionDef) or top.decorator_list:
-            return True
-        if not all(isinstance(default, ast.Constant | ast.Tuple) for default in top.args.defaults):
-            return True
-        for node in ast.walk(top):
-            if isinstance(node, ast.Global) or (isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)):
-                return True
-    return False
+@lru_cache(maxsize=64)  # the given functions are the same in every hand-in
+def _keeps_state(statement: ast.stmt | None) -> bool:
+    """Could one call leave something behind in it for the next?"""
+    if not isinstance(statement, ast.FunctionDef):
+        return not isinstance(statement, ast.Import | ast.ImportFrom)
+    if statement.decorator_list or not all(
+        isinstance(each, ast.Constant | ast.Tuple) for each in statement.args.defaults
+    ):
+        return True
+    return any(
+        type(node) is ast.Global or (type(node) is ast.Attribute and type(node.ctx) is ast.Store)
+        for node in ast.walk(statement)
+    )
 
 
 class Runner:
@@ -91,7 +94,7 @@ class Runner:
             assert isinstance(unit, Unit)
             program = self._answers.program(entry, unit, frozenset(self.hand_in.answers))
             answer = self._stack.enter_context(self._workers.open_ready(ready(program, for_tracing=True)))
-            self._open = "" if _keeps_state(program) else entry, answer
+            self._open = "" if any(_keeps_state(step.node) for step in program.steps) else entry, answer
         answer, call = self._open[1], Call(call.args, call.replies, steps=STEPS, way=OWN, patch=call.patch, traced=True)
         outcome = Outcome(fault=answer.fault) if answer.fault else next(answer.run([call]))
         try:
@@ -117,21 +120,14 @@ class Runner:
         """The checks' own, which they have made as small as they can."""
         self._close()
         with self._answers.open(exercise.entry) as answer:
-            failure = next(_failures(self, exercise, answer), None)
-        if not (failure and failure.case and _fits(failure.case)):
+            failure = first_unpassed(self.checks.outline, exercise, answer).failure
+        if not (failure and failure.case and _fits(failure.case)) or failure.is_unfinished:
             return None
         return self.run(exercise.entry, failure.case)._replace(failure=failure)
 
 
 def _fits(call: Call) -> bool:
     return len(repr([*call.args.values(), call.replies])) <= LONGEST_CASE
-
-
-def _failures(runner: Runner, exercise: Exercise, answer: Answer) -> Iterator[Failure]:
-    for result in examine(runner.checks.outline, exercise, answer, exercise.parts):
-        failure = result.failure
-        if failure and failure.kind not in (SIGNATURE, State.NOT_STARTED, Stop.KIT) and not failure.is_unfinished:
-            yield failure
 
 
 def own_places(run: Run, runner: Runner) -> Sequence[Place]:

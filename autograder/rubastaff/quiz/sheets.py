@@ -10,7 +10,6 @@ from typing import NamedTuple
 from rubaengine.calls.records import Call
 from rubaengine.results import Failure
 
-from ..course.statements import names_bound, names_used
 from ..marking.bench import Bench
 from ..marking.own_work import OwnWork, Passage
 from ..pages.code import Line, highlighted
@@ -87,18 +86,9 @@ def _chosen(runner: Runner, runs: Iterator[Run], rng: Random) -> list[tuple[Run,
 
 
 def _needed(work: OwnWork, runner: Runner, runs: Sequence[Run]) -> list[Passage]:
-    """The functions that ran, and whatever of the student's own those use."""
-    ran = [
-        own
-        for own in work.passages
-        if any(runner.passages.get(place) is own for run in runs for place in run.trace.lines)
-    ]
-    used = names_used(own.statement.node for own in ran if own.statement.node)
-    constants = (own for own in work.passages if not own.name and not all(own.given) and own.statement.node)
-    return [
-        *(own for own in constants if own.statement.node and used.intersection(names_bound(own.statement.node))),
-        *ran,
-    ]
+    """The student's own imports and constants, and the functions that ran."""
+    ran = {id(runner.passages.get(place)) for run in runs for place in run.trace.lines}
+    return [own for own in work.passages if id(own) in ran or not (own.name or all(own.given))]
 
 
 def _listed(passage: Passage) -> list[Line]:
