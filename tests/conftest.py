@@ -18,6 +18,9 @@ SLOWEST = (
     "week",
     "reruns",
     "install",
+    "quiz",
+    "packets",
+    "tournament",
     "course",
 )
 

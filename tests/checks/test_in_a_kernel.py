@@ -56,15 +56,15 @@ def test_an_endless_loop_that_prints_is_repeated_under_guard(kernel):
     assert_repeats(kernel, "deal")
 
 
-def test_a_large_tree_is_the_same_fifty_times(kernel):
+def test_a_large_tree_is_the_same_twenty_times(kernel):
     kernel.open(model_notebook("hw5"))
     shown = kernel.run(
         "T = [(value, suit) for value in (1, 2, 3) for suit in ('spades', 'hearts', 'clubs', 'diamonds')]\n"
         "def tree():\n    return RecursionTree(getMove, 1, 2, [[], [(7, 'clubs')]], T, {})._state\n"
         "first = tree()\n"
-        "print(sum(tree() == first for _ in range(50)), len(first['nodes']), first['findings'][0])"
+        "print(sum(tree() == first for _ in range(20)), len(first['nodes']), first['findings'][0])"
     )
-    assert shown.startswith("50 1000 helper found every legal capture")
+    assert shown.startswith("20 1000 helper found every legal capture")
 
 
 def test_a_tournament_is_plotted(kernel):

@@ -11,6 +11,7 @@ import sys
 from contextlib import chdir, redirect_stdout
 from pathlib import Path
 
+import warm_start
 from rubacheck.finding import packaged_plans
 from rubaengine.grading import grade_hand_in
 from rubaengine.reader.answers import find_answers
@@ -35,14 +36,12 @@ def environment(**more):
 
 
 def run(*command, cwd=None, ok=True, **env):
-    done = subprocess.run(
-        list(map(str, command)),
-        cwd=cwd,
-        env=environment(**env),
-        capture_output=True,
-        encoding="utf-8",
-        errors="replace",
-    )
+    program, *arguments = map(str, command)
+    if program in ("ruba", "nbgrader") and warm_start.IS_AVAILABLE and not env:
+        done = warm_start.run_warm([str(BIN / program), *arguments], cwd, environment())
+    else:
+        options = {"capture_output": True, "encoding": "utf-8", "errors": "replace"}
+        done = subprocess.run([program, *arguments], cwd=cwd, env=environment(**env), **options)
     done.text = done.stdout + done.stderr
     assert "Traceback" not in done.text, done.text
     assert ok is None or (done.returncode == 0) == ok, done.text

@@ -156,6 +156,7 @@ def test_blackboards_xls_goes_back_as_it_came(graded):
         ("Blackboard", "HW3", "HW4 draft", "2 columns for HW4.*--column"),
         ("Blackboard", "[Total Pts: ", "(", "not a grade file of Canvas, Moodle"),
         ("Brightspace", "End-of-Line Indicator", "", "lacks the End-of-Line"),
+        ("Brightspace", "#", "#x", "lists none of the students"),
         ("Brightspace", "MaxPoints:10", "", "no MaxPoints"),
     ],
 )

@@ -9,7 +9,7 @@ from unittest.mock import patch
 import pytest
 from rubastaff.classwork.results import read_results
 from rubastaff.files import zipped
-from rubastaff.lms.canvas import upload_text
+from rubastaff.lms.grade_file import write_grades
 from rubastaff.marking.regrade import regrade
 from rubastaff.proof.samples import edited, header, notebook_with
 from staff import Staff, text_of
@@ -120,8 +120,8 @@ class Term:
         counting = {student: self.counting(student) for student in STUDENTS if self.counting(student)}
         expected = {s: 0 if late else points + (self.mark_of(s) or 0) for s, (points, late) in counting.items()}
         assert staff.scores() == pytest.approx(expected, abs=0.001)
-        results = read_results(staff.course, "hw5")
-        text, _ = upload_text(staff.root / "roster.csv", "hw5", None, results.work.people, results.now.standings, 25)
+        write_grades(read_results(staff.course, "hw5"), staff.root / "roster.csv", None, staff.root / "upload.csv")
+        text = (staff.root / "upload.csv").read_text(encoding="utf-8")
         cells = {row.split(",")[-3]: row.split(",")[-1] for row in text.splitlines()[2:]}
         assert {student: float(cell) for student, cell in cells.items() if cell} == pytest.approx(expected, abs=0.006)
         if not all(staff.page(student).exists() for student in expected):

@@ -68,7 +68,7 @@ class Exhibit(NamedTuple):
 def name_hider(people: Iterable[Person]) -> Callable[[str], str]:
     """A name counts only with its capital, since a student may be called Max or Card."""
     names = {word for p in people for word in re.findall(r"[^\W\d_]{2,}", p.full_name)}
-    ids = {text for p in people for text in (p.id, *p.aliases, p.full_name) if len(text) > 3}
+    ids = {text for p in people for text in (p.id, *p.aliases, p.full_name) if len(text) > 2}
     either = [*(f"(?i:{re.escape(text)})" for text in sorted(ids, key=len, reverse=True)), *map(re.escape, names)]
     pattern = re.compile(rf"(?<![^\W_])(?:{'|'.join(either) or '(?!)'})(?![^\W_])")
     return lambda text: pattern.sub("[name]", text)

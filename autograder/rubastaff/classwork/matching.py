@@ -44,6 +44,8 @@ def as_known(people: Sequence[Person | None], known: People) -> list[Person | No
     taken = {person.id for person in people if person}
 
     def filed(person: Person, other: Person | None) -> Person:
+        if other and not person.full_name:  # Brightspace's grade file need not have names
+            person = person._replace(first_name=other.first_name, last_name=other.last_name)
         is_free = other and claims[other.id] == 1 and other.id not in taken
         return _still_hidden(person, other, known) or (person._replace(id=other.id) if other and is_free else person)
 

@@ -79,6 +79,11 @@ def filled(
                 zeros += [student] * (round(score, 2) == 0)
                 score = min(score, form.possible)
             cells[row.line] = f"{score:.2f}".replace(".", form.point)
+    if scores and not used:
+        cause = f"{roster.sheet.path} lists none of the students who are graded, such as {next(iter(scores))}"
+        raise Refusal(
+            f"{cause}. Is it this course's? If so, export it with names, and give it to `ruba collect --roster`."
+        )
     groups = {
         "Excused, though they handed in": excused,
         "Warning: Moodle has locked the grade, which is left as it was, of": locked,

@@ -34,11 +34,11 @@ Team = tuple[str, ...]  # a student, or partners with one program
 
 def _teams(results: Results, markers: Markers, scheme: Scheme) -> dict[Team, Entry]:
     folders = {student: work.upload.folder for student, work in results.work.work.items()}
-    read = dict(markers.do_all(scheme, entering, list(dict.fromkeys(folders.values()))))
-    failed = {
-        folder: Entry(why_not=f"The kit failed on it: {e.cause}") for folder, e in read.items() if isinstance(e, Crash)
+    read = {
+        folder: Entry(why_not=f"The kit failed on it: {own.cause}") if isinstance(own, Crash) else own
+        for folder, own in markers.do_all(scheme, entering, list(dict.fromkeys(folders.values())))
     }
-    entries = {student: own for student, f in folders.items() if isinstance(own := failed.get(f, read[f]), Entry)}
+    entries = {student: read[folder] for student, folder in folders.items()}
     partners = claimed_partners(results.work, {student: entry.header for student, entry in entries.items()})[0]
     teams = {}
     for student, entry in entries.items():
