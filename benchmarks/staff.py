@@ -31,7 +31,7 @@ def packet(root: Path) -> None:
     course = course_with(root, {n: hand_in(n) for n in range(100)}, range(100))
     for command in ("nbgrader autograde hw5", "ruba mark hw5"):
         timed(course, command)
-    path = course / "packets" / "marker.html"
+    path = course / "packets" / "staff.html"
     with running_chromium() as browser:
         page = browser.new_page(viewport={"width": 1280, "height": 800})
         start = time.perf_counter()

@@ -104,7 +104,7 @@ def test_a_written_answer_with_its_pictures_takes_four_keys_and_no_name_shows(co
         hand_in(course, student, "hw3", base64.b64decode(DOT) + b"\0", "mine.png")
     autograde(course, "hw3")
     ruba(course, "mark", "hw3", "--hide-names")
-    text = (packet := course / "packets" / "marker.html").read_text(encoding="utf-8").casefold()
+    text = (packet := course / "packets" / "staff.html").read_text(encoding="utf-8").casefold()
     assert not [word for word in ("berg", "lind", "a-secret-seed", "about seven") if word in text]
     page = open_file(packet)
     assert page.evaluate("[...document.images].map(image => image.naturalWidth)") == [1, 1, 560]
@@ -126,7 +126,7 @@ def long_packet(new_course):
     hand_in(course, "d", "hw4", b"%PDF")
     autograde(course, "hw4")
     ruba(course, "mark", "hw4")
-    return course / "packets" / "marker.html"
+    return course / "packets" / "staff.html"
 
 
 def test_the_same_code_stands_together_and_takes_one_key(long_packet, open_file, tmp_path):

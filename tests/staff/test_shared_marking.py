@@ -177,7 +177,7 @@ def test_the_rubric_is_the_instructors(course):
     rubric = course / "rubric.toml"
     rubric.write_text('signed = False\n[hw4.clarity]\nlevels = [“A <b>”, "B"]\npoints = [3, 0.5]', encoding="utf-8")
     ruba(course, "mark", "hw4")
-    text = (course / "packets" / "marker.html").read_text(encoding="utf-8")
+    text = (course / "packets" / "staff.html").read_text(encoding="utf-8")
     assert 'data-key="1" data-points="3" data-text="A &lt;b&gt;"' in text and 'data-key="0" data-points="0.5"' in text
     take(course, marks_file(course, "ana", {"s_03": 0.5}))
     assert clarity(course, "s_03") == (0.5, "Fine.")

@@ -10,7 +10,7 @@ from rubaengine.refusal import Refusal
 
 from .common import HomeworkArgument, YesOption, agreed, locked_course, say, screen_log
 
-ONE_MARKER = "marker"
+ONE_MARKER = "staff"
 
 
 def collect(

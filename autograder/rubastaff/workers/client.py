@@ -172,7 +172,7 @@ class Workers:
             self._send(_packed(calls))
             most = max(call.steps for call in calls)
             for call in calls:
-                outcomes.append(self._receive(partial(as_outcome, call), most))
+                outcomes.append(self._receive(partial(as_outcome, call), most, self._most_seconds))
                 if outcomes[-1].fault:
                     break
         except Gone:
@@ -190,9 +190,9 @@ class Workers:
         except OSError:
             raise Gone from None
 
-    def _receive(self, shape: Callable[[Any], Any], steps: int) -> Any:
+    def _receive(self, shape: Callable[[Any], Any], steps: int, most_seconds: float = inf) -> Any:
         assert self._process
-        self._deadline = time.monotonic() + min(PATIENCE * seconds_for(steps), self._most_seconds)
+        self._deadline = time.monotonic() + min(PATIENCE * seconds_for(steps), most_seconds)
         try:
             return shape(decode(self._process.replies.readline(LONGEST_LINE)))
         except (OSError, ValueError, TypeError, LookupError, RecursionError):
