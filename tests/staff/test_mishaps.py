@@ -7,8 +7,8 @@ from random import Random
 import nbformat
 import pytest
 from mishaps import MISHAPS, code
-from rubastaff.proof.samples import cell_named, edited, model_notebook
-from support import FULL, exported, graded, hand_in, run
+from rubastaff.proof.samples import cell_named, edited, model_notebook, notebook_with
+from support import FULL, autograde, exported, graded, hand_in, ruba, run
 
 ASCII_LOCALE = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 
@@ -96,3 +96,15 @@ def test_damage_never_lowers_a_right_notebook(seed):
     for _ in range(rng.randint(3, 12)):
         damage(notebook, rng)
     assert graded(json.dumps(notebook)).score == FULL[homework]
+
+
+def test_no_mishap_keeps_a_hand_in_out_of_a_packet_or_a_comparison(course):
+    huge = f"def pickMove(i, N, H, T, P):\n    return 0x{'f' * 9000}, []"
+    hand_in(course, "huge", "hw5", notebook_with("hw5", pickMove=huge))
+    for student in ("cut-off", "helper-endless", "helper-syntax", "inside-main", "os-exit", "own-module"):
+        for name, content in MISHAPS[student].files.items():
+            hand_in(course, student, "hw5", content, name)
+    autograde(course, "hw5")
+    assert "7 hand-ins" in ruba(course, "mark", "hw5", "--hide-names")
+    log = ruba(course, "similar", "hw5")
+    assert "6 hand-ins compared" in log and "1: cut-off" in log and "Warning" not in log

@@ -64,7 +64,7 @@ def test_an_earlier_term_is_compared_and_one_copied_function_is_enough(honest, t
 def test_the_same_two_bugs_stand_out_where_the_usual_answer_does_not(course, open_file):
     bugs = {
         "getMove": f"# {MARKUP}\n" + edited("hw5", "getMove", "j != i and ", ""),
-        "pickMove": edited("hw5", "pickMove", "showHand(H[i])", "pass"),
+        "pickMove": edited("hw5", "pickMove", "showHand(H[i])", "showHand(H[N])"),
     }
     for n in range(13):
         hand_in(course, f"s{n:02}", "hw5", notebook_with("hw5", **bugs if n < 3 else {}))
@@ -76,6 +76,7 @@ def test_the_same_two_bugs_stand_out_where_the_usual_answer_does_not(course, ope
     page = open_file(course / "similar-hw5.html")
     text = page.inner_text("body")
     assert "wrong result in helper, on the same case, found in 1 other hand-in: The player can take" in text
+    assert "wrong result in pickMove" in text
     assert "not a verdict" in text and MARKUP in text and page.locator("img, script").count() == 0
     assert page.locator(".sides").count() == 2 and page.locator(".marked").count() > 4
     assert_page_accessible(page)

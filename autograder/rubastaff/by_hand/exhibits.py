@@ -3,6 +3,7 @@
 import re
 from base64 import b64encode
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import groupby
 from mimetypes import guess_type
 from pathlib import Path, PurePosixPath
@@ -84,7 +85,9 @@ def _runs(passage: Passage, lines: Sequence[Line]) -> Iterator[Run]:
 
 
 def _code(work: OwnWork, checks: Checks, reworded: Callable[[str], str]) -> Iterator[Code]:
-    notes = clarity_notes(work.hand_in, checks) if work.hand_in else []
+    notes = []
+    with suppress(ValueError, RecursionError):  # a huge number or expression, which a marker can see unaided
+        notes = clarity_notes(work.hand_in, checks) if work.hand_in else []
 
     def shown(passage: Passage) -> Code:
         own = [note for note in notes if note.function == passage.name]

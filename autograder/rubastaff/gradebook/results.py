@@ -10,6 +10,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from nbgrader import api
+from rubaengine.calls.records import Fault
 from rubaengine.results import Failure, Status
 from rubamazzetto.pictures import as_tiles
 from sqlalchemy import Column, MetaData, String, Table, Text, bindparam, insert, select, update
@@ -74,6 +75,8 @@ class Entry(NamedTuple):
 
 def _failure_from(stored: dict[str, Any]) -> Failure:
     failure = Failure(**{name: value for name, value in stored.items() if name != "cards"})
+    # Of a fault, only its kind and its name have had the same place in every release.
+    failure = failure._replace(fault=Fault(*stored["fault"][:2]) if stored.get("fault") else None)
     # Earlier releases kept the picture as cards.
     return failure._replace(picture=as_tiles(stored["cards"])) if "cards" in stored else failure
 

@@ -13,6 +13,7 @@ from ..classwork.results import Results
 from ..classwork.standing import some
 from ..files import write_whole
 from ..lms.sheet import csv_text
+from ..marking.bench import Crash
 from ..marking.own_work import Reader
 from ..marking.pool import Markers, core_count
 from ..marking.whole_class import scheme_of, with_progress
@@ -67,7 +68,8 @@ def write_similar(results: Results, also: Sequence[Path], out: Path, log: Logger
     wanted, scheme = [*ours, *(each for own in earlier.values() for each in own)], scheme_of(course, homework)
     with Markers(core_count()) as markers:
         done = with_progress(markers.do_all(scheme, profiling, wanted), len(wanted), log, "Read")
-        found = {id(specimen): profile for specimen, profile in done if isinstance(profile, Profile)}
+        outcomes = {id(specimen): outcome for specimen, outcome in done}
+    found = {key: outcome for key, outcome in outcomes.items() if isinstance(outcome, Profile)}
     for folder, own in earlier.items():
         if not any(id(each) in found and found[id(each)].parts[WHOLE] for each in own):
             remedy = "Give a course folder, or one with a file or a folder for each student."
@@ -92,12 +94,14 @@ def write_similar(results: Results, also: Sequence[Path], out: Path, log: Logger
         partner = f", with partner {partners[student]}" if student in partners and not term else ""
         return f"{student}, from {term}" if term else results.work.people.label(student) + partner
 
-    unread = [each.student for each in wanted if id(each) not in found]
+    unread = [each.student for each in wanted if outcomes[id(each)] is None]
     ungraded = sum(not each.failures for each in ours if id(each) in found)
     remarks = [f"Left out, since they hold no {homework} that can be read, {len(unread)}: {some(unread)}"] * bool(
         unread
     )
     remarks += [f"Wrong results were not compared for the {ungraded} not graded yet."] * bool(ungraded)
+    crashes = ((each.student, crash) for each in wanted if isinstance(crash := outcomes[id(each)], Crash))
+    remarks += [f"Warning: left out, since the kit failed on it: {student}. {own.cause}" for student, own in crashes]
     reader = Reader(scheme.template, scheme.outlines, homework)
     shown = {
         pair: compared(reader, [specimens[pair.one], specimens[pair.other]], shared[pair], rarity)
