@@ -9,7 +9,7 @@ from rubaengine.words import counted
 
 from ..classwork.results import Results, results_now
 from ..classwork.standing import some
-from ..gradebook.connection import end_reading, open_gradebook
+from ..gradebook.connection import open_gradebook
 from ..gradebook.marks import Fate, Given, given_marks, giver, items_in, manual_marks, write_marks
 from .drift import drift_of
 from .marks_file import Opinion, read_marks
@@ -90,7 +90,6 @@ def import_marks(results: Results, paths: Sequence[Path], accept: Collection[str
                         told.append(_told(verdict, new, students, ledger))
         if ledger.changed or set(ledger.given) != set(before):
             write_marks(gradebook, homework, ledger.changed, ledger.given)
-        end_reading(gradebook)
     tally = ", ".join(f"{verdicts[verdict]} {words}" for verdict, words in TALLY.items() if verdict in verdicts)
     return [
         f"{counted(sum(verdicts.values()), 'mark')} in {counted(len(paths), 'file')}{tally and ': '}{tally}.",

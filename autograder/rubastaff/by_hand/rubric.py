@@ -10,7 +10,7 @@ from rubaengine.refusal import Refusal
 
 from ..course.folder import Course
 from ..course.settings import RUBRIC_FILE, read_toml
-from ..course.source import Json, is_test, nbgrader_of, points_of, read_source
+from ..course.source import Json, is_marked_by_hand, nbgrader_of, points_of, read_source
 from ..template import filled
 
 LETTERS = "asdfhjklzxvbmertyuiop"  # for stock comments; packet.js has other uses for the rest
@@ -102,7 +102,7 @@ def read_rubric(course: Course, homework: str) -> Rubric:
     if not isinstance(signed := document.get("signed", True), bool):
         _refuse("signed", "true or false")
     questions, remarks, letters = [], [], iter(LETTERS)
-    for cell in (cell for cell in source.notebook["cells"] if points_of(cell) is not None and not is_test(cell)):
+    for cell in filter(is_marked_by_hand, source.notebook["cells"]):
         name = nbgrader_of(cell)["grade_id"]
         general, own = _table(document, name, FIELDS), _table(_table(document, homework), name, FIELDS)
         if "levels" in own:

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from .people import People, Person, folder_name, id_key, name_key, participant_key
+from .people import People, Person, folder_name, id_key, is_participant_key, name_key
 
 
 def _kinds(person: Person) -> dict[str, set[str]]:
     """A person's identifiers by kind, since only two of one kind can contradict each other."""
     kinds = {"lms": {id_key(person.lms_id)} - {""}}
-    for key in (id_key(alias) for alias in person.aliases if alias and not alias.startswith(participant_key(""))):
+    for key in (id_key(alias) for alias in person.aliases if alias and not is_participant_key(alias)):
         kinds.setdefault("email" if "@" in key else "number" if key.isdigit() else "login", set()).add(key)
     return kinds
 
@@ -33,7 +33,7 @@ def _earlier(person: Person, known: People) -> Person | None:
 
 def _still_hidden(person: Person, other: Person | None, known: People) -> Person | None:
     """Work that was collected blind stays under its number, even if its author turns out to be known already."""
-    numbers = [alias for alias in person.aliases if alias.startswith(participant_key(""))]
+    numbers = [alias for alias in person.aliases if is_participant_key(alias)]
     return next((each for key in numbers for each in known.matches(key) if each != other and each.is_hidden), None)
 
 

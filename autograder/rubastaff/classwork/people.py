@@ -67,6 +67,10 @@ def participant_key(number: str) -> str:
     return f"moodle:{number}"
 
 
+def is_participant_key(alias: str) -> bool:
+    return alias.startswith(participant_key(""))
+
+
 def hidden_id(number: str) -> str:
     """The id of a student whom blind marking shows only by that number."""
     return f"participant_{number}"

@@ -70,6 +70,10 @@ def points_of(cell: Json) -> float | None:
     return own["points"] if own.get("grade") or own.get("task") else None
 
 
+def is_marked_by_hand(cell: Json) -> bool:
+    return points_of(cell) is not None and not is_test(cell)
+
+
 def _tidied(cell: Json) -> Json:
     cell = cell | {"source": unix_lines("".join(cell["source"])), "metadata": dict(cell.get("metadata", {}))}
     own, kind = nbgrader_of(cell), cell["cell_type"]

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from nbgrader.api import Gradebook, Student
 from sqlalchemy import Boolean, Column, MetaData, String, Table, insert, select
 
-from ..classwork.people import Participant, People, Person, participant_key
+from ..classwork.people import Participant, People, Person, is_participant_key, participant_key
 
 _TABLES = MetaData()
 ALIASES = Table("ruba_alias", _TABLES, Column("student_id", String(128), index=True), Column("alias", String(256)))
@@ -20,17 +20,13 @@ PARTICIPANTS = Table(
 )
 
 
-def _is_a_number(alias: str) -> bool:
-    return alias.startswith(participant_key(""))
-
-
 def people_in(gradebook: Gradebook, assignment: str = "") -> People:
     """With an assignment, each is also known by their number in it."""
     participants, aliases = participants_in(gradebook, assignment), defaultdict(list)
     for student, own in participants.items():
         aliases[student].append(participant_key(own.number))
     for student, alias in gradebook.db.execute(select(ALIASES)):
-        if not (participants and _is_a_number(alias)):  # earlier releases kept those here, for all assignments
+        if not (participants and is_participant_key(alias)):  # earlier releases kept those here, for all assignments
             aliases[student].append(alias)
     columns = (Student.id, Student.first_name, Student.last_name, Student.lms_user_id, Student.email)
     return People(
@@ -45,7 +41,7 @@ def enrol(gradebook: Gradebook, people: Iterable[Person]) -> None:
         known = {"first_name": person.first_name, "last_name": person.last_name, "lms_user_id": person.lms_id}
         db.merge(Student(id=person.id, **{column: value for column, value in known.items() if value}))
         # What earlier rosters called them still holds, unless it is now somebody else's.
-        aliases = [alias for alias in dict.fromkeys(person.aliases) if alias and not _is_a_number(alias)]
+        aliases = [alias for alias in dict.fromkeys(person.aliases) if alias and not is_participant_key(alias)]
         db.execute(ALIASES.delete().where(ALIASES.c.alias.in_(aliases)))
         if rows := [{"student_id": person.id, "alias": alias} for alias in aliases]:
             db.execute(insert(ALIASES), rows)

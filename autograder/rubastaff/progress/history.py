@@ -15,7 +15,7 @@ from ..classwork.results import Results
 from ..classwork.standing import Standing
 from ..classwork.uploads import uploads_in
 from ..course.plans import full_checks
-from ..course.source import is_test, nbgrader_of, points_of, read_source
+from ..course.source import is_marked_by_hand, nbgrader_of, points_of, read_source
 from ..gradebook.connection import open_gradebook
 from ..gradebook.marks import Fate, Given, giver
 from ..marking.folder import files_in
@@ -103,9 +103,7 @@ def _by(given: Given) -> str:
 
 def _by_hand(results: Results, student: str, own: Standing) -> Iterator[str]:
     cells = read_source(results.course, results.now.homework).notebook["cells"]
-    most = {
-        nbgrader_of(c)["grade_id"]: points for c in cells if (points := points_of(c)) is not None and not is_test(c)
-    }
+    most = {nbgrader_of(cell)["grade_id"]: points_of(cell) for cell in filter(is_marked_by_hand, cells)}
     yield from ["\nMarked by hand"] * bool(most)
     for name, grade in ((name, results.grades[student].get(name)) for name in most):
         if grade is None:
