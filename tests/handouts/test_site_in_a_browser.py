@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 
 import pytest
 from authoring import rewrite
@@ -26,10 +27,8 @@ PHONE = {"width": 375, "height": 667, "has_touch": True, "is_mobile": True}
 
 
 @pytest.fixture(scope="module")
-def course(new_course):
-    course = new_course()
-    run("ruba", "site", "hw3", "hw4", "hw5", "--out", "site", cwd=course)
-    return course
+def course(course_with_site, tmp_path_factory):
+    return shutil.copytree(course_with_site, tmp_path_factory.mktemp("site") / "my course")
 
 
 @pytest.fixture(scope="module")
