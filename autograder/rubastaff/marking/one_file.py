@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from textwrap import indent
 
+from rubaengine.checks import Checks
 from rubaengine.grading import grade_file
 from rubaengine.reader.answers import find_answers
 from rubaengine.reader.document import Document, read_document
@@ -11,6 +12,8 @@ from rubaengine.render import printable, results_text
 from rubaengine.report import Report
 from rubaengine.tutor.report_lines import with_lines
 
+from ..course.kit import kit_source
+from ..course.model import prove_grader
 from ..course.plans import blaming_own_files, full_checks, homeworks_of, nearest_course
 from ..course.settings import SETTINGS_FILE
 from ..workers.client import Workers
@@ -26,8 +29,15 @@ def grade_in_full(
     course = nearest_course(Path.cwd())
     homeworks = homeworks_of(course)
     wanted = homework and homeworks.named(homework)
+
+    def proved_checks(name: str) -> Checks:
+        source = course.notebook("source", name)
+        if source.is_file() and (course.config or source != kit_source(name)):
+            prove_grader(course, name)
+        return full_checks(course, name)
+
     with blaming_own_files(), Workers() as workers:
-        report = grade_file(path, homeworks.outlines, lambda name: full_checks(course, name), wanted, workers.open)
+        report = grade_file(path, homeworks.outlines, proved_checks, wanted, workers.open)
         if wants_lines and report.status.was_read and report.score < report.max_score:
             hand_in = find_answers(read_document(path), homeworks.outlines, wanted)
             if wants_lines(hand_in.document):

@@ -11,6 +11,7 @@ from rubaengine.words import counted
 
 from ..classwork.counting import classwork
 from ..course.folder import Course
+from ..course.model import prove_grader
 from ..course.source import read_source
 from ..gradebook.cells import cells_leaving, enter, marked_cells, most_points, require, reshape
 from ..gradebook.connection import back_up, open_gradebook
@@ -39,6 +40,7 @@ def _changes(old: dict[str, Any], marked: Marked, points: dict[str, float | None
 
 def regrade(course: Course, homework: str, agreed: Callable[[], bool], log: Logger) -> None:
     """The caller holds the course's lock."""
+    prove_grader(course, homework)
     source = read_source(course, homework)
     scheme, points = scheme_of(course, homework), marked_cells(source)
     with open_gradebook(course) as gradebook:

@@ -17,6 +17,7 @@ from rubaengine.words import counted
 from ..classwork.counting import Work, classwork, count_hand_ins
 from ..classwork.standing import naive_time
 from ..course.folder import Course
+from ..course.model import prove_grader
 from ..course.plans import homeworks_of, plan_of
 from ..course.source import read_source
 from ..files import write_whole
@@ -111,6 +112,7 @@ def grade_class(
     # Markers start first, so that they warm up while the course is read.
     with Markers(count) as markers, open_gradebook(course) as gradebook:
         source, scheme = read_source(course, homework), scheme_of(course, homework)
+        prove_grader(course, homework)
         if not keep_in_step(course, gradebook, source):
             cause = f"{source.label} has other cells or points than when grading began"
             raise Refusal(f"{cause}. Run `ruba regrade {homework}`, which previews the change and keeps manual marks.")

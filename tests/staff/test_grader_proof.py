@@ -1,0 +1,101 @@
+"""Nothing is graded or handed out until the grader has shown that it scores this assignment rightly."""
+
+import json
+import shutil
+
+import pytest
+from authoring import add_cells, answer, cell, rewrite
+from rubaengine.refusal import Refusal
+from support import as_bytes, hand_in, read_csv, ruba, run
+
+RIGHT, JUNK = "def double(n):\n    return n + n", "def double(n):\n    return 'junk'"
+
+
+def with_test(course, source, **metadata):
+    """A plain nbgrader assignment, which ruba.toml gives to the kit's grader."""
+    test = cell("test", source, 2, locked=True)
+    test["metadata"] |= metadata
+    cells = [cell("double", answer("double(n)", "return 2 * n"), solution=True), test]
+    (course / "solutions" / "lab").mkdir()
+    notebook = {"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 5}
+    (course / "solutions" / "lab" / "lab.ipynb").write_bytes(as_bytes(notebook))
+    (course / "ruba.toml").write_text('seed = "tests"\n[lab]')
+    return course
+
+
+def score(course, source):
+    (course / "work.py").write_text(source)
+    return json.loads(ruba(course, "grade", "work.py", "--stage", "lab", "--json"))["score"]
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        ("2 if double(3) == 6 else 0", "partial credit"),
+        ("points = 0\nif double(3) == 6:\n    points += 2\npoints", "partial credit"),
+        ("sum(double(n) == 2 * n for n in (1, 2))", "partial credit"),
+        ("def mark():\n    if double(3) != 6:\n        return 0\nmark()", "partial credit"),
+        ("double(3) == 6", "True or False"),
+        ("### BEGIN HIDDEN TESTS\nfloat(double(3) == 6)\n### END HIDDEN TESTS", "partial credit"),
+        ("### AUTOTEST double(3)", "### AUTOTEST double"),
+        ("assert double(0) is not None\n# HASHED AUTOTEST double(3)", "HASHED AUTOTEST"),
+        ("import sys\nif double(3) != 6:\n    print('Wrong', file=sys.stderr)", "stderr"),
+        ("import warnings\nif double(3) != 6:\n    warnings.warn('Wrong')", "stderr"),
+        ("%time assert double(3) == 6", "runs no magics"),
+    ],
+)
+def test_a_test_cell_that_would_pay_for_junk_is_refused(course, source, words):
+    with pytest.raises(Refusal, match=f"test cell test in solutions/lab/lab.ipynb.*{words}"):
+        score(with_test(course, source), JUNK)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "# Not for autotest.\nassert (double(3)\n        % 7 == 6)",
+        "import unittest\nunittest.TestCase().assertEqual(double(3), 6)",
+        "def test():\n    assert double(3) == 6\ntest()",
+        "assert double(3) == 6\n'Well done'",
+        "assert double(3) == 6\ndouble(4);",
+    ],
+)
+def test_an_ordinary_test_cell_is_graded(course, source):
+    assert [score(with_test(course, source), RIGHT), score(course, JUNK)] == [2, 0]
+
+
+def test_a_test_that_nbgrader_would_skip_is_refused(course):
+    with pytest.raises(Refusal, match="skip-execution"):
+        score(with_test(course, "assert double(3) == 6", tags=["skip-execution"]), RIGHT)
+
+
+def test_the_untouched_handout_must_earn_nothing(course):
+    rewrite(with_test(course, "assert limit > 0"), "lab", "double", "limit = 5\n### BEGIN SOLUTION\n### END SOLUTION")
+    with pytest.raises(Refusal, match="untouched handout earns 2 points, from test"):
+        score(course, "limit = 5")
+
+
+def test_no_command_goes_on_when_the_model_answer_fails(course):
+    hand_in(with_test(course, "assert double(3) == 6"), "right", "lab", RIGHT, "lab.py")
+    run("nbgrader", "autograde", "lab", cwd=course)
+    graded = (course / "autograded" / "right" / "lab" / "lab.ipynb").read_bytes()
+    rewrite(course, "lab", "test", "assert double(3) == 7, 'Try 3.'")
+    said = run("nbgrader", "autograde", "lab", cwd=course, ok=False).text
+    assert "the model answers earn 0 of 2 points" in said and "Try 3." in said
+    for command in (["regrade", "--yes"], ["gradescope"], ["handout"], ["site"]):
+        with pytest.raises(Refusal, match="earn 0 of 2 points"):
+            ruba(course, *command, "lab")
+    assert (course / "autograded" / "right" / "lab" / "lab.ipynb").read_bytes() == graded
+    assert not [*course.glob("*.zip"), *course.glob("site"), *course.glob("*.backup")]
+
+
+def test_a_second_notebook_with_points_is_refused_and_one_without_is_passed_over(course):
+    hand_in(with_test(course, "assert double(3) == 6"), "right", "lab", RIGHT, "lab.py")
+    folder = course / "solutions" / "lab"
+    shutil.copy(folder / "lab.ipynb", folder / "part2.ipynb")
+    add_cells(course, "lab", cell("more", "assert double(0) == 0", 1))
+    assert "part2.ipynb is worth 2 more points" in run("nbgrader", "autograde", "lab", cwd=course, ok=False).text
+    assert not (course / "autograded").exists()
+    (folder / "part2.ipynb").write_bytes(as_bytes({"cells": [cell("notes", "x = 1")]}))
+    run("nbgrader", "autograde", "lab", cwd=course)
+    run("nbgrader", "export", "--assignment", "lab", cwd=course)
+    assert [(row["score"], row["max_score"]) for row in read_csv(course / "grades.csv")] == [("3.0", "3.0")]
