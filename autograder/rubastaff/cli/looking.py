@@ -19,16 +19,21 @@ def report(
     """Write one page on a homework, or on the term: how far the class got, its mistakes, and who needs a look."""
     from ..classwork.results import read_results
     from ..classwork.standing import on_stale_grades
+    from ..output_kinds import REPORT, TERM_TABLE
+    from ..outputs import Output, writing
     from ..pages.returning import write_report
     from ..pages.term import write_term
 
     if homework is None:
-        with locked_folder() as course:
-            return say(*write_term(course, out or Path("report-term.html")))
+        out = out or Path("report-term.html")
+        table = out.parent / f"{out.stem}.csv"
+        with locked_folder() as course, writing(course, Output(REPORT, out), Output(TERM_TABLE, table)):
+            return say(*write_term(course, out))
     with locked_course(homework) as (course, homework):
         out = out or Path(f"report-{homework}.html")
-        results = read_results(course, homework)
-        write_report(results, out)
+        with writing(course, Output(REPORT, out)):
+            results = read_results(course, homework)
+            write_report(results, out)
     say(*on_stale_grades(results.now), f"Wrote {out.resolve()}")
 
 
@@ -51,11 +56,15 @@ def tournament(
 ) -> None:
     """Let each student's myMove, or else getMove, play the others. Writes a page to share, and its key."""
     from ..classwork.results import results_now
+    from ..output_kinds import TOURNAMENT, TOURNAMENT_KEY
+    from ..outputs import Output, writing
     from ..tournament.holding import hold_tournament
 
     with locked_course(homework) as (course, homework):
         out = out or Path(f"tournament-{homework}.html")
-        say(*hold_tournament(results_now(course, homework), seed, out, screen_log()))
+        key = course.root / f"tournament-{homework}.csv"
+        with writing(course, Output(TOURNAMENT, out), Output(TOURNAMENT_KEY, key, option="")):
+            say(*hold_tournament(results_now(course, homework), seed, out, screen_log()))
 
 
 def quiz(
@@ -65,10 +74,14 @@ def quiz(
 ) -> None:
     """Write for each student a sheet of questions about their own code, and a separate key."""
     from ..classwork.results import results_now
+    from ..output_kinds import QUIZ
+    from ..outputs import Output, writing
     from ..quiz.printing import write_quiz
 
     with locked_course(homework) as (course, homework):
-        say(*write_quiz(results_now(course, homework), seed, out or Path(f"quiz-{homework}"), screen_log()))
+        out = out or Path(f"quiz-{homework}")
+        with writing(course, Output(QUIZ, out)):
+            say(*write_quiz(results_now(course, homework), seed, out, screen_log()))
 
 
 def similar(
@@ -80,8 +93,12 @@ def similar(
 ) -> None:
     """Show which hand-ins share more that is rare than honest work usually does. It gives no verdict."""
     from ..classwork.results import results_now
+    from ..output_kinds import SIMILAR, SIMILAR_TABLE
+    from ..outputs import Output, writing
     from ..similar.comparing import write_similar
 
     with locked_course(homework) as (course, homework):
         out = out or Path(f"similar-{homework}.html")
-        say(*write_similar(results_now(course, homework), also or (), out, screen_log()))
+        table = course.root / f"similar-{homework}.csv"
+        with writing(course, Output(SIMILAR, out), Output(SIMILAR_TABLE, table, option="")):
+            say(*write_similar(results_now(course, homework), also or (), out, screen_log()))

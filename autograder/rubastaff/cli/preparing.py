@@ -118,10 +118,15 @@ def gradescope(
     out: Annotated[Path | None, typer.Option(metavar="FILE.zip", help="Default: gradescope-hwN.zip")] = None,
 ) -> None:
     """Build an autograder for Gradescope, with this course's checks, seed and late policy."""
+    from ..course.model import prove_grader
     from ..files import write_whole
     from ..lms.gradescope_zip import gradescope_zip
+    from ..output_kinds import GRADESCOPE
+    from ..outputs import Output, writing
 
     with locked_course(homework) as (course, homework):
         out = out or Path(f"gradescope-{homework}.zip")
-        write_whole(out, gradescope_zip(course, homework))
+        with writing(course, Output(GRADESCOPE, out)):
+            prove_grader(course, homework)
+            write_whole(out, gradescope_zip(course, homework))
     print(f"Wrote {out}. It holds the hidden checks: give it to Gradescope, not to students.")

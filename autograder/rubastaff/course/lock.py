@@ -8,9 +8,11 @@ from filelock import FileLock, Timeout
 
 from .folder import Course
 
+LOCK_FILE = ".ruba.lock"
+
 
 def _lock(course: Course) -> FileLock:
-    return FileLock(course.root / ".ruba.lock")
+    return FileLock(course.root / LOCK_FILE)
 
 
 @contextmanager

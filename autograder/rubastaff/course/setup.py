@@ -10,6 +10,7 @@ from ..files import write_whole
 from ..gradebook.cells import enter, is_entered
 from ..gradebook.connection import open_gradebook
 from ..nbgrader_hooks.release import released
+from ..output_kinds import RECORD_FILE, read_record, write_record
 from ..template import filled
 from .assignment import write_assignment
 from .folder import CONFIG_FILE, course_at
@@ -35,6 +36,8 @@ def init_course(root: Path) -> list[str]:
     add(root / SETTINGS_FILE, filled(SETTINGS_FILE, seed=secrets.token_hex(12)))
     add(root / RUBRIC_FILE, filled(RUBRIC_FILE))
     course = course_at(root)
+    if not (course.root / RECORD_FILE).exists():
+        write_record(course, read_record(course))
     (course.root / course.options["submitted_directory"]).mkdir(exist_ok=True)
     with only_writer(course), open_gradebook(course) as gradebook:
         for homework in IN_PAIRS:

@@ -2,12 +2,10 @@
 
 from collections.abc import Sequence
 from importlib import metadata
-from pathlib import Path
 from typing import NamedTuple
 
 from rubacheck.finding import packaged_plans
 from rubacheck.plan import Plan
-from rubaengine.refusal import Refusal
 
 from ..course.assignment import write_assignment
 from ..course.folder import Course
@@ -43,18 +41,11 @@ class Release(NamedTuple):
         return with_notices(self.notebook, self.plan.outline, self.settings, opening, ending)
 
 
-def refuse_the_courses_own(course: Course, out: Path) -> None:
-    for step in ("source", "release", "submitted", "autograded"):
-        folder = course.root / course.options[f"{step}_directory"]
-        if out.resolve().is_relative_to(folder.resolve()):
-            raise Refusal(f"{out} is inside {course.shown(folder)}, which nbgrader uses. Choose another --out.")
-
-
 def checked_release(course: Course, homework: str) -> Release:
     source, plan = read_source(course, homework), plan_of(course, homework)
     notebook = released(course, source)
-    try_model_answers(course, source, "so nothing was handed out")
     refuse_leaks(source, plan, notebook)
+    try_model_answers(course, source, "so nothing was handed out")
     return Release(source, plan, notebook, course.settings())
 
 

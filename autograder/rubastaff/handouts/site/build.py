@@ -1,7 +1,9 @@
-"""Builds a site beside its place, and only then puts it there."""
+"""Builds a site far from its place, and only then puts it there."""
 
 import ast
-import json
+import glob
+import os
+import shutil
 import sys
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
@@ -14,22 +16,17 @@ from rubaengine.refusal import Refusal
 from ...course.folder import Course
 from ...course.statements import nodes_in
 from ...files import write_whole
-from ..release import Release, checked_release, record_release, refuse_the_courses_own, student_packages
+from ...outputs import refuse_private_files, refuse_the_courses_own
+from ..release import Release, checked_release, record_release, student_packages
 from .app import build_app
-from .pages import APP, front_page, site_notebook
+from .folder import APP, homeworks_on
+from .pages import front_page, site_notebook
 from .parts import PINS, fetch_parts, name_and_version
 
 # What a host's own folder may hold before the first build, besides hidden files.
 HOSTS_OWN = ("CNAME", "README.md", "LICENSE")
+STAGING = ".building-"
 IMPORTABLE = {*sys.stdlib_module_names, *KIT, "IPython", *(name_and_version(file)[0] for file in PINS["packages"])}
-
-
-def homeworks_on(site: Path) -> list[str] | None:
-    """None if this is no site of the kit's."""
-    try:
-        return list(json.loads((site / APP / "jupyter-lite.json").read_bytes())["jupyter-config-data"]["rubaHomeworks"])
-    except (OSError, ValueError, LookupError, TypeError):
-        return None
 
 
 def _refuse_a_folder_in_use(out: Path) -> None:
@@ -61,13 +58,24 @@ def _warnings(releases: Sequence[Release], before: Sequence[str]) -> Iterator[st
         yield f"{name} is no longer on the site. Students' copies stay in their browsers. To keep it, name it too."
 
 
+def _remove_leftovers(out: Path) -> None:
+    """Of a run that was killed."""
+    for folder in (*out.glob(f"{STAGING}*"), *out.parent.glob(f"{STAGING}{glob.escape(out.name)}-{'?' * 8}")):
+        shutil.rmtree(folder, ignore_errors=True)
+
+
 def _put_in_place(app: Path, page: str, out: Path) -> None:
-    """Whatever else the folder holds, such as .git, is left alone."""
-    if (out / APP).exists():
-        (out / APP).replace(app.with_name("replaced"))
-    app.replace(out / APP)
-    write_whole(out / "index.html", page)
-    write_whole(out / ".nojekyll", "")  # or GitHub Pages leaves out some of the files
+    """It enters the folder whole, by one renaming. Whatever else is there, such as .git, is left alone."""
+    out.mkdir(parents=True, exist_ok=True)
+    beside = out.parent if os.access(out.parent, os.W_OK) and not out.is_mount() else out
+    with tempfile.TemporaryDirectory(prefix=f"{STAGING}{out.name}-", dir=beside) as staging:
+        write_whole(Path(staging, ".gitignore"), "*\n")
+        arrived = Path(shutil.move(app, Path(staging, "new")))
+        if (out / APP).exists():
+            (out / APP).replace(Path(staging, "old"))
+        arrived.replace(out / APP)
+        write_whole(out / "index.html", page)
+        write_whole(out / ".nojekyll", "")  # or GitHub Pages leaves out some of the files
 
 
 def build_site(course: Course, homeworks: Sequence[str], out: Path, say: Callable[[str], None]) -> None:
@@ -75,6 +83,8 @@ def build_site(course: Course, homeworks: Sequence[str], out: Path, say: Callabl
         raise Refusal("`ruba site` needs the kit's site extra. In the kit's folder, run: pip install \".[site]\"")
     refuse_the_courses_own(course, out)
     _refuse_a_folder_in_use(out)
+    _remove_leftovers(out.resolve())
+    refuse_private_files(course, out, passed_over=(out / ".git", out / APP))
     before, releases = homeworks_on(out) or [], []
     for homework in homeworks:
         releases.append(checked_release(course, homework))
@@ -83,10 +93,9 @@ def build_site(course: Course, homeworks: Sequence[str], out: Path, say: Callabl
     say("Building the site...")
     notebooks = {release.name: site_notebook(release) for release in releases}
     modules = {release.name: release.plan.outline.module for release in releases}
-    out.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".building-", dir=out) as scratch:
+    with tempfile.TemporaryDirectory(prefix="ruba-site-") as scratch:
         app = build_app(Path(scratch), parts, notebooks, modules, student_packages(releases))
-        _put_in_place(app, front_page(releases), out)
+        _put_in_place(app, front_page(releases), out.resolve())
     size = sum(path.stat().st_size for path in (out / APP).rglob("*") if path.is_file())
     say(f"Wrote {out}, with {', '.join(homeworks)}: {size / 1e6:.0f} MB. Put all of it on a host that has https.")
     for line in (line for release in releases for line in record_release(course, release)):
