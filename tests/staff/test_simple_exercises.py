@@ -11,6 +11,7 @@ from rubastaff.course.folder import course_around, course_at
 from rubastaff.course.plans import homework_named, own_homeworks
 from rubastaff.handouts.one_file import hand_out
 from rubastaff.marking.one_file import grade_in_full
+from rubastaff.proof.samples import model_answers
 from support import edit_source
 
 NUMBER = "def inputs(random):\n    return {'x': random.randint(0, 60)}"
@@ -135,13 +136,11 @@ def test_given_code_and_a_tests_own_data_come_from_the_course(lab):
 
 
 def test_a_file_of_the_same_name_replaces_the_kits_checks(lab):
-    rewrite(lab, "hw4", "displayCard", answer("displayCard(c)", "return c[1][0] + str(c[0])"))
-    (lab / "checks" / "hw4").mkdir()
-    (lab / "checks" / "hw4" / "displayCard.py").write_text(
-        "def inputs(r):\n    return {'c': (r.randint(1, 10), 'hearts')}"
-    )
-    assert report_on(lab, "def displayCard(c):\n    return f'h{c[0]}'", "hw4")["score"] == 3
-    assert report_on(lab, "def displayCard(c):\n    return f'{c[0]}♥'", "hw4")["score"] == 1
+    rewrite(lab, "hw3", "entropy", answer("entropy(D)", "return len(D)"))
+    (lab / "checks" / "hw3").mkdir()
+    (lab / "checks" / "hw3" / "entropy.py").write_text("def inputs(r):\n    return {'D': [1] * r.randint(1, 9)}")
+    assert report_on(lab, "def entropy(D):\n    return sum(D)", "hw3")["score"] == 5
+    assert report_on(lab, model_answers("hw3")["entropy"], "hw3")["score"] == 1
 
 
 def test_which_assignments_are_the_kits(lab):
