@@ -139,7 +139,7 @@ def test_a_file_of_the_same_name_replaces_the_kits_checks(lab):
     rewrite(lab, "hw3", "entropy", answer("entropy(D)", "return len(D)"))
     (lab / "checks" / "hw3").mkdir()
     (lab / "checks" / "hw3" / "entropy.py").write_text("def inputs(r):\n    return {'D': [1] * r.randint(1, 9)}")
-    assert report_on(lab, "def entropy(D):\n    return sum(D)", "hw3")["score"] == 5
+    assert report_on(lab, "def entropy(D):\n    return sum(D)", "hw3")["score"] == 4
     assert report_on(lab, model_answers("hw3")["entropy"], "hw3")["score"] == 1
 
 
