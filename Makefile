@@ -44,8 +44,9 @@ lint: $(READY)
 assignments: $(READY)  ## Regenerate assignments/ after a change to solutions/
 	$(BIN)/python scripts/generate.py
 
-proof: $(READY)  ## Run the checks against mutants and sample answers
+proof: $(READY)  ## Run the checks against every mutant, and every sample answer down every path
 	$(BIN)/ruba prove
+	RUBA_SWEEP=1 $(BIN)/pytest -n 2 --dist loadscope -m sweep
 
 $(READY): pyproject.toml constraints.txt
 	@$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'Python 3.11 or later is needed: make PYTHON=python3.12')"

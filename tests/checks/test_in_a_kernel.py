@@ -6,9 +6,9 @@ from textwrap import dedent
 
 import pytest
 from kernels import kernel_in
-from rubastaff.proof.corpus import samples
 from rubastaff.proof.samples import cell_named, edited, model_answers, model_notebook, notebook_with
 from support import HOMEWORKS, as_bytes, blank
+from sweeps import IS_WHOLE, swept_samples
 
 PASTES = re.compile(r"^✗ (?!.*def line).*\n  (.*)\n(?:  .*\n)*?  To repeat it:\n((?:      .*\n?)+)", re.MULTILINE)
 
@@ -30,11 +30,12 @@ def assert_repeats(kernel, exercise, label=""):
         assert summary in again and not kernel.raised and len(again) < 30_000, (label, shown, again)
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("homework", HOMEWORKS)
 def test_every_right_sample_passes_and_the_pasted_lines_show_the_fault_of_every_wrong_one(kernel, homework):
     kernel.open(model_notebook(homework))
     kernel.run("_clean = dict(globals())")
-    for sample in samples():
+    for sample in swept_samples(every=15):
         if sample.homework == homework:
             kernel.run(f"globals().update(_clean)\n{sample.source}")
             if sample.right:
@@ -56,15 +57,17 @@ def test_an_endless_loop_that_prints_is_repeated_under_guard(kernel):
     assert_repeats(kernel, "deal")
 
 
-def test_a_large_tree_is_the_same_twenty_times(kernel):
+@pytest.mark.sweep
+def test_a_large_tree_is_the_same_every_time(kernel):
+    times = 20 if IS_WHOLE else 2
     kernel.open(model_notebook("hw5"))
     shown = kernel.run(
         "T = [(value, suit) for value in (1, 2, 3) for suit in ('spades', 'hearts', 'clubs', 'diamonds')]\n"
         "def tree():\n    return RecursionTree(getMove, 1, 2, [[], [(7, 'clubs')]], T, {})._state\n"
         "first = tree()\n"
-        "print(sum(tree() == first for _ in range(20)), len(first['nodes']), first['findings'][0])"
+        f"print(sum(tree() == first for _ in range({times})), len(first['nodes']), first['findings'][0])"
     )
-    assert shown.startswith("20 1000 helper found every legal capture")
+    assert shown.startswith(f"{times} 1000 helper found every legal capture")
 
 
 def test_a_tournament_is_plotted(kernel):

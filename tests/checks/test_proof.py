@@ -19,11 +19,14 @@ from rubastaff.proof.findings import proof_from
 from rubastaff.proof.samples import model_answers, notebook_with
 from rubastaff.proof.trials import Bench, all_mutants, verdicts_on
 from support import CHECKS, EXERCISES, HOMEWORKS, OUTLINES, ROOT, as_bytes, graded, points
+from sweeps import IS_WHOLE, swept
+
+EVERY = 25  # of the mutants; `ruba prove` tries them all
 
 
 @pytest.fixture(scope="module")
 def verdicts(tmp_path_factory):
-    return verdicts_on(nearest_course(tmp_path_factory.mktemp("no course")), HOMEWORKS)
+    return verdicts_on(nearest_course(tmp_path_factory.mktemp("no course")), HOMEWORKS, EVERY)
 
 
 def test_every_sample_keeps_its_score_and_diagnosis(verdicts):
@@ -37,7 +40,7 @@ def test_every_sample_keeps_its_score_and_diagnosis(verdicts):
 
 def test_the_whole_proof_holds(verdicts):
     proof = proof_from(verdicts)
-    assert not proof.faults and len(verdicts.kits) >= 667 and not verdicts.own
+    assert not proof.faults and len(verdicts.kits) >= 667 / EVERY and not verdicts.own
     figures = proof.figures[-2]
     passed, right, wrong, caught, public, rightly, wrongly = map(int, re.findall(r"\d+", figures))
     assert passed == right >= 170 and public == caught == wrong >= 240
@@ -61,11 +64,12 @@ JUNK = [
 ]
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(("homework", "name"), EXERCISES)
 def test_junk_is_explained_and_earns_only_the_def_line(homework, name):
     exercise = HOMEWORKS[homework][name]
     spoil = "[x.append(junk) for x in list(locals().values()) if type(x) is list and x is not junk]"
-    for junk, more in product(JUNK, ("pass", spoil, "print(junk is 1)")):
+    for junk, more in swept(product(JUNK, ("pass", spoil, "print(junk is 1)")), every=4):
         body = f"junk = {junk}; {more}; return junk"
         source = f"def {exercise.name}{exercise.signature}: {body}"
         if exercise.inside:
@@ -85,16 +89,22 @@ def results_on(homework, exercise, source, part):
     ).results
 
 
+def others_that_pass(homework, name):
+    key, survivors = f"{homework} {name}", surviving_mutants()
+    bench = Bench(read_source(nearest_course(ROOT), homework), packaged_plans()[homework], "")
+    right = [s.source for s in samples() if s.right and f"{s.homework} {s.exercise}" == key]
+    return right + [m.source for m in all_mutants(bench) if m.exercise == name and (key, m.change) in survivors]
+
+
+@pytest.mark.sweep
 @pytest.mark.parametrize(("homework", "name"), EXERCISES)
 def test_what_passes_in_public_agrees_with_the_reference_on_the_whole_domain(homework, name):
     """A difference found here needs a public case of its kind."""
     exercise = HOMEWORKS[homework][name]
-    key, survivors = f"{homework} {exercise.name}", surviving_mutants()
-    bench = Bench(read_source(nearest_course(ROOT), homework), packaged_plans()[homework], "")
-    others = [s.source for s in samples() if s.right and f"{s.homework} {s.exercise}" == key]
-    others += [m.source for m in all_mutants(bench) if m.exercise == exercise.name and (key, m.change) in survivors]
+    model = model_answers(homework)[exercise.entry]
+    trials = [(model, 1000), *product(others_that_pass(homework, name), [60])] if IS_WHOLE else [(model, 100)]
     scale = 0.05 if exercise.name == "play" else 1  # a game is some 40 moves
-    for n, (source, count) in enumerate([(model_answers(homework)[exercise.entry], 1000), *product(others, [60])]):
+    for n, (source, count) in enumerate(trials):
         cases = drawn_cases(OUTLINES[homework].module, exercise, int(count * scale), f"more {n}")
         [result] = results_on(homework, exercise, source, Part("more", "", lambda passed, cases=cases: cases))
         assert result.failure is None, source

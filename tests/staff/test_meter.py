@@ -14,6 +14,7 @@ from rubastaff.proof.corpus import samples
 from rubastaff.proof.samples import edited, script_with
 from rubastaff.workers import client, metering
 from support import CHECKS, OUTLINES
+from sweeps import swept
 
 
 @pytest.fixture(scope="module")
@@ -33,7 +34,8 @@ def both_ways(workers, homework, entry, source):
     return quick
 
 
-@pytest.mark.parametrize("sample", Random(1).sample(samples(), 24), ids=lambda sample: sample.name)
+@pytest.mark.sweep
+@pytest.mark.parametrize("sample", swept(Random(1).sample(samples(), 24), every=4), ids=lambda sample: sample.name)
 def test_a_sample_gets_the_same_report(workers, sample):
     entry = OUTLINES[sample.homework].entries[sample.exercise]
     report = both_ways(workers, sample.homework, entry, sample.source)

@@ -12,12 +12,12 @@ from plain_runs import plain_answer
 from rubastaff.course.plans import nearest_course
 from rubastaff.marking.bench import Bench
 from rubastaff.marking.whole_class import scheme_of
-from rubastaff.proof.corpus import samples
 from rubastaff.proof.samples import edited, model_answers, notebook_with
 from rubastaff.quiz.printing import python_of
 from rubastaff.quiz.sheets import Order, composing
 from rubastaff.workers.client import Workers
 from support import autograde, blank, hand_in, read_csv, run
+from sweeps import IS_WHOLE, swept, swept_samples
 
 
 @pytest.fixture(scope="module")
@@ -41,19 +41,21 @@ def confirmed(tmp_path_factory):
         yield sheet_for
 
 
+@pytest.mark.sweep
 def test_every_samples_answers_are_confirmed_by_a_plain_run(confirmed):
-    kinds = Counter()
-    for each in samples():
+    kinds, samples = Counter(), swept_samples(every=15)
+    for each in samples:
         needed = model_answers("hw4")["displayCard"] * (
             each.exercise == "showTable" and "def displayCard" not in each.source
         )
         sheet = confirmed(each.homework, f"{each.source}\n{needed}", [each.exercise] * (not each.right))
         kinds.update(question.kind for case in sheet.cases for question in case.questions)
-    assert len(kinds) == 10 and kinds.total() > 900
+    assert len(kinds) >= (10 if IS_WHOLE else 9) and kinds.total() > 2.1 * len(samples)
 
 
+@pytest.mark.sweep
 def test_whole_hand_ins_get_three_to_five_questions(confirmed):
-    wholes = [("hw5", source) for source in whole_answers("independent-[12]").values()]
+    wholes = [("hw5", source) for source in swept(whole_answers("independent-[12]").values(), every=8)]
     wholes += [(homework, "\n\n".join(model_answers(homework).values())) for homework in ("hw3", "hw4", "hw5")]
     assert {confirmed(*whole).size for whole in wholes} <= {3, 4, 5}
 

@@ -13,9 +13,9 @@ from rubaengine.calls.plain import plain
 from rubaengine.judging import shown
 from rubamazzetto import StepThrough
 from rubamazzetto.step_through import MOST_TEXT
-from rubastaff.proof.corpus import samples
 from rubastaff.proof.samples import edited
 from support import EXERCISES, HOMEWORKS
+from sweeps import IS_WHOLE, swept_samples
 
 
 def values_at(motion, step):
@@ -35,6 +35,7 @@ def plainly(sample, entry, args, replies, monkeypatch):
         return args, error
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(("homework", "name"), EXERCISES)
 def test_the_last_step_of_every_sample_agrees_with_a_plain_call(homework, name, monkeypatch, capsys):
     exercise, compared = HOMEWORKS[homework][name], 0
@@ -44,7 +45,7 @@ def test_the_last_step_of_every_sample_agrees_with_a_plain_call(homework, name, 
     replies = ["0", ""] * 40 if name == "play" else call.replies
     monkeypatch.setattr(time, "sleep", lambda seconds: None)
     monkeypatch.setattr("os.system", lambda command: 0)
-    own = [sample for sample in samples() if (sample.homework, sample.exercise) == (homework, name)]
+    own = [sample for sample in swept_samples(every=15) if (sample.homework, sample.exercise) == (homework, name)]
     for sample in own:
         namespace = namespace_with(homework, sample.source)
         motion = StepThrough(namespace[exercise.entry], *call.args.values(), typed=replies, seed=5)
@@ -58,7 +59,7 @@ def test_the_last_step_of_every_sample_agrees_with_a_plain_call(homework, name, 
             )
         assert ("has finished" in says) == (error is None), sample.name
         compared += 1
-    assert compared >= 0.8 * len(own)
+    assert compared >= (0.8 if IS_WHOLE else 0.5) * len(own)
 
 
 def defined(source):

@@ -137,12 +137,13 @@ def all_mutants(bench: Bench) -> Iterator[Mutant]:
             yield from mutants_of(bench.plan.outline, cell, text, bench.source.solution)
 
 
-def verdicts_on(course: Course, homeworks: Collection[str]) -> Verdicts:
+def verdicts_on(course: Course, homeworks: Collection[str], every: int = 1) -> Verdicts:
+    """On all samples, and on one in `every` of the mutants of the kit's own answers."""
     seed = course.settings().seed
     benches = {name: Bench(read_source(course, name), plan_of(course, name, True), seed) for name in homeworks}
     for bench in benches.values():
         try_model_answers(course, bench.source, "so there is nothing to prove yet")
-    kits = [mutant for bench in benches.values() if bench.is_the_kits for mutant in all_mutants(bench)]
+    kits = [mutant for bench in benches.values() if bench.is_the_kits for mutant in all_mutants(bench)][::every]
     own = [mutant for bench in benches.values() if not bench.is_the_kits for mutant in all_mutants(bench)]
     corpus = [s for s in samples() if s.homework in benches and benches[s.homework].is_as_in_the_kit(s.exercise)]
     with ProcessPoolExecutor(core_count(), get_context("spawn"), _set_up, (benches,)) as pool:
