@@ -80,7 +80,7 @@ RETURNED = {
 SAVES = [
     lambda rows: exact_csv(rows, quoted=True).encode("utf-8-sig"),
     lambda rows: exact_csv(rows, "\t", quoted=True).encode("utf-16"),
-    lambda rows: exact_csv([*rows, [""] * len(rows[0])], ";").encode("cp1252"),
+    lambda rows: exact_csv([*rows, [""] * len(rows[0])], ";").encode("utf-8"),
     lambda rows: exact_csv(rows).replace("\r\n", "\n").encode(),
 ]
 

@@ -45,7 +45,6 @@ def saved(tmp_path):
         ROSTER,
         ROSTER.replace("\n", "\r\n").encode("utf-8-sig"),
         ROSTER.replace("\n", "\r").encode("cp1252"),
-        ROSTER.encode("mac_roman"),
         EUROPEAN.replace(";", "\t").encode("utf-16"),
         "sep=;\n" + EUROPEAN,
         "Grades, spring term\n\n"
@@ -207,21 +206,25 @@ def test_days_late_are_real_days_even_when_the_clocks_change(saved, when, share)
 
 
 @pytest.mark.parametrize(
-    ("encoding", "names"),
+    ("encoding", "name"),
     [
-        ("cp1252", ["Díaz, Zoë", "Núñez, José", "Søren, Åse"]),
-        ("mac_roman", ["Díaz, Zoë", "Núñez, José"]),
-        ("mac_roman", ["Lefèvre, Éloïse"]),
-        ("cp1250", ["Dvořák, Jiří"]),
-        ("cp1250", ["Wałęsa, Łukasz", "Nováková, Růžena"]),
-        ("cp1251", ["Иванов, Иван"]),
+        ("cp1250", "Kovač"),
+        ("cp1251", "Яд"),
+        ("cp1252", "Lefèvre"),
+        ("cp1253", "Νίκος"),
+        ("cp1254", "Yılmaz"),
+        ("cp1257", "Bērziņš"),
+        ("gbk", "王芳"),
+        ("shift_jis", "山田"),
+        ("cp850", "Müller"),
+        ("mac_roman", "Díaz"),
     ],
 )
-def test_names_in_an_older_encoding_are_read_and_shown(saved, encoding, names):
-    text = "Student,ID\n" + "".join(f'"{name}",{n}\n' for n, name in enumerate(names, 1))
-    roster = read_roster(saved(text.encode(encoding)), NOBODY)
-    assert [f"{person.last_name}, {person.first_name}" for person in roster.people] == names
-    assert names[0].split(",")[0] in roster.sheet.remarks[0] and "CSV UTF-8" in roster.sheet.remarks[0]
+def test_a_name_in_an_older_encoding_is_refused_and_reads_once_it_is_saved_as_told(saved, encoding, name):
+    text = f'Student,ID\n"Doe, Jane",1\n"{name}, Al",2\n'
+    with pytest.raises(Refusal, match=r"file.csv .* line 3 .*CSV UTF-8"):
+        read_roster(saved(text.encode(encoding)), NOBODY)
+    assert read_roster(saved(text.encode("utf-8-sig")), NOBODY).people[1].last_name == name
 
 
 WORKSHEET = """Identifier,"Full name","Email address",Grade,"Feedback comments"

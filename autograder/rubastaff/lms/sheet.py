@@ -8,13 +8,13 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from rubaengine.reader.text import GUESSED, decoded, unix_lines
+from rubaengine.reader.text import GUESSED, decoded
 from rubaengine.refusal import Refusal
-
-from .code_pages import CODE_PAGES, likeliest_code_page, unusual_words
 
 MOST_BYTES = 20 * 10**6
 SEPARATORS = ",;\t|"
+SAVE_AS_UTF8 = "open it in the spreadsheet that saved it, and choose Save As, with the type CSV UTF-8"
+SAME_EVERYWHERE = frozenset("ÄÉÓÖÜßäéóöü".encode("cp1252"))  # in Western, Central European, Turkish and Baltic Windows
 
 
 class Sheet(NamedTuple):
@@ -63,20 +63,21 @@ def _quotes_close(text: str, separator: str) -> bool:
     return True
 
 
-def _text(path: Path, data: bytes) -> tuple[str, list[str]]:
-    text, encoding = decoded(data)
-    if encoding != GUESSED:
-        return text, []
-    code_page = likeliest_code_page(data)
-    # A UTF-8 file with a stray byte has letters that no single code page would give.
-    text = (
-        text
-        if code_page == "cp1252" or not data.decode("utf-8", "ignore").isascii()
-        else data.decode(code_page, "replace")
-    )
-    names = ", ".join(list(dict.fromkeys(unusual_words(text)))[:4])
-    remark = f"{path} is not UTF-8, and was read as {CODE_PAGES[code_page]}, which gives {names}."
-    return unix_lines(text), [f"{remark} If those are misspelt, save it as CSV UTF-8 and run this again."]
+def _has_one_spelling(word: bytes) -> bool:
+    """With no plain letter beside them, the same bytes may be Greek, Cyrillic or Chinese."""
+    beyond_ascii = [byte for byte in word if byte > 127]
+    return len(beyond_ascii) < len(word) and SAME_EVERYWHERE.issuperset(beyond_ascii)
+
+
+def _remarks_on_encoding(path: Path, data: bytes) -> list[str]:
+    """Nothing in an older file says which code page it is in, and the same byte is č in one and è in another."""
+    for number, line in enumerate(data.splitlines(), 1):
+        for word in re.findall(rb"[A-Za-z\x80-\xff]+", line):
+            if not _has_one_spelling(word):
+                shown = re.sub(rb"[\x80-\xff]", b"?", word[:40]).decode()
+                cause = f"{path} is not saved as UTF-8, so {shown!r} on line {number} could be spelt in several ways"
+                raise Refusal(f"{cause}. Use the file as the LMS gave it, or {SAVE_AS_UTF8}.")
+    return [f"{path} is not UTF-8, but its letters are the same in every Windows code page for Latin names."]
 
 
 def read_sheet(path: Path) -> Sheet:
@@ -85,11 +86,12 @@ def read_sheet(path: Path) -> Sheet:
     if path.stat().st_size > MOST_BYTES:
         raise Refusal(f"{path} is larger than the limit of {MOST_BYTES // 10**6} MB. Is it the right file?")
     data = path.read_bytes()
-    text, remarks = _text(path, data)
+    text, encoding = decoded(data)
     written = text.replace("\ufeff", "").replace("\0", "")
     text = text.replace("\ufeff", "").replace("\xa0", " ")
     if data.startswith((b"PK\3\4", b"\xd0\xcf", b"%PDF", b"\x1f\x8b")) or text.count("\0") > len(text) // 10:
         raise Refusal(f"{path} is not a CSV file. Open it in a spreadsheet, and save it as CSV.")
+    remarks = _remarks_on_encoding(path, data) if encoding == GUESSED else []
     try:
         if declared := re.match(r'"?sep=(.)"?[,;]*\n', text):
             readings = {declared[1]: _rows("\n" + text[declared.end() :], declared[1])}
