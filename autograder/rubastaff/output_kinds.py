@@ -17,6 +17,7 @@ from .course.folder import Course
 from .files import write_whole
 
 RECORD_FILE = ".ruba-outputs.json"
+MOST_BYTES = 500 * 10**6  # no output is larger, so a larger file is not read
 Record = dict[str, list[str]]  # by path: the id of the kind that was last written there, and its digest
 Look = Callable[[bytes], bool]
 _NO_ZIP = (zipfile.BadZipFile, zlib.error, OSError, EOFError, ValueError, RuntimeError)
@@ -103,11 +104,15 @@ def _entry(kind: Kind, content: bytes) -> list[str]:
 
 def is_of_kind(path: Path, kind: Kind, record: Record) -> bool:
     """By its content, so that a course can be moved and an output renamed."""
+    if path.stat().st_size > MOST_BYTES:
+        return False
     content = path.read_bytes()
     return _entry(kind, content) in record.values() or kind.looks_like(content)
 
 
 def private_kind_of(path: Path, record: Record) -> Kind | None:
+    if not (os.path.isfile(path) and os.access(path, os.R_OK)) or path.stat().st_size > MOST_BYTES:
+        return None
     content = path.read_bytes()
     digest = hashlib.sha256(content).hexdigest()
     return next((kind for kind in PRIVATE if [kind.id, digest] in record.values() or kind.looks_like(content)), None)

@@ -10,14 +10,13 @@ from rubaengine.refusal import Refusal
 
 from .course.folder import CONFIG_FILE, Course
 from .course.lock import LOCK_FILE
-from .course.privacy import IGNORE_FILE, keep_from_git, making_private
+from .course.privacy import IGNORE_FILE, PUBLIC_MODE, keep_from_git, making_private
 from .course.settings import RUBRIC_FILE, SETTINGS_FILE
 from .handouts.site.folder import site_around
 from .output_kinds import RECORD_FILE, Kind, Record, is_of_kind, private_kind_of, read_record, write_record
 
 COURSE_FILES = (SETTINGS_FILE, RUBRIC_FILE, CONFIG_FILE, "gradebook.db", RECORD_FILE, LOCK_FILE, IGNORE_FILE)
 COURSE_FOLDERS = ("solutions", "assignments", "submitted", "autograded", "checks", "checkpoints")
-MOST_BYTES = 500 * 10**6  # no output is larger, so a larger file is not read
 
 
 class Output(NamedTuple):
@@ -75,8 +74,7 @@ def _refuse_what_is_there(kind: Kind, path: Path, option: str, record: Record) -
     for file in _files_of(kind, path):
         if not file.is_file():
             raise Refusal(f"{file} is {'a folder' if file.is_dir() else 'no ordinary file'}. {remedy}")
-        size = file.stat().st_size
-        if size and (size > MOST_BYTES or not is_of_kind(file, kind, record)):
+        if file.stat().st_size and not is_of_kind(file, kind, record):
             cause = f"{file} is there already, and is not {kind.name} as this command wrote it"
             raise Refusal(f"{cause}, so nothing was written. {remedy}")
 
@@ -119,7 +117,6 @@ def writing(course: Course, *outputs: Output, inputs: Iterable[Path | None] = ()
             _refuse_a_public_place(course, path, option or "--out")
         _refuse_what_is_there(kind, path, option, record)
     before = _versions(wanted)
-    usual_mode = 0o666 & ~_umask()
     try:
         with making_private(course) if any(kind.private for kind, _, _ in wanted) else nullcontext():
             yield
@@ -129,16 +126,10 @@ def writing(course: Course, *outputs: Output, inputs: Iterable[Path | None] = ()
             if kind.private:
                 keep_from_git(course, path, kind.files)
             else:
-                path.chmod(usual_mode)
+                path.chmod(PUBLIC_MODE)
         if written and course.config:
             with making_private(course):
                 write_record(course, record, written)
-
-
-def _umask() -> int:
-    """It can be read only by setting it."""
-    os.umask(mask := os.umask(0o077))
-    return mask
 
 
 def refuse_private_files(course: Course, site: Path, passed_over: Sequence[Path]) -> None:
@@ -155,9 +146,7 @@ def refuse_private_files(course: Course, site: Path, passed_over: Sequence[Path]
 def _private_content(path: Path, record: Record) -> str:
     if path.name == SETTINGS_FILE or path.name.startswith("gradebook.") or path.match("marks-*.json"):
         return "for staff alone"
-    if not path.is_file() or path.stat().st_size > MOST_BYTES:
-        return ""
-    if path.suffix == ".ipynb" and b"BEGIN SOLUTION" in path.read_bytes():
+    if path.suffix == ".ipynb" and path.is_file() and b"BEGIN SOLUTION" in path.read_bytes():
         return "a notebook with model answers"
     kind = private_kind_of(path, record)
     return kind.name if kind else ""

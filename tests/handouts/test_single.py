@@ -127,5 +127,7 @@ def test_it_replaces_no_other_notebook(course):
     source = course / "solutions" / "hw5" / "hw5.ipynb"
     (course / "mine.ipynb").write_bytes(before := source.read_bytes())
     assert "inside solutions" in run("ruba", "handout", "hw5", "--single", cwd=source.parent, ok=False).text
-    assert "did not make it" in run("ruba", "handout", "hw5", "--single", "--out=mine.ipynb", cwd=course, ok=False).text
+    assert (
+        "is there already" in run("ruba", "handout", "hw5", "--single", "--out=mine.ipynb", cwd=course, ok=False).text
+    )
     assert source.read_bytes() == (course / "mine.ipynb").read_bytes() == before

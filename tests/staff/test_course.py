@@ -95,8 +95,8 @@ def test_bad_arguments_get_a_message(tmp_path):
 
 
 @pytest.mark.parametrize("homework", HOMEWORKS)
-def test_a_handout_holds_no_answers(homework, tmp_path):
-    run("ruba", "handout", homework, "--out", "out.zip", cwd=tmp_path)
+def test_a_handout_holds_no_answers(course, homework, tmp_path):
+    run("ruba", "handout", homework, "--out", tmp_path / "out.zip", cwd=course)
     with zipfile.ZipFile(tmp_path / "out.zip") as archive:
         files = {name.removeprefix(f"{homework}/"): archive.read(name).decode() for name in archive.namelist()}
         archive.extractall(tmp_path)

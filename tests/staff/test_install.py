@@ -36,13 +36,13 @@ def test_a_kit_installed_from_git_grades(tmp_path):
     rows = {row["student_id"]: row for row in read_csv(course / "grades.csv")}
     assert rows["model"]["score"] == "22.0"
     assert "PermissionError" in rows["answers"]["flags"] and "PermissionError" in rows["cases"]["flags"]
-    run(python.with_name("ruba"), "handout", "hw4", cwd=tmp_path)
-    assert "hw4/rubamazzetto/static/table.js" in zipfile.ZipFile(tmp_path / "hw4.zip").namelist()
+    run(python.with_name("ruba"), "handout", "hw4", cwd=course)
+    assert "hw4/rubamazzetto/static/table.js" in zipfile.ZipFile(course / "hw4.zip").namelist()
 
 
-def test_a_handout_installs_in_a_clean_environment_and_runs(tmp_path):
-    run("ruba", "handout", "hw5", cwd=tmp_path)
-    zipfile.ZipFile(tmp_path / "hw5.zip").extractall(tmp_path)
+def test_a_handout_installs_in_a_clean_environment_and_runs(course, tmp_path):
+    run("ruba", "handout", "hw5", cwd=course)
+    zipfile.ZipFile(course / "hw5.zip").extractall(tmp_path)
     folder = tmp_path / "hw5"
     venv.create(folder / ".venv", with_pip=True, symlinks=True)
     python, path = folder / ".venv" / "bin" / "python", f"{folder / '.venv' / 'bin'}:/usr/bin:/bin"

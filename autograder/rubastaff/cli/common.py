@@ -39,9 +39,11 @@ def locked_folder() -> Iterator["Course"]:
     """The course in the current folder, locked against other runs."""
     from ..course.folder import course_at
     from ..course.lock import only_writer
+    from ..course.privacy import making_private
 
     course = course_at(Path.cwd())
-    with in_words(course), only_writer(course):
+    course.settings()  # a fault in them is told before anything is done
+    with in_words(course), only_writer(course), making_private(course):
         yield course
 
 

@@ -13,11 +13,21 @@ if TYPE_CHECKING:
     from ..course.folder import Course
 
 
-def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="The course folder to make.")]) -> None:
+EarlyOption = Annotated[
+    bool, typer.Option("--early", help="Even though its given code answers a homework that can still be handed in.")
+]
+
+
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The course folder to make.")],
+    new_settings: Annotated[
+        bool, typer.Option("--new-settings", help="If the course has lost ruba.toml: a new seed, and no due dates.")
+    ] = False,
+) -> None:
     """Make a course folder that is ready for nbgrader. Nothing that exists is overwritten."""
     from ..course.setup import init_course
 
-    made = init_course(folder)
+    made = init_course(folder, new_settings)
     print("\n".join(f"Added {name}" for name in made) or "Nothing was missing, so nothing was changed.")
     print("Put hand-ins in its submitted/STUDENT/hw5/, or use `ruba collect`. Then run `nbgrader autograde hw5` there.")
 
@@ -29,16 +39,20 @@ def new(
     """Add an exercise: its cells in the notebook, and one file of inputs. Both hold an example that works."""
     from ..course.adding import add_exercise
     from ..course.folder import course_at
+    from ..course.lock import only_writer
 
-    say(*add_exercise(course_at(Path.cwd()), homework, exercise))
+    with only_writer(course := course_at(Path.cwd())):
+        say(*add_exercise(course, homework, exercise))
 
 
 def update(yes: YesOption = False) -> None:
     """Offer this course the kit's newer notebooks. One that you have edited is never replaced."""
     from ..course.folder import course_at
+    from ..course.lock import only_writer
     from ..course.updating import update
 
-    update(course_at(Path.cwd()), partial(agreed, yes), say)
+    with only_writer(course := course_at(Path.cwd())):
+        update(course, partial(agreed, yes), say)
 
 
 def prove(
@@ -61,13 +75,13 @@ def prove(
         raise Refusal(f"The proof fails on the {len(proof.faults)} listed above.")
 
 
-def _course_to_hand_out(homeworks: list[str]) -> "Course":
-    from ..course.folder import unconfigured
-    from ..course.plans import nearest_course
+def _course_to_hand_out() -> "Course":
+    from ..course.folder import course_around
 
-    course, here = nearest_course(Path.cwd()), unconfigured(Path.cwd(), Path("solutions"))
-    is_here = any(here.notebook("source", homework.lower()).is_file() for homework in homeworks)
-    return here if is_here and not course.config else course
+    if course := course_around(Path.cwd()):
+        return course
+    cause = f"{Path.cwd()} is in no course folder, so students would get none of your edits, dates or rules"
+    raise Refusal(f"{cause}. Go to your course's folder, or make one with `ruba init DIR`.")
 
 
 def handout(
@@ -78,15 +92,16 @@ def handout(
     single: Annotated[
         bool, typer.Option("--single", help="Write one notebook that needs no other file: for Colab, VS Code or a hub.")
     ] = False,
+    early: EarlyOption = False,
 ) -> None:
     """Zip what students get for one homework, if its model answers earn full marks. It holds none of those."""
     from ..course.plans import homework_named
     from ..handouts.one_file import hand_out
 
-    course = _course_to_hand_out([homework])
+    course = _course_to_hand_out()
     with in_words(course):
         homework = homework_named(course, homework)
-        say(*hand_out(course, homework, out or Path(f"{homework}.{'ipynb' if single else 'zip'}"), single))
+        say(*hand_out(course, homework, out or Path(f"{homework}.{'ipynb' if single else 'zip'}"), single, early))
 
 
 def site(
@@ -95,6 +110,7 @@ def site(
     ] = None,
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to put on a web host.")] = Path("site"),
     serve: Annotated[bool, typer.Option("--serve", help="Then preview it. With no homework, only preview.")] = False,
+    early: EarlyOption = False,
 ) -> None:
     """Build a static site on which students do the homeworks in their browser, with nothing to install."""
     from ..course.plans import homework_named
@@ -105,10 +121,10 @@ def site(
     if homeworks:
         from ..handouts.site.build import build_site
 
-        course = _course_to_hand_out(homeworks)
+        course = _course_to_hand_out()
         with in_words(course):
             names = list(dict.fromkeys(homework_named(course, homework) for homework in homeworks))
-            build_site(course, names, out, say)
+            build_site(course, names, out, say, early)
     if serve:
         preview(out, say)
 

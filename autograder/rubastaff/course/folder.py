@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from rubaengine.refusal import Refusal
 
 from ..files import on_disk
-from .settings import SETTINGS_FILE, Settings, read_settings
+from .settings import RUBRIC_FILE, SETTINGS_FILE, Settings, has_settings, lost_settings, read_settings
 
 CONFIG_FILE = "nbgrader_config.py"
 OUR_OWN = "RubaCommand"  # a section of the config, while the kit itself is reading it
@@ -59,10 +59,17 @@ class Course(NamedTuple):
         return sorted(path.name for path in folder.glob("[!.]*") if path.is_dir())
 
     def settings(self) -> Settings:
+        if self.config and not has_settings(self.root) and not is_bare_checkout(self.root):
+            raise lost_settings(self.root)
         return read_settings(self.root, self.assignments())
 
     def shown(self, path: Path) -> str:
         return str(path.relative_to(self.root) if path.is_relative_to(self.root) else path)
+
+
+def is_bare_checkout(root: Path) -> bool:
+    """The kit's own folder, which has a config from the start, but no settings until `ruba init` is run in it."""
+    return (root / "autograder" / "rubastaff").is_dir() and not (root / RUBRIC_FILE).exists()
 
 
 def unconfigured(root: Path, sources: Path) -> Course:
@@ -95,8 +102,10 @@ def course_around(place: Path) -> Course | None:
     """The nearest course folder that holds this place. What a student has handed in is never taken for one."""
 
     def is_root(folder: Path) -> bool:
-        has = [os.path.exists(folder / name) for name in (SETTINGS_FILE, CONFIG_FILE, "solutions")]
-        return has[0] or all(has[1:])
+        def has(*names: str) -> bool:
+            return any(os.path.exists(folder / name) for name in names)
+
+        return has(SETTINGS_FILE) or (has(CONFIG_FILE) and has("solutions", RUBRIC_FILE))
 
     def at(root: Path) -> Course:
         return course_at(root) if (root / CONFIG_FILE).is_file() else unconfigured(root, root / "solutions")

@@ -1,12 +1,13 @@
 """One writer at a time in a course folder."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from logging import Logger
 
 from filelock import FileLock, Timeout
 
 from .folder import Course
+from .privacy import keep_private
 
 LOCK_FILE = ".ruba.lock"
 
@@ -29,7 +30,10 @@ def writer_if_free(course: Course) -> Iterator[bool]:
 
 @contextmanager
 def only_writer(course: Course, log: Logger | None = None) -> Iterator[None]:
-    """The system drops this lock when its holder dies, so a killed run leaves nothing to clean up."""
+    """The system drops this lock when its holder dies, so a killed run leaves nothing to clean up.
+
+    Every command that writes comes through here, so this is also where what it wrote is made private.
+    """
     lock = _lock(course)
     try:
         lock.acquire(timeout=0)
@@ -37,6 +41,9 @@ def only_writer(course: Course, log: Logger | None = None) -> Iterator[None]:
         (log.info if log else print)("Another run is working in this course. Waiting for it to finish.")
         lock.acquire()
     try:
+        keep_private(course)
         yield
     finally:
+        with suppress(OSError):  # or a full disk would hide what went wrong, and keep the lock
+            keep_private(course)
         lock.release()

@@ -48,8 +48,9 @@ def _is_ours(course: Course, name: str, listed: frozenset[str]) -> bool:
 
 def own_homeworks(course: Course) -> list[str]:
     """Those that the kit grades. The rest are left to stock nbgrader."""
-    listed = frozenset[str]()
-    with suppress(Refusal):  # whatever needs the settings will say what is wrong with them
+    # If the settings cannot be read, any might be listed there. Whatever needs them will say what is wrong.
+    listed = frozenset(course.assignments())
+    with suppress(Refusal):
         listed = course.settings().listed
     return [name for name in sorted({*IN_PAIRS, *course.assignments()}) if _is_ours(course, name, listed)]
 

@@ -1,16 +1,33 @@
 """Keeps a course's secrets and its students' work from the machine's other users, and out of git."""
 
+import glob
 import os
 import re
 import stat
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from fnmatch import fnmatchcase
 from pathlib import Path
 
-from .folder import Course
+from ..output_kinds import RECORD_FILE, private_kind_of, read_record, write_record
+from .folder import CONFIG_FILE, Course
+from .settings import SETTINGS_FILE
 
 IGNORE_FILE = ".gitignore"
 HEADING = "# Added by ruba: students' work, their grades and the course's seed stay out of git."
+# At the top of a course folder. Each is a pattern both for git and for Python.
+SECRETS = (f"{SETTINGS_FILE}*", "gradebook.db*", RECORD_FILE, "checkpoints", "marks-*.json", "*.csv", "*.xls", "*.xlsx")
+ANSWERS = ("checks", "updates")  # the course's own work, which git may have but students may not
+NOT_FOR_GIT = (".ruba.lock", "*.zip", "report-*.html", "similar-*", "packets", "quiz-*")
+
+
+def _read_umask() -> int:
+    """It can be read only by setting it."""
+    os.umask(mask := os.umask(0o077))
+    return mask
+
+
+PUBLIC_MODE = 0o666 & ~_read_umask()  # of a file for students, even if it is written among private ones
 
 
 def _others(course: Course) -> int:
@@ -28,12 +45,16 @@ def making_private(course: Course) -> Iterator[None]:
         os.umask(before)
 
 
-def make_private(course: Course, paths: Iterable[Path]) -> None:
+def _make_private(course: Course, paths: Iterable[Path]) -> None:
     for path in paths:
         # One that a colleague owns is mended by their next command.
         with suppress(OSError):
             if (mode := stat.S_IMODE(path.stat().st_mode)) & _others(course):
                 path.chmod(mode & ~_others(course))
+
+
+def _folders(course: Course, *steps: str) -> list[Path]:
+    return [course.root / course.options[f"{step}_directory"] for step in steps]
 
 
 def _ignore(top: Path, patterns: Iterable[str]) -> None:
@@ -55,8 +76,47 @@ def _pattern(top: Path, path: Path) -> str:
 def keep_from_git(course: Course, path: Path, inside: Iterable[str] = ()) -> None:
     """A file or a folder, or only what fits these patterns `inside` it. The course may get its repository later."""
     path, root = path.resolve(), course.root.resolve()
-    repository = next((folder for folder in path.parents if (folder / ".git").exists()), None)
-    in_the_course = path.is_relative_to(root) and not (repository and repository.is_relative_to(root))
-    if top := root if in_the_course or path == root else repository:
-        place = _pattern(top, path)
-        _ignore(top, [f"{place}/{pattern}" for pattern in inside] or filter(None, [place]))
+    tops = (folder for folder in (path, *path.parents) if folder == root or os.path.exists(folder / ".git"))
+    if (top := next(tops, None)) is None:
+        return
+    first = "".join(path.relative_to(top).parts[:1])
+    if top == root and (usual := [each for each in (*SECRETS, *NOT_FOR_GIT) if fnmatchcase(first, each)]):
+        _ignore(top, [f"/{usual[0]}"])
+    elif patterns := [f"{_pattern(top, path)}/{each}" for each in inside]:
+        _ignore(top, patterns)
+    elif path != top:
+        _ignore(top, [_pattern(top, path)])
+
+
+def hide(course: Course, *paths: Path) -> None:
+    """For students' data that came from elsewhere, such as a download. Outside the course it is left as it is."""
+    for path in paths:
+        if path.exists() and course.root.resolve() in path.resolve().parents:
+            _make_private(course, [path])
+            keep_from_git(course, path)
+
+
+def _hide_earlier_outputs(course: Course) -> None:
+    """Those of a release that kept no record of them, under whatever name."""
+    record, own = read_record(course), _folders(course, "source", "release", "submitted", "autograded", "feedback")
+    for pattern in ("[!.]*", "[!.]*/*", "[!.]*/sheets/*"):
+        for path in course.root.glob(pattern):
+            is_another_course = path.parent != course.root and os.path.exists(path.parent / CONFIG_FILE)
+            if path.parent not in own and not is_another_course and private_kind_of(path, record):
+                hide(course, path)
+    write_record(course, record)
+
+
+def keep_private(course: Course) -> None:
+    """Mends what nbgrader, an editor or an earlier release has left open. What is for students stays as it is."""
+    students_work = _folders(course, "submitted", "autograded", "feedback")
+    _ignore(course.root, [f"/{pattern}" for pattern in (*SECRETS, *NOT_FOR_GIT)])
+    for folder in students_work:
+        keep_from_git(course, folder)
+    if not (course.root / RECORD_FILE).exists():
+        _hide_earlier_outputs(course)
+    named = [path for pattern in (*SECRETS, *ANSWERS) for path in course.root.glob(pattern)]
+    _make_private(course, [*named, *students_work, *_folders(course, "source")])
+    if (database := course.db_url.removeprefix("sqlite:///")) != course.db_url:
+        for path in Path(database).parent.glob(f"{glob.escape(Path(database).name)}*"):  # with its backups
+            hide(course, path)

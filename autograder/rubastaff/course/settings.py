@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from datetime import date, datetime, time, tzinfo
 from difflib import get_close_matches
+from itertools import combinations
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 from zoneinfo import ZoneInfo
@@ -64,6 +65,9 @@ class _Reader:
             self.refuse(key, value, f"a table, starting with the line [{key}]")
         spelt = {_key(name): name for name in known}
         values = {spelt.get(_key(name), _key(name)): item for name, item in value.items()}
+        for first, second in combinations(value, 2):
+            if _key(first) == _key(second):
+                raise Refusal(f"{self.path} has both {first} and {second}, which are one name. Join them into one.")
         for name in values.keys() - known:
             meant = get_close_matches(name, known, 1) or known
             place = f"under [{key}]" if key else "at the top"
@@ -111,6 +115,9 @@ class _Reader:
         for name, item in value.items():
             if _key(name) in TOP and isinstance(item, str) and not item[:1].isdigit():
                 raise Refusal(f"{self.path}: {name} stands under [{key}]. Move it to the top, above every table.")
+            if _key(name) in Homework._fields and _key(name) not in TOP:
+                table = key.rpartition(".")[0]
+                raise Refusal(f"{self.path}: {name} stands under [{key}]. Move it to just below the line [{table}].")
             if isinstance(item, dict):  # TOML reads the login jane.doe as a table inside a table
                 yield from self.moments(key, item, f"{prefix}{name}.")
             else:
@@ -169,6 +176,22 @@ def read_toml(path: Path) -> dict[str, Any]:
         return tomllib.loads(_as_typed(text))
     except tomllib.TOMLDecodeError as error:
         raise Refusal(f"{path} cannot be read: {error}. Mend that line; text needs quotes round it.") from None
+
+
+def lost_settings(root: Path) -> Refusal:
+    """Going on would drop every deadline, and draw the hidden cases anew."""
+    path = root / SETTINGS_FILE
+    others = sorted(each.name for each in root.iterdir() if each != path and re.match(r"(?i).*ruba.*toml", each.name))
+    remedy = f"If it is {' or '.join(others)}, give that its name back." if others else "Restore it from a backup."
+    return Refusal(
+        f"{path} is {'empty' if path.is_file() else 'missing'}. It holds the due dates, the late policy and the seed, "
+        f"so nothing was done. {remedy} To start with a new seed and no due dates, run `ruba init . --new-settings`."
+    )
+
+
+def has_settings(root: Path) -> bool:
+    path = root / SETTINGS_FILE
+    return path.is_file() and bool(decoded(path.read_bytes())[0].strip())
 
 
 def read_settings(root: Path, assignments: Collection[str] = ()) -> Settings:

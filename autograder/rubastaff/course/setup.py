@@ -9,22 +9,33 @@ from rubaengine.refusal import Refusal
 from ..files import write_whole
 from ..gradebook.cells import enter, is_entered
 from ..gradebook.connection import open_gradebook
+from ..handouts.site.folder import site_around
 from ..nbgrader_hooks.release import released
-from ..output_kinds import RECORD_FILE, read_record, write_record
 from ..template import filled
 from .assignment import write_assignment
-from .folder import CONFIG_FILE, course_at
+from .folder import CONFIG_FILE, course_at, is_bare_checkout
 from .kit import IN_PAIRS, kit_source
 from .lock import only_writer
 from .plans import plan_of, written_homeworks
-from .settings import RUBRIC_FILE, SETTINGS_FILE
+from .privacy import making_private
+from .settings import RUBRIC_FILE, SETTINGS_FILE, has_settings, lost_settings
 from .source import read_source
 
 
-def init_course(root: Path) -> list[str]:
+def _has_been_a_course(root: Path) -> bool:
+    """A clone of a course's repository has, and lacks the settings. A plain nbgrader course has not."""
+    config = root / CONFIG_FILE
+    return config.is_file() and b"rubastaff" in config.read_bytes() and not is_bare_checkout(root)
+
+
+def init_course(root: Path, new_settings: bool = False) -> list[str]:
     """Add whatever a course folder lacks, and say what that was. Nothing is overwritten."""
     if root.exists() and not root.is_dir():
         raise Refusal(f"{root} is a file. Give the name of a folder.")
+    if site := site_around(root.resolve()):
+        raise Refusal(f"{root} would be published with the site in {site}, answers and all. Choose another folder.")
+    if not has_settings(root) and _has_been_a_course(root) and not new_settings:
+        raise lost_settings(root)
     made = []
 
     def add(path: Path, content: str | bytes) -> None:
@@ -33,11 +44,12 @@ def init_course(root: Path) -> list[str]:
             made.append(os.path.relpath(path, root))
 
     add(root / CONFIG_FILE, filled(CONFIG_FILE))
-    add(root / SETTINGS_FILE, filled(SETTINGS_FILE, seed=secrets.token_hex(12)))
-    add(root / RUBRIC_FILE, filled(RUBRIC_FILE))
     course = course_at(root)
-    if not (course.root / RECORD_FILE).exists():
-        write_record(course, read_record(course))
+    if not has_settings(root):
+        with making_private(course):
+            write_whole(root / SETTINGS_FILE, filled(SETTINGS_FILE, seed=secrets.token_hex(12)))
+        made.append(SETTINGS_FILE)
+    add(root / RUBRIC_FILE, filled(RUBRIC_FILE))
     (course.root / course.options["submitted_directory"]).mkdir(exist_ok=True)
     with only_writer(course), open_gradebook(course) as gradebook:
         for homework in IN_PAIRS:

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from rubaengine.refusal import Refusal
+
 from ..course.folder import Course
 from ..files import write_whole
 from ..output_kinds import HANDOUT, SINGLE
@@ -11,12 +13,14 @@ from .single import single_notebook
 from .zip_file import handout_zip
 
 
-def hand_out(course: Course, homework: str, out: Path, single: bool = False) -> list[str]:
+def hand_out(course: Course, homework: str, out: Path, single: bool = False, early: bool = False) -> list[str]:
     """Returns the lines of a summary."""
+    if out.suffix.lower() == (".zip" if single else ".ipynb"):
+        remedy = "Leave out --single" if single else "Add --single for one notebook"
+        cause = f"{out} would be a {'notebook' if single else 'zip'}, which students could not open under that name"
+        raise Refusal(f"{cause}. {remedy}, or choose another --out.")
     with writing(course, Output(SINGLE if single else HANDOUT, out)):
-        release = checked_release(course, homework)
+        release = checked_release(course, homework, early)
         write_whole(out, single_notebook(release) if single else handout_zip(release))
-    lines = [f"Wrote {out}, from {release.source.label}. The model answers earn full marks."]
-    if out.suffix == (".zip" if single else ".ipynb"):
-        lines.append(f"Warning: {out} is a {'notebook' if single else 'zip, since --single was not given'}.")
-    return [*lines, *record_release(course, release)]
+    wrote = f"Wrote {out}, from {release.source.label}. The model answers earn full marks."
+    return [wrote, *record_release(course, release)]

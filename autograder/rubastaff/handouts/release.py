@@ -8,7 +8,9 @@ from rubacheck.finding import packaged_plans
 from rubacheck.plan import Plan
 
 from ..course.assignment import write_assignment
+from ..course.beside import files_for_students
 from ..course.folder import Course
+from ..course.giveaways import refuse_if_too_early
 from ..course.lock import only_writer
 from ..course.model import try_model_answers
 from ..course.notices import with_notices
@@ -16,7 +18,7 @@ from ..course.plans import plan_of
 from ..course.proofreading import demands, refuse_leaks, warnings
 from ..course.settings import Settings
 from ..course.source import Json, Source, read_source
-from ..files import package_files
+from ..files import package_files, write_whole
 from ..gradebook.cells import keep_in_step
 from ..gradebook.connection import open_gradebook
 from ..nbgrader_hooks.release import released
@@ -28,6 +30,8 @@ class Release(NamedTuple):
     plan: Plan
     notebook: Json  # without answers, and not yet with the course's notices
     settings: Settings
+    files: dict[str, bytes]  # that go beside the notebook, by their paths from it
+    doubts: list[str]
 
     @property
     def name(self) -> str:
@@ -41,12 +45,14 @@ class Release(NamedTuple):
         return with_notices(self.notebook, self.plan.outline, self.settings, opening, ending)
 
 
-def checked_release(course: Course, homework: str) -> Release:
-    source, plan = read_source(course, homework), plan_of(course, homework)
+def checked_release(course: Course, homework: str, early: bool = False) -> Release:
+    """`early` is the instructor's word that it may give away a homework that is still open."""
+    settings, source, plan = course.settings(), read_source(course, homework), plan_of(course, homework)
+    doubts = [] if early else refuse_if_too_early(course, source, "add --early")
     notebook = released(course, source)
     refuse_leaks(source, plan, notebook)
     try_model_answers(course, source, "so nothing was handed out")
-    return Release(source, plan, notebook, course.settings())
+    return Release(source, plan, notebook, settings, files_for_students(course, source, notebook), doubts)
 
 
 def student_packages(releases: Sequence[Release]) -> dict[str, bytes]:
@@ -60,11 +66,15 @@ def student_packages(releases: Sequence[Release]) -> dict[str, bytes]:
 
 def record_release(course: Course, release: Release) -> list[str]:
     """Bring assignments/ and the gradebook into step with what students got. Returns the lines of a summary."""
-    source, plan, notebook, _ = release
-    lines, doubts = list(demands(plan)), list(warnings(source, plan, notebook))
+    source, plan, notebook = release.source, release.plan, release.notebook
+    lines, doubts = list(demands(plan)), [*release.doubts, *warnings(source, plan, notebook)]
+    if release.files:
+        lines.append(f"With {release.name}, students get {', '.join(release.files)}.")
     if course.config:
         with only_writer(course), open_gradebook(course) as gradebook:
             write_assignment(course, plan, notebook)
+            for name, content in release.files.items():
+                write_whole(course.folder("release", release.name) / name, content)
             lines.append(f"{course.shown(course.notebook('release', release.name))} is the same notebook.")
             if not keep_in_step(course, gradebook, source):
                 remedy = f"Run `ruba regrade {release.name}`."

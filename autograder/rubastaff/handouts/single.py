@@ -9,6 +9,7 @@ import zlib
 from rubaengine.calls.blame import KIT
 from rubaengine.reader.packed import BEGIN, END, TITLE
 
+from ..course.beside import self_contained
 from ..course.source import Json, is_answer, is_test, notebook_text
 from ..course.statements import imports_the_kit, nodes_in
 from ..template import filled
@@ -35,7 +36,7 @@ def _only_imports(cell: Json) -> bool:
 
 def single_notebook(release: Release) -> str:
     notebook, block = release.for_students(OPENING, ENDING), packed_block(student_packages([release]))
-    cells = list(notebook["cells"])
+    cells = self_contained(release.source, notebook["cells"], release.files)
     code = [n for n, cell in enumerate(cells) if cell["cell_type"] == "code"]
     needing = [n for n in code if any(map(imports_the_kit, nodes_in(cells[n]["source"])))]
     place = next(iter(needing or code), len(cells))

@@ -7,6 +7,7 @@ from importlib import metadata
 
 from rubaengine.outline import Outline
 from rubaengine.reader.written import HEADING
+from rubaengine.refusal import Refusal
 
 from ..course.notices import as_list, closing, rules
 from ..course.outlining import IMPORT
@@ -57,4 +58,8 @@ def handout_zip(release: Release) -> bytes:
         "pyproject.toml": filled("pyproject.toml", version=kit.version, dependencies=json.dumps(needs)),
         **student_packages([release]),
     }
+    taken = {path.partition("/")[0].casefold() for path in files}
+    if clash := next((path for path in release.files if path.partition("/")[0].casefold() in taken), None):
+        raise Refusal(f"{release.source.label} needs {clash}, but the zip has its own of that name. Rename yours.")
+    files |= release.files
     return zipped({f"{name}/{path}": content for path, content in files.items()})

@@ -8,12 +8,18 @@ from urllib.parse import unquote
 import nbformat
 from nbformat import NotebookNode
 from nbgrader import preprocessors as steps
+from nbgrader.exchange import ExchangeError, default
 from nbgrader.nbgraderformat import ValidationError
 from rubaengine.refusal import Refusal
+from traitlets import Bool
 from traitlets.config import Config
 
+from ..course.beside import refuse_broken_links
 from ..course.folder import Course
-from ..course.source import Json, Source
+from ..course.giveaways import refuse_if_too_early
+from ..course.plans import written_homeworks
+from ..course.source import Json, Source, read_source
+from .adapting import course_of, in_words
 
 _QUIET = logging.Logger("ruba", logging.CRITICAL)  # or each step lists every cell in the log of whoever is running
 
@@ -26,6 +32,23 @@ class ClearPictures(steps.NbGraderPreprocessor):  # type: ignore[misc]
         if shown := {name: data for name, data in pasted.items() if f"attachment:{name}" in unquote(cell.source)}:
             cell["attachments"] = shown
         return cell, resources
+
+
+class ExchangeReleaseAssignment(default.ExchangeReleaseAssignment):  # type: ignore[misc]
+    """The step at which an assignment reaches students. Generating it only fills the course's own folder."""
+
+    early = Bool(False, help="Even though its given code answers a homework that is still open.").tag(config=True)
+
+    def copy_files(self) -> None:
+        course, homework = course_of(self.coursedir), self.coursedir.assignment_id
+        if homework in written_homeworks(course):
+            with in_words(course, self.log, ExchangeError):
+                source = read_source(course, homework)
+                refuse_broken_links(course, source, released(course, source))
+                to_insist = f"run `nbgrader release_assignment {homework} --ExchangeReleaseAssignment.early=True`"
+                for warning in () if self.early else refuse_if_too_early(course, source, to_insist):
+                    self.log.warning("%s", warning)
+        super().copy_files()
 
 
 def released(course: Course, source: Source, enter: bool = False) -> Json:

@@ -48,13 +48,12 @@ def _extension_files() -> dict[str, bytes]:
 
 
 def build_app(
-    scratch: Path, parts: Parts, notebooks: Mapping[str, str], modules: Mapping[str, str], students: dict[str, bytes]
+    scratch: Path, parts: Parts, files: Mapping[str, bytes], modules: Mapping[str, str], students: dict[str, bytes]
 ) -> Path:
-    """`notebooks` and `modules` are by homework. Returns the built folder, which is inside `scratch`."""
+    """`files` are what students see, and `modules` are by homework. Returns the built folder, in `scratch`."""
     runtime, packages = runtime_files(parts, students)
     inputs: dict[str, str | bytes] = {"jupyter-lite.json": json.dumps(_config(packages, modules))}
-    # A folder for each homework, in which a student's copies stand together.
-    inputs |= {f"files/{name}/{name}.ipynb": text for name, text in notebooks.items()}
+    inputs |= {f"files/{name}": content for name, content in files.items()}
     inputs |= {f"own/{name}": content for name, content in _extension_files().items()}
     options = {
         "apps": APPS,
@@ -74,6 +73,8 @@ def build_app(
         said = (done.stdout + done.stderr).decode(errors="replace").strip().rpartition("\n")[2]
         remedy = "Check the free space, and install the kit's site extra again."
         raise Refusal(f"JupyterLite could not build the site, so it was not written. It said: {said}\n{remedy}")
+    for name in (name for name in files if not (scratch / "built" / "files" / name).is_file()):
+        raise Refusal(f"JupyterLite leaves out {name} for its name, so the site was not written. Rename it.")
     for name, content in runtime.items():
         write_whole(scratch / "built" / "static" / "python" / name, content)
     return scratch / "built"

@@ -78,7 +78,9 @@ def _put_in_place(app: Path, page: str, out: Path) -> None:
         write_whole(out / ".nojekyll", "")  # or GitHub Pages leaves out some of the files
 
 
-def build_site(course: Course, homeworks: Sequence[str], out: Path, say: Callable[[str], None]) -> None:
+def build_site(
+    course: Course, homeworks: Sequence[str], out: Path, say: Callable[[str], None], early: bool = False
+) -> None:
     if not find_spec("jupyterlite_core"):
         raise Refusal("`ruba site` needs the kit's site extra. In the kit's folder, run: pip install \".[site]\"")
     refuse_the_courses_own(course, out)
@@ -87,14 +89,16 @@ def build_site(course: Course, homeworks: Sequence[str], out: Path, say: Callabl
     refuse_private_files(course, out, passed_over=(out / ".git", out / APP))
     before, releases = homeworks_on(out) or [], []
     for homework in homeworks:
-        releases.append(checked_release(course, homework))
+        releases.append(checked_release(course, homework, early))
         say(f"{releases[-1].source.label}: the model answers earn full marks.")
     parts = fetch_parts(say)
     say("Building the site...")
-    notebooks = {release.name: site_notebook(release) for release in releases}
+    # A folder for each homework, in which a student's copies stand together.
+    files = {f"{each.name}/{each.name}.ipynb": site_notebook(each).encode() for each in releases}
+    files |= {f"{each.name}/{path}": content for each in releases for path, content in each.files.items()}
     modules = {release.name: release.plan.outline.module for release in releases}
     with tempfile.TemporaryDirectory(prefix="ruba-site-") as scratch:
-        app = build_app(Path(scratch), parts, notebooks, modules, student_packages(releases))
+        app = build_app(Path(scratch), parts, files, modules, student_packages(releases))
         _put_in_place(app, front_page(releases), out.resolve())
     size = sum(path.stat().st_size for path in (out / APP).rglob("*") if path.is_file())
     say(f"Wrote {out}, with {', '.join(homeworks)}: {size / 1e6:.0f} MB. Put all of it on a host that has https.")
