@@ -27,6 +27,7 @@ def collect(
     ] = None,
 ) -> None:
     """Put a download's files into submitted/. Safe to repeat with a newer download."""
+    from ..course.privacy import hide
     from ..lms.collect import collect
     from ..progress.checking import check
     from ..progress.checkpoints import checkpoint_named
@@ -34,6 +35,7 @@ def collect(
     if pairs and checkpoint is not None:
         raise Refusal("Pairs decide grades, which a checkpoint never touches. Give --pairs in a command of its own.")
     with locked_course(homework) as (course, homework):
+        hide(course, *filter(None, (download, roster, pairs)))
         unfinished = None if checkpoint is None else checkpoint_named(course, homework, checkpoint)
         if download or roster or not unfinished:
             say(*collect(course, homework, download, roster, pairs, unfinished))

@@ -20,7 +20,7 @@ from . import formgrader
 from .converters import Autograde, GenerateAssignment, GenerateFeedback
 from .exchange import ExchangeCollect, ExchangeReleaseFeedback
 from .export import StatusExport
-from .release import ClearPictures
+from .release import ClearPictures, ExchangeReleaseAssignment
 
 _roots: set[str] = set()
 
@@ -47,3 +47,4 @@ def patch(config: Config) -> None:
     # A site with an exchange of its own keeps it.
     factory = nbgrader.exchange.ExchangeFactory
     factory.collect.default_value, factory.release_feedback.default_value = ExchangeCollect, ExchangeReleaseFeedback
+    factory.release_assignment.default_value = ExchangeReleaseAssignment
