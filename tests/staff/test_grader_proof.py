@@ -1,6 +1,7 @@
 """Nothing is graded or handed out until the grader has shown that it scores this assignment rightly."""
 
 import json
+import os
 import shutil
 
 import pytest
@@ -86,6 +87,27 @@ def test_no_command_goes_on_when_the_model_answer_fails(course):
             ruba(course, *command, "lab")
     assert (course / "autograded" / "right" / "lab" / "lab.ipynb").read_bytes() == graded
     assert not [*course.glob("*.zip"), *course.glob("site"), *course.glob("*.backup")]
+
+
+def test_the_proof_is_run_once_for_each_state_of_the_course(course, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+
+    def proofs_after_grading():
+        assert score(course, RIGHT) == 2
+        return {path: path.stat().st_mtime_ns for path in tmp_path.glob("rubamazzetto/proved/*")}
+
+    with_test(course, "assert double(3) == 6")
+    first = proofs_after_grading()
+    assert len(first) == 1 and proofs_after_grading() == first
+    rewrite(course, "lab", "double", answer("double(n)", "return n * 2"))
+    assert len(proofs_after_grading()) == 2
+    (course / "ruba.toml").write_text('seed = "another"\n[lab]')
+    assert len(proofs_after_grading()) == 3
+    (libraries := tmp_path / "site-packages").mkdir()
+    monkeypatch.syspath_prepend(libraries)
+    assert len(proofs_after_grading()) == 4
+    os.utime(libraries, (0, 0))
+    assert len(proofs_after_grading()) == 5
 
 
 def test_a_second_notebook_with_points_is_refused_and_one_without_is_passed_over(course):

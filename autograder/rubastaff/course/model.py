@@ -1,6 +1,7 @@
 """The grader proves itself on the model answers and on the untouched handout, before anything is built on it."""
 
 import json
+import os
 import sys
 from contextlib import redirect_stdout
 
@@ -20,11 +21,9 @@ from .folder import Course
 from .freezing import model_hand_in
 from .meanings import refuse_other_notebooks, refuse_partial_credit, refuse_unmet_meanings
 from .outlining import with_stubs
-from .plans import Files, blaming_own_files, full_checks, own_files, plan_of
+from .plans import blaming_own_files, full_checks, plan_of
+from .proved import proof_mark, remember
 from .source import Source, read_source
-
-# For this process only. What fails tomorrow may be the machine, such as a library that has gone.
-_proved: set[tuple[Source, Files, str]] = set()
 
 
 def _refuse_unless_full(source: Source, report: Report, consequence: str, remedy: str) -> None:
@@ -52,7 +51,8 @@ def prove_grader(course: Course, homework: str, consequence: str = "so nothing w
     refuse_other_notebooks(course, homework)
     checks = full_checks(course, homework)
     refuse_unmet_meanings(course, source, checks.outline.tests)
-    if (proof := (source, own_files(course, homework), course.settings().seed)) in _proved:
+    mark = proof_mark(source, plan_of(course, homework, with_hidden=True), course.settings().seed)
+    if os.path.exists(mark):
         return
     model = model_hand_in(source, checks.outline)
     try:
@@ -63,7 +63,7 @@ def prove_grader(course: Course, homework: str, consequence: str = "so nothing w
             _refuse_free_points(source, checks, workers.open, consequence)
     except (OSError, RuntimeError) as error:
         raise Refusal(f"The grader cannot start its workers, {consequence}: {error}. {TO_START}") from None
-    _proved.add(proof)
+    remember(mark)
 
 
 def try_model_answers(course: Course, source: Source, consequence: str) -> None:
