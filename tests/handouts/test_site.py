@@ -1,57 +1,45 @@
 """`ruba site`, as an instructor meets it. test_site_in_a_browser.py has the students' side."""
 
+import os
 import re
 import shutil
 import signal
 import subprocess
 import threading
+import time
 import urllib.request
 import zipfile
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from unittest.mock import ANY
 
 import pytest
+from authoring import add_cells, cell
+from rubaengine.refusal import Refusal
+from rubastaff.files import write_whole
 from rubastaff.handouts.site.parts import PINS, cache_folder
-from support import BIN, environment, hear_interrupts, run
+from support import BIN, environment, hear_interrupts, ruba, run
 
 [RUNTIME] = PINS["runtime"]
 
 
-@pytest.fixture(scope="module")
-def built(new_course):
-    """Into a checkout of the host's, which has files of its own."""
-    course = new_course()
-    (course / "site" / ".git").mkdir(parents=True)
-    (course / "site" / "CNAME").write_text("cs1.example.edu")
-    run("ruba", "site", "HW4", cwd=course)
-    return course
+def files_in(folder):
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
-def test_it_is_small_and_holds_nothing_that_a_handout_would_not(built):
-    files = {
-        path.relative_to(built / "site").as_posix(): path for path in (built / "site").rglob("*") if path.is_file()
-    }
-    assert sum(path.stat().st_size for path in files.values()) <= 45e6
-    assert sorted(path.name for path in (built / "site").iterdir()) == [
-        ".git",
-        ".nojekyll",
-        "CNAME",
-        "index.html",
-        "jupyter",
-    ]
-    assert [name for name in files if "/files/" in name] == ["jupyter/files/hw4/hw4.ipynb"]
+def test_it_is_small_holds_no_secret_and_leaves_the_hosts_own_files(course_with_site):
+    files = files_in(site := course_with_site / "site")
+    assert sum(map(len, files.values())) <= 45e6
+    assert {path.name for path in site.iterdir()} == {".git", ".nojekyll", "CNAME", "index.html", "jupyter"}
     assert not [name for name in files if "nbgrader" in name]
-    run("ruba", "handout", "hw4", cwd=built)
-    handout, checks = zipfile.ZipFile(built / "hw4.zip"), zipfile.ZipFile(files["jupyter/static/python/checks-0.zip"])
-    assert all(checks.read(name) == handout.read(f"hw4/{name}") for name in checks.namelist())
-    secrets = re.compile(rb"BEGIN (SOLUTION|HIDDEN)|" + re.escape(str(built.parent).encode()))
-    assert not [name for name, path in files.items() if secrets.search(path.read_bytes())]
+    secrets = b"BEGIN SOLUTION", b"BEGIN HIDDEN", bytes(course_with_site.parent)
+    assert not [name for name, content in files.items() if any(secret in content for secret in secrets)]
 
 
-def test_serve_previews_it_until_it_is_stopped(built):
+def test_serve_previews_it_until_it_is_stopped(course_with_site):
     command = [BIN / "ruba", "site", "--serve"]
     options = {"env": environment(), "preexec_fn": hear_interrupts, "text": True}
-    with subprocess.Popen(command, cwd=built, stdout=subprocess.PIPE, **options) as server:
+    with subprocess.Popen(command, cwd=course_with_site, stdout=subprocess.PIPE, **options) as server:
         try:
             address = re.search(r"http://\S+", server.stdout.readline())[0]
             page = urllib.request.build_opener(urllib.request.ProxyHandler({})).open(address).read().decode()
@@ -71,8 +59,30 @@ def test_serve_previews_it_until_it_is_stopped(built):
         (["--serve", "--out", "nowhere"], "no site in nowhere"),
     ],
 )
-def test_what_cannot_be_built_gets_its_cause(built, arguments, message):
-    assert message in run("ruba", "site", *arguments, cwd=built, ok=False).text
+def test_what_cannot_be_built_gets_its_cause(course, arguments, message):
+    with pytest.raises(Refusal, match=message):
+        ruba(course, "site", *arguments)
+
+
+def test_it_is_not_built_round_a_private_file(course):
+    (course / "site" / ".old").mkdir(parents=True)
+    shutil.copy(course / "solutions" / "hw5" / "hw5.ipynb", course / "site" / ".old")
+    with pytest.raises(Refusal, match=r"hw5.ipynb is a notebook with model answers"):
+        ruba(course, "site", "hw3")
+
+
+def test_a_build_that_is_killed_publishes_nothing(course_with_site, course, tmp_path):
+    """It is killed as soon as it has written the new homework anywhere."""
+    (site := course / "site" / "jupyter").mkdir(parents=True)
+    shutil.copy(course_with_site / "site" / "jupyter" / "jupyter-lite.json", site)
+    before = files_in(site.parent)
+    options = {"env": environment(TMPDIR=str(tmp_path)), "start_new_session": True, "stdout": subprocess.DEVNULL}
+    with subprocess.Popen([BIN / "ruba", "site", "hw5"], cwd=course, **options) as build:
+        while not [*tmp_path.glob("*/files/hw5/*.ipynb"), *site.parent.glob("*/files/hw5/*.ipynb")]:
+            assert build.poll() is None
+            time.sleep(0.05)
+        os.killpg(build.pid, signal.SIGKILL)
+    assert files_in(site.parent) == before
 
 
 @pytest.fixture
@@ -87,7 +97,10 @@ def registry(tmp_path):
         server.shutdown()
 
 
-def test_parts_that_are_missing_or_changed_are_named_and_need_no_npm(built, old_course, registry, tmp_path):
+def test_missing_parts_are_named_and_then_a_site_holds_just_what_the_zip_does(
+    course_with_site, old_course, registry, tmp_path
+):
+    """With no npm. The first fixture has filled the cache of parts."""
     (served, address), six = registry, "six-1.17.0-py2.py3-none-any.whl"
     cache = shutil.copytree(cache_folder(), tmp_path / "cache" / "rubamazzetto" / "site")
     (cache / six).write_bytes(b"cut short")
@@ -102,6 +115,18 @@ def test_parts_that_are_missing_or_changed_are_named_and_need_no_npm(built, old_
 
     shutil.copy(cache_folder() / RUNTIME, served)
     shutil.copy(cache_folder() / six, tmp_path)
+    beside = {"pictures/ox.png": b"\x89PNG\r\n", "words.txt": b"ox\r\n"}
+    for name, content in beside.items():
+        write_whole(old_course / "solutions" / "hw3" / name, content)
+    add_cells(old_course, "hw3", cell("ox", "![An ox](pictures/ox.png) is in words.txt.", kind="markdown"))
     said = run("ruba", "site", "hw3", cwd=old_course, **own).text
     assert "22 of the site's 24 parts are in" in said and (old_course / "site" / "index.html").is_file()
     assert "imports matplotlib, which the site lacks" in said  # as the notebook of format 1 does
+
+    app = old_course / "site" / "jupyter"
+    assert files_in(app / "files") == {f"hw3/{name}": content for name, content in beside.items()} | {
+        "hw3/hw3.ipynb": ANY
+    }
+    ruba(old_course, "handout", "hw3")
+    handout, checks = zipfile.ZipFile(old_course / "hw3.zip"), zipfile.ZipFile(app / "static/python/checks-0.zip")
+    assert all(checks.read(name) == handout.read(f"hw3/{name}") for name in checks.namelist())

@@ -78,6 +78,14 @@ def test_it_goes_once_that_is_over_or_the_instructor_insists(course, days, optio
     assert (course / "hw5.zip").is_file()
 
 
+def test_a_term_in_its_usual_order_needs_no_insisting(course):
+    for homework, days in (("hw3", (7, 14, 21)), ("hw4", (-1, 7, 14))):
+        set_up(course, "\n".join(f"[hw{n}]\ndue = {in_days(left)}" for n, left in enumerate(days, 3)))
+        ruba(course, "handout", homework)
+        with pytest.raises(Refusal, match="--early"):
+            ruba(course, "handout", "hw4" if homework == "hw3" else "hw5")
+
+
 def test_the_exchange_waits_too_and_by_nbgraders_own_due_date(course, tmp_path):
     with (course / "nbgrader_config.py").open("a") as config:
         config.write(f'c.CourseDirectory.course_id = "cs1"\nc.Exchange.root = "{tmp_path}"\n')
