@@ -15,6 +15,7 @@ PICTURE, WORDS = b"\x89PNG\r\n\x1a\n a picture", b"ox\r\nh\xe9n\r\n"
 
 def with_lab(course, files, *texts, code=""):
     ruba(course, "new", "lab", "total")
+    (course / "checks" / "lab" / "total.py").write_text('EXAMPLES = [{"numbers": [1, 2]}]')
     cells = [cell(f"text-{number}", text, kind="markdown") for number, text in enumerate(texts)]
     add_cells(course, "lab", *cells, cell("code", code))
     for name, content in files.items():

@@ -2,38 +2,22 @@
 
 import json
 import subprocess
-import sysconfig
-import venv
-from importlib import metadata
-from pathlib import Path
 
 import nbformat
 import pytest
 from authoring import filled_in
+from installs import environment_with
 from kernels import kernel_in, newer_python
-from packaging.requirements import Requirement
 from rubastaff.proof.samples import cell_named, edited, header, model_answers
-from support import FULL, HOMEWORKS, as_bytes, exported, graded, hand_in, run
+from support import FULL, HOMEWORKS, as_bytes, exported, graded, hand_in, ruba, run
 
 LIVE = "application/vnd.jupyter.widget-view+json"
-
-
-def needed_by(name):
-    own = (Requirement(text) for text in metadata.requires(name) or ())
-    return {name}.union(
-        *(needed_by(each.name) for each in own if not each.marker or each.marker.evaluate({"extra": ""}))
-    )
 
 
 @pytest.fixture(scope="module")
 def bare_python(tmp_path_factory):
     """With ipykernel and what it needs, as they are installed here, and nothing else."""
-    folder = tmp_path_factory.mktemp("bare")
-    venv.create(folder, symlinks=True)
-    packages, here = next(folder.glob("lib/*/site-packages")), Path(sysconfig.get_path("purelib"))
-    for top in {file.parts[0] for name in needed_by("ipykernel") for file in metadata.files(name)} - {".."}:
-        (packages / top).symlink_to(here / top)
-    python = folder / "bin" / "python"
+    python, _ = environment_with(tmp_path_factory.mktemp("bare"), "ipykernel")
     for absent in ("rubacheck", "anywidget", "ipywidgets", "matplotlib"):
         assert subprocess.run([python, "-c", f"import {absent}"], capture_output=True).returncode
     return python
@@ -42,9 +26,9 @@ def bare_python(tmp_path_factory):
 @pytest.fixture(scope="module")
 def course(new_course):
     course = new_course()
-    run("ruba", "new", "hw6", "total", cwd=course)
+    ruba(course, "new", "hw6", "total")
     for homework in (*HOMEWORKS, "hw6"):
-        run("ruba", "handout", homework, "--single", cwd=course)
+        ruba(course, "handout", homework, "--single")
     return course
 
 
@@ -53,9 +37,10 @@ def done(course, homework):
 
 
 def run_all(kernel, notebook):
-    """Each cell's source, what it showed, and the kinds of that."""
-    shown = []
-    for cell in (cell for cell in notebook["cells"] if cell["cell_type"] == "code"):
+    """Each cell's source, what it showed, and the kinds of that. checkFile() runs every check, so one other will do."""
+    shown, code = [], [cell for cell in notebook["cells"] if cell["cell_type"] == "code"]
+    repeated = [cell for cell in code if cell["source"].startswith("check(")][1:]
+    for cell in (cell for cell in code if cell not in repeated):
         shown.append((cell["source"], kernel.run(cell["source"]), kernel.kinds))
         assert not kernel.raised or "provoked-error" in cell["metadata"]["tags"], shown[-1][1]
     return shown

@@ -4,8 +4,10 @@ import json
 import zipfile
 
 import pytest
+from nbgrader.api import Gradebook
 from rubastaff.proof.samples import edited, model_answers, model_notebook, notebook_with
-from support import FULL, HOMEWORKS, ROOT, blank, exported, hand_in, run
+from support import FULL, HOMEWORKS, ROOT, blank, exported, hand_in, ruba, run
+from sweeps import IS_WHOLE
 
 PARTLY_RIGHT = {
     "hw3": ({"riffle": edited("hw3", "riffle", "range(r)", "range(1)")}, 17),
@@ -41,15 +43,17 @@ def test_a_pattern_grades_every_homework(graded_course, homework):
     assert not any(row["flags"] for row in rows.values())
 
 
+@pytest.mark.sweep
 def test_stock_nbgrader_gives_the_same_scores(course):
+    """Each homework has a hand-in with cells that pass and cells that fail. The other six are for `make proof`."""
     config = course / "nbgrader_config.py"
     config.write_text(config.read_text().replace("install(c)", "pass"))
-    run("nbgrader", "autograde", "hw*", cwd=three_students(course))
-    config.write_text(config.read_text().replace("    pass", "    install(c)"))
-    for homework in HOMEWORKS:
-        assert {student: float(row["score"]) for student, row in exported(course, homework).items()} == expected(
-            homework
-        )
+    students = list(expected("hw3")) if IS_WHOLE else ["partly"]
+    run("nbgrader", "autograde", "hw*", "--student", "*" if IS_WHOLE else "partly", cwd=three_students(course))
+    with Gradebook(f"sqlite:///{course / 'gradebook.db'}") as book:
+        for homework in HOMEWORKS:
+            scores = {each.student_id: each.score for each in book.assignment_submissions(homework)}
+            assert scores == {student: expected(homework)[student] for student in students}
 
 
 def test_validate_passes_the_model_and_fails_the_blank(course):
@@ -96,7 +100,7 @@ def test_bad_arguments_get_a_message(tmp_path):
 
 @pytest.mark.parametrize("homework", HOMEWORKS)
 def test_a_handout_holds_no_answers(course, homework, tmp_path):
-    run("ruba", "handout", homework, "--out", tmp_path / "out.zip", cwd=course)
+    ruba(course, "handout", homework, "--out", tmp_path / "out.zip")
     with zipfile.ZipFile(tmp_path / "out.zip") as archive:
         files = {name.removeprefix(f"{homework}/"): archive.read(name).decode() for name in archive.namelist()}
         archive.extractall(tmp_path)
@@ -109,5 +113,5 @@ def test_a_handout_holds_no_answers(course, homework, tmp_path):
         lines = [line.strip() for answer in model_answers(later).values() for line in answer.splitlines()]
         assert not [line for line in lines if len(line) > 30 and line not in stubs and line in everything]
     script = tmp_path / homework / f"{homework}.py"
-    assert json.loads(run("ruba", "grade", script, "--json").stdout)["status"] == "not started"
+    assert json.loads(ruba(tmp_path, "grade", script, "--json"))["status"] == "not started"
     assert "0 of" in run("python", script.name, cwd=script.parent).stdout

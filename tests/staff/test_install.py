@@ -2,13 +2,15 @@
 
 import json
 import shutil
-import venv
+import tomllib
 import zipfile
 
 import pytest
-from installs import copy_of_the_kit, installed
+from authoring import unzipped
+from installs import copy_of_the_kit, environment_with, installed, pip_install
 from rubastaff.proof.samples import model_notebook, script_with
-from support import ROOT, hand_in, read_csv, run
+from support import ROOT, hand_in, read_csv, ruba, run
+from sweeps import IS_WHOLE
 
 
 def git_url(copy):
@@ -40,21 +42,25 @@ def test_a_kit_installed_from_git_grades(tmp_path):
     assert "hw4/rubamazzetto/static/table.js" in zipfile.ZipFile(course / "hw4.zip").namelist()
 
 
+@pytest.mark.sweep
 def test_a_handout_installs_in_a_clean_environment_and_runs(course, tmp_path):
-    run("ruba", "handout", "hw5", cwd=course)
-    zipfile.ZipFile(course / "hw5.zip").extractall(tmp_path)
-    folder = tmp_path / "hw5"
-    venv.create(folder / ".venv", with_pip=True, symlinks=True)
-    python, path = folder / ".venv" / "bin" / "python", f"{folder / '.venv' / 'bin'}:/usr/bin:/bin"
-    run(python, "-m", "pip", "install", "--no-compile", "--constraint", ROOT / "constraints.txt", ".", cwd=folder)
-    assert "nbgrader" not in run(python, "-m", "pip", "list").stdout
+    """It has only what the handout asks for. That is linked from here, but `make proof` has pip fetch it all."""
+    ruba(course, "handout", "hw5")
+    folder = unzipped(course, "hw5", tmp_path)
+    needs = tomllib.loads((folder / "pyproject.toml").read_text())["project"]["dependencies"]
+    python, packages = environment_with(folder / ".venv", *() if IS_WHOLE else needs)
+    pip_install(python, f"--constraint={ROOT}/constraints.txt" if IS_WHOLE else "--no-deps", folder)
+    assert (packages / "rubacheck").is_dir() and not list(packages.glob("nbgrader*"))
 
-    run(python.with_name("jupyter"), "execute", "hw5.ipynb", "--output=blank", cwd=folder, PATH=path)
-    assert "0 of 19 points" in (folder / "blank.ipynb").read_text(encoding="utf-8")
+    def student(*arguments, **options):
+        return run(python, *arguments, cwd=folder, PATH=f"{python.parent}:/usr/bin:/bin", **options).stdout
+
+    def executed():
+        student("-c", "from nbclient.cli import main; main()", "hw5.ipynb", "--output=executed")
+        return (folder / "executed.ipynb").read_text(encoding="utf-8")
+
+    assert "0 of 19 points" in executed()
     (folder / "hw5.ipynb").write_text(json.dumps(model_notebook("hw5")))
-    run(python.with_name("jupyter"), "execute", "hw5.ipynb", "--output=done", cwd=folder, PATH=path)
-    assert "19 of 19 points" in (folder / "done.ipynb").read_text(encoding="utf-8")
-    assert "12 passed" in run(python.with_name("pytest"), "--homework", "hw5.ipynb", cwd=folder, PATH=path).stdout
-    assert (
-        "12 failed" in run(python.with_name("pytest"), "--homework", "hw5.py", cwd=folder, ok=False, PATH=path).stdout
-    )
+    assert "19 of 19 points" in executed()
+    assert "12 passed" in student("-m", "pytest", "--homework", "hw5.ipynb")
+    assert "12 failed" in student("-m", "pytest", "--homework", "hw5.py", ok=False)

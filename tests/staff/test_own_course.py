@@ -12,7 +12,7 @@ from rubastaff.course.folder import course_at
 from rubastaff.course.plans import plan_of
 from rubastaff.proof.samples import cell_named, model_answers
 from staff import text_of
-from support import as_bytes, edit_source, hand_in, read_csv, run
+from support import as_bytes, edit_source, hand_in, read_csv, ruba, run
 
 LONGEST, LONGEST_INPUTS, ROLL_CHECKS = MANUAL
 SETTINGS = """seed = "tests"
@@ -69,7 +69,7 @@ def own(new_course):
     course = new_course()
     edit_source(course, "hw3", drop_entropy_and_change_points)
     for homework, name in (("hw3", "total"), ("hw6", "longest"), ("hw6", "roll")):
-        run("ruba", "new", homework, name, cwd=course)
+        ruba(course, "new", homework, name)
     add_cells(
         course, "hw3",
         cell("data", "small = [1]\nsmall.append(3)"),
@@ -90,7 +90,7 @@ def own(new_course):
 def handouts(own, tmp_path_factory):
     folder, logs = tmp_path_factory.mktemp("students"), ""
     for homework in POINTS:
-        logs += run("ruba", "handout", homework, cwd=own).stdout
+        logs += ruba(own, "handout", homework)
         blank = unzipped(own, homework, folder) / f"{homework}.ipynb"
         hand_in(own, "right", homework, filled_in(blank, **RIGHT[homework]))
         hand_in(own, "wrong", homework, filled_in(blank, **RIGHT[homework] | WRONG[homework]))
@@ -183,7 +183,7 @@ def test_grades_feedback_and_the_report(own, handouts):
             "blank": 0,
         }
         assert rows["blank"]["status"] == "not started" and rows["right"]["notes"] == ""
-        run("ruba", "report", homework.upper(), cwd=own)
+        ruba(own, "report", homework.upper())
         report = text_of(own / f"report-{homework}.html")
         rates = report[report.index("Not started") : report.index("What to teach again")]
         assert rates.strip() == "Not started" + "".join(
@@ -202,14 +202,14 @@ def test_grades_feedback_and_the_report(own, handouts):
 @pytest.mark.parametrize("homework", POINTS)
 def test_one_file_pytest_and_gradescope(own, handouts, homework, tmp_path):
     file = shutil.copy(own / "submitted" / "wrong" / homework / f"{homework}.ipynb", tmp_path / "work.ipynb")
-    report = json.loads(run("ruba", "grade", file, "--json", cwd=own).stdout)
+    report = json.loads(ruba(own, "grade", file, "--json"))
     scores = {name: (entry["max_score"], entry["score"]) for name, entry in report["exercises"].items()}
     assert report["stage"] == homework and scores == {name: points[::2] for name, points in POINTS[homework].items()}
     failed = {"hw3": 4, "hw6": 2}[homework]
     assert f"{failed} failed" in run("pytest", "--homework", file, "--hidden", cwd=own, ok=False).stdout
     assert f"{failed // 2} failed" in run("pytest", "--homework", file, cwd=own, ok=False).stdout
 
-    run("ruba", "gradescope", homework, cwd=own)
+    ruba(own, "gradescope", homework)
     zipfile.ZipFile(own / f"gradescope-{homework}.zip").extractall(tmp_path / "source")
     (tmp_path / "source" / "python").write_text(str(newer_python()))
     shutil.copytree(own / "submitted" / "wrong" / homework, tmp_path / "submission")
@@ -241,11 +241,11 @@ def test_the_proof_shows_what_the_cases_miss_and_new_cases_make_grades_stale(own
     course = shutil.copytree(own, tmp_path / "course")
     run("nbgrader", "autograde", "hw6", cwd=course)
     tie = "hw6 longest: if len(word) > len(best): => if len(word) >= len(best):\n    keeps its points."
-    assert tie not in run("ruba", "prove", "hw6", cwd=course).stdout
+    assert tie not in ruba(course, "prove", "hw6")
     (course / "checks" / "hw6" / "longest.py").write_text('EXAMPLES = [{"words": ["a", "ox"]}]', encoding="utf-16")
-    assert tie in run("ruba", "prove", "hw6", cwd=course).stdout
-    assert "run `ruba regrade hw6` for 4" in run("ruba", "report", "hw6", cwd=course).stdout
-    assert "wrong: +3" in run("ruba", "regrade", "hw6", cwd=course).stdout
+    assert tie in ruba(course, "prove", "hw6")
+    assert "run `ruba regrade hw6` for 4" in ruba(course, "report", "hw6")
+    assert "wrong: +3" in ruba(course, "regrade", "hw6")
 
 
 def test_a_handout_is_refused_when_the_model_answer_fails(course):
@@ -258,20 +258,20 @@ def test_a_handout_is_refused_when_the_model_answer_fails(course):
 
 def test_a_course_of_format_1_is_handed_out_truly_and_offered_the_newer_notebooks(old_course):
     (old_course / "ruba.toml").write_text("[hw3]\npairs = false")
-    run("ruba", "handout", "hw3", cwd=old_course)
+    ruba(old_course, "handout", "hw3")
     told = prose_of(old_course / "assignments" / "hw3" / "hw3.ipynb")
     assert "both upload" not in told and told.count("Upload `hw3.ipynb`") == 1 and "25 points" in told
 
     edit_source(old_course, "hw5", lambda notebook: notebook["cells"][0].update(source="# Mine"))
     before = {path: path.read_bytes() for path in old_course.glob("solutions/*/*")}
-    offer = run("ruba", "update", cwd=old_course).stdout
+    offer = ruba(old_course, "update")
     assert "hw3 is as the kit made it" in offer and "hw4 has hand-ins" in offer and "hw5 has your edits" in offer
     assert not (old_course / "updates").exists()
-    run("ruba", "update", "--yes", cwd=old_course)
+    ruba(old_course, "update", "--yes")
     assert [path.name for path, content in before.items() if path.read_bytes() != content] == ["hw3.ipynb"]
     assert (old_course / "updates" / "hw3-before.ipynb").read_bytes() == before[old_course / "solutions/hw3/hw3.ipynb"]
     rewrite(old_course, "hw3", "hw3-00", "# Mine")
     (old_course / "updates" / "hw5.ipynb").write_text("my merge")
-    assert "hw3 is up to date, and has your edits" in run("ruba", "update", "--yes", cwd=old_course).stdout
+    assert "hw3 is up to date, and has your edits" in ruba(old_course, "update", "--yes")
     assert (old_course / "updates" / "hw5.ipynb").read_text() == "my merge"
-    assert "full marks" in run("ruba", "handout", "hw3", cwd=old_course).stdout
+    assert "full marks" in ruba(old_course, "handout", "hw3")

@@ -50,9 +50,10 @@ def checked_release(course: Course, homework: str, early: bool = False) -> Relea
     settings, source, plan = course.settings(), read_source(course, homework), plan_of(course, homework)
     doubts = [] if early else refuse_if_too_early(course, source, "add --early")
     notebook = released(course, source)
+    files = files_for_students(course, source, notebook)
     refuse_leaks(source, plan, notebook)
     try_model_answers(course, source, "so nothing was handed out")
-    return Release(source, plan, notebook, settings, files_for_students(course, source, notebook), doubts)
+    return Release(source, plan, notebook, settings, files, doubts)
 
 
 def student_packages(releases: Sequence[Release]) -> dict[str, bytes]:
