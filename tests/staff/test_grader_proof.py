@@ -82,6 +82,10 @@ def test_no_command_goes_on_when_the_model_answer_fails(course):
     rewrite(course, "lab", "test", "assert double(3) == 7, 'Try 3.'")
     said = run("nbgrader", "autograde", "lab", cwd=course, ok=False).text
     assert "the model answers earn 0 of 2 points" in said and "Try 3." in said
+    exchange = "--CourseDirectory.course_id=cs1", f"--Exchange.root={course.parent}"
+    run("nbgrader", "generate_assignment", "lab", "--force", cwd=course)
+    assert "earn 0 of 2 points" in run("nbgrader", "release_assignment", "lab", *exchange, cwd=course, ok=False).text
+    assert not list(course.parent.glob("cs1/outbound/*"))
     for command in (["regrade", "--yes"], ["gradescope"], ["handout"], ["site"]):
         with pytest.raises(Refusal, match="earn 0 of 2 points"):
             ruba(course, *command, "lab")

@@ -17,7 +17,9 @@ from traitlets.config import Config
 from ..course.beside import refuse_broken_links
 from ..course.folder import Course
 from ..course.giveaways import refuse_if_too_early
-from ..course.plans import written_homeworks
+from ..course.model import prove_grader
+from ..course.plans import plan_of, written_homeworks
+from ..course.proofreading import refuse_leaks
 from ..course.source import Json, Source, read_source
 from .adapting import course_of, in_words
 
@@ -43,12 +45,18 @@ class ExchangeReleaseAssignment(default.ExchangeReleaseAssignment):  # type: ign
         course, homework = course_of(self.coursedir), self.coursedir.assignment_id
         if homework in written_homeworks(course):
             with in_words(course, self.log, ExchangeError):
-                source = read_source(course, homework)
-                refuse_broken_links(course, source, released(course, source))
-                to_insist = f"run `nbgrader release_assignment {homework} --ExchangeReleaseAssignment.early=True`"
-                for warning in () if self.early else refuse_if_too_early(course, source, to_insist):
-                    self.log.warning("%s", warning)
+                self._check(course, read_source(course, homework))
         super().copy_files()
+
+    def _check(self, course: Course, source: Source) -> None:
+        """As `ruba handout` does, but nbgrader carries every file that is beside the notebook."""
+        to_insist = f"run `nbgrader release_assignment {source.homework} --ExchangeReleaseAssignment.early=True`"
+        for warning in () if self.early else refuse_if_too_early(course, source, to_insist):
+            self.log.warning("%s", warning)
+        notebook = released(course, source)
+        refuse_broken_links(course, source, notebook)
+        refuse_leaks(source, plan_of(course, source.homework), notebook)
+        prove_grader(course, source.homework, "so nothing was handed out")
 
 
 def released(course: Course, source: Source, enter: bool = False) -> Json:
