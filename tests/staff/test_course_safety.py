@@ -11,7 +11,7 @@ import pytest
 from authoring import rewrite
 from rubaengine.refusal import Refusal
 from rubastaff.course.privacy import NOT_FOR_GIT, SECRETS
-from rubastaff.files import zipped
+from rubastaff.files import write_whole, zipped
 from rubastaff.proof.samples import script_with
 from support import ROOT, hand_in, ruba, run
 
@@ -149,11 +149,15 @@ def test_a_week_leaves_nothing_private_to_other_users_or_to_git(tmp_path, usual_
 
 def test_the_first_command_closes_a_course_of_an_earlier_release(usual_umask, old_course):
     (old_course / ".gitignore").write_text("mine")
+    student = next((old_course / "submitted").iterdir()).name
+    for name, content in (("all.zip", zipped({"a.py": ""})), ("out/up.csv", ROSTER), (f"code/{student}.py", "x = 1")):
+        write_whole(old_course / name, content)
     assert {"ruba.toml", "gradebook.db", "submitted", "upload.csv"} <= open_to_others(old_course)
     ruba(old_course, "report", "hw4")
     assert open_to_others(old_course) <= THE_COURSES_OWN - {"solutions"}
     assert taken_by_git(old_course) <= THE_COURSES_OWN
-    assert (old_course / ".gitignore").read_text().startswith("mine\n")
+    ignored = (old_course / ".gitignore").read_text()
+    assert ignored.startswith("mine\n") and f"{student}.py" not in ignored
 
 
 def test_a_course_that_is_shared_with_a_group_stays_open_to_it(course):

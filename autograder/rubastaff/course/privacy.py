@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from ..output_kinds import RECORD_FILE, private_kind_of, read_record, write_record
+from ..output_kinds import HANDOUT, RECORD_FILE, Record, is_of_kind, private_kind_of, read_record, write_record
 from .folder import CONFIG_FILE, Course
 from .settings import SETTINGS_FILE
 
@@ -96,14 +96,33 @@ def hide(course: Course, *paths: Path) -> None:
             keep_from_git(course, path)
 
 
-def _hide_earlier_outputs(course: Course) -> None:
-    """Those of a release that kept no record of them, under whatever name."""
+def _is_about_students(course: Course, path: Path, record: Record) -> bool:
+    """A download, a roster and a file of answers bear no mark of the kit's, so these go by their names."""
+    match path.suffix.lower():
+        case ".zip":
+            return not is_of_kind(path, HANDOUT, record)
+        case ".csv" | ".xls" | ".xlsx":
+            return True
+        case ".py":
+            return (_folders(course, "submitted")[0] / path.stem).is_dir()
+    return bool(private_kind_of(path, record))
+
+
+def _hide_what_an_earlier_release_left(course: Course) -> None:
+    """It kept no record of its outputs, which may have any name."""
     record, own = read_record(course), _folders(course, "source", "release", "submitted", "autograded", "feedback")
-    for pattern in ("[!.]*", "[!.]*/*", "[!.]*/sheets/*"):
-        for path in course.root.glob(pattern):
-            is_another_course = path.parent != course.root and os.path.exists(path.parent / CONFIG_FILE)
-            if path.parent not in own and not is_another_course and private_kind_of(path, record):
-                hide(course, path)
+    for path in (path for pattern in ("[!.]*", "[!.]*/*", "[!.]*/sheets/*") for path in course.root.glob(pattern)):
+        folder = path.parent
+        is_another_course = folder != course.root and os.path.exists(folder / CONFIG_FILE)
+        if folder in own or is_another_course or not (os.path.isfile(path) and os.access(path, os.R_OK)):
+            continue
+        if not _is_about_students(course, path, record):
+            continue
+        _make_private(course, [path])
+        if folder == course.root:
+            keep_from_git(course, path)
+        else:  # by a pattern, since its name may be a student's, and .gitignore is committed
+            keep_from_git(course, folder, [f"*{path.suffix}"])
     write_record(course, record)
 
 
@@ -114,7 +133,7 @@ def keep_private(course: Course) -> None:
     for folder in students_work:
         keep_from_git(course, folder)
     if not (course.root / RECORD_FILE).exists():
-        _hide_earlier_outputs(course)
+        _hide_what_an_earlier_release_left(course)
     named = [path for pattern in (*SECRETS, *ANSWERS) for path in course.root.glob(pattern)]
     _make_private(course, [*named, *students_work, *_folders(course, "source")])
     if (database := course.db_url.removeprefix("sqlite:///")) != course.db_url:
