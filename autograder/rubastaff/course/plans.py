@@ -133,7 +133,7 @@ def _plan(source: Source, files: Files, seed: str | None) -> Plan:
     if simple:
         checks = _without_tests(plan)
         # Nothing may stand in for a function that the course has redefined.
-        checks = checks._replace(outline=outline, own=checks.own | simple.keys())
+        checks = checks._replace(outline=outline, own=checks.own.union(simple))
         with Workers() as workers:
             for name, text in simple.items():
                 plan.frozen[name] = as_text(frozen(source, checks, name, text, seed, workers.open))
