@@ -8,6 +8,8 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from functools import lru_cache
 
+from .calls.plain import MOST_BITS
+
 _BLOCKS = "body", "handlers", "orelse", "finalbody"
 
 
@@ -42,7 +44,12 @@ def _shape(node: object, without: Collection[str]) -> object:
     if isinstance(node, ast.AST):
         fields = [(name, _shape(v, without)) for name, v in ast.iter_fields(node) if name not in ("ctx", "kind")]
         return type(node).__name__, [field for field in fields if field[1] not in (None, [])]
-    return node
+    return hex(node) if isinstance(node, int) and node.bit_length() > MOST_BITS else node
+
+
+def whole_key(statement: ast.stmt) -> str:
+    """A digest of all of it, blind to comments, docstrings and layout."""
+    return _key(ascii(_shape(statement, ())))
 
 
 @lru_cache(maxsize=16)
@@ -73,6 +80,23 @@ def outside_names(definition: ast.FunctionDef) -> set[str]:
     own = {name for name, loaded in names if not loaded} | {node.arg for node in nodes if isinstance(node, ast.arg)}
     own |= {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
     return {name for name, _ in names} - own
+
+
+def names_reached(definition: ast.FunctionDef, inner: str) -> set[str]:
+    """The names in a nested function, and in each statement round it that has to do with a variable which it reads."""
+
+    def names_in(node: ast.AST) -> set[str]:
+        return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
+
+    function = nested(definition, inner) or definition
+    outer = {node.id for node in ast.walk(definition) if isinstance(node, ast.Name) and type(node.ctx) is ast.Store}
+    outer |= {each.name for each in functions_in(definition)} - {inner}
+    reached = outside_names(function)
+    for _ in definition.body:  # enough rounds for any chain
+        for node in definition.body:
+            if node is not function and reached & outer & {*names_in(node), getattr(node, "name", "")}:
+                reached |= names_in(node)
+    return reached
 
 
 def parameter_names(definition: ast.FunctionDef) -> str:

@@ -18,8 +18,6 @@ from .reader.which import named_in
 from .report import Report
 from .results import Failure, PartResult, State, Status
 
-NOTHING_STARTED = Failure(State.NOT_STARTED, "No exercise is started.")
-
 
 def _is_borrowed(failure: Failure | None) -> bool:
     fault = failure and failure.fault
@@ -43,10 +41,10 @@ def _examined(answers: Answers) -> Iterator[PartResult]:
 
 def _not_testable(cell: TestCell, hand_in: HandIn) -> Failure | None:
     """A stub earns nothing, even from a test that it would pass."""
-    outline, definitions = hand_in.outline, hand_in.answers.values()
+    outline = hand_in.outline
     if cell.about not in outline.entries:
-        started = any(not (d.node and outline.is_untouched(d.node)) for d in definitions)
-        return None if started or cell.about or not outline.entries else NOTHING_STARTED
+        summary = f"{cell.about} is not started." if cell.about else "No exercise is started."
+        return Failure(State.NOT_STARTED, summary) if own_tests.is_unanswered(cell, hand_in) else None
     entry = outline.entries[cell.about]
     if not (found := hand_in.answers.get(entry)):
         return obstacle(outline, cell.about, Answer(no_calls, absence=hand_in.out_of_reach.get(entry, "")))
@@ -59,8 +57,8 @@ def _priced(cell: TestCell, results: Sequence[PartResult]) -> Iterator[PartResul
     yield from (result._replace(cell=cell.id) for result in results[1:])
 
 
-def _results(hand_in: HandIn, checks: Checks, opener: Opener) -> Iterator[PartResult]:
-    answers = Answers(hand_in, checks, opener)
+def _results(answers: Answers) -> Iterator[PartResult]:
+    hand_in, checks = answers.hand_in, answers.checks
     found = {(result.exercise, result.part): result for result in _examined(answers)}
     for cell in checks.cells:
         results = [found[part] for part in cell.parts]
@@ -82,8 +80,15 @@ def _grader_lacks(fault: Fault | None, document: Document) -> str:
     return ""
 
 
+def _on_scratch(answers: Answers) -> Iterator[str]:
+    for name, scratch in answers.skipped.items():
+        if first := next((statement for statement in answers.hand_in.statements if statement in scratch), None):
+            yield f"The code at {first.place} changes something that {name} uses. It was left out, as scratch work."
+
+
 def grade_hand_in(hand_in: HandIn, checks: Checks, opener: Opener = open_here) -> Report:
-    results, outline = list(_results(hand_in, checks, opener)), checks.outline
+    answers = Answers(hand_in, checks, opener)
+    results, outline = list(_results(answers)), checks.outline
     flags = flags_on(hand_in)
     for failure in (result.failure for result in results if result.failure):
         if _is_borrowed(failure) or failure.kind == Stop.BLOCKED:
@@ -93,7 +98,7 @@ def grade_hand_in(hand_in: HandIn, checks: Checks, opener: Opener = open_here) -
     if outline.entries and not (hand_in.answers or hand_in.out_of_reach):
         flags.append(f"{hand_in.document.name} defines none of {outline.title}'s functions. Is it the right file?")
     untouched = results and all(result.state == State.NOT_STARTED for result in results)
-    notes = tuple(notes_on(hand_in, checks.cast.waiting))
+    notes = (*notes_on(hand_in, checks.cast.waiting), *_on_scratch(answers))
     status = Status.NOT_STARTED if untouched else Status.GRADED
     return Report(outline.name, status, tuple(results), notes, tuple(dict.fromkeys(flags)))
 

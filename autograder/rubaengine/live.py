@@ -20,6 +20,7 @@ from .outline import Outline
 from .reader.answers import HandIn, find_answers, version_of
 from .reader.document import Cell, Document, Unreadable, read_document
 from .reader.header import FIELDS
+from .reader.ipython import without_prompts
 from .reader.packed import without_packed
 from .reader.statements import Statement, statements
 from .screen import shell
@@ -90,7 +91,7 @@ def cells_run(name: str) -> Document:
     """The cells that this kernel has run, without what a later one defined again."""
     cells, later = list[Cell](), set[str]()
     for number, source in reversed(list(enumerate(shell().history_manager.input_hist_raw))):
-        cell = Cell("code", without_packed(source), f"cell [{number}]")
+        cell = Cell("code", without_prompts(without_packed(source)), f"cell [{number}]")
         found, lines = statements(cell, []), cell.source.split("\n")
         for old in (statement for statement in found if _declared(statement) in later):
             lines[old.first - 1 : old.last] = [""] * (old.last - old.first + 1)

@@ -74,12 +74,16 @@ def load(program: "Program") -> Callable[..., object] | Fault:
     postponed = []
     for step in program.steps:
         tools = {name: namespace.get(name, getattr(builtins, name, None)) for name in program.called}
+        answers = {name: namespace[name] for name in program.own if "*" in step.binds and name in namespace}
         fault = run(step.code)
+        namespace |= answers  # a library's function of the same name is not the student's
         if step.is_answer:
             result = fault or namespace.get(program.name, answer)
             postponed = [step.code] if fault else []
         elif fault:
             not_loaded |= dict.fromkeys(step.binds, fault)
+            for name in step.binds & program.handed_out:  # or an example's value would pass for the student's
+                namespace.pop(name, None)
         # A scratch variable such as `sum = 0` must not break a function that calls sum().
         namespace |= {n: tool for n, tool in tools.items() if _is_tool(tool) and not _is_tool(namespace.get(n, tool))}
         for name in doubled.intersection(step.binds):

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from .definitions import fingerprint, is_empty, length, nested
@@ -58,6 +59,8 @@ class Outline(NamedTuple):
     examples: tuple[str, ...]  # variables that the examples leave behind
     given: str  # the read-only cells' code, and any other that the model answers use, but for what has a stand-in
     stub_lines: str = ""  # the keys of the stubs' statements and comments, with spaces between
+    # For each name that an answer cell defines, the keys of the handout's other statements that set or fill it.
+    handed_out: Mapping[str, Sequence[str]] = {}
 
     @property
     def title(self) -> str:

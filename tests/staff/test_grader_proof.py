@@ -70,7 +70,8 @@ def test_a_test_that_nbgrader_would_skip_is_refused(course):
 
 
 def test_the_untouched_handout_must_earn_nothing(course):
-    rewrite(with_test(course, "assert limit > 0"), "lab", "double", "limit = 5\n### BEGIN SOLUTION\n### END SOLUTION")
+    with_test(course, "try:\n    assert limit > 0\nexcept NameError:\n    pass")
+    rewrite(course, "lab", "double", "### BEGIN SOLUTION\nlimit = 5\n### END SOLUTION")
     with pytest.raises(Refusal, match="untouched handout earns 2 points, from test"):
         score(course, "limit = 5")
 

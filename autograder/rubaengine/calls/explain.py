@@ -65,6 +65,12 @@ ERRORS = [
         "module '",
         "The module has nothing of this name here. Is it misspelt, or only in a newer Python?",
     ),
+    (
+        "AttributeError",
+        "'builtin_function_or_method' object",
+        "This name holds a function here. Are its brackets missing? Or, if it should be a module, did a line such as "
+        "`from random import *` take its name? Then delete that line, and run `import random` again.",
+    ),
     ("AttributeError", "", "This value has no such method. Print it, to see what kind of value it is."),
     ("ZeroDivisionError", "", "Something is divided by zero here."),
     ("SyntaxError", "", "Python cannot read this line. Check its brackets, quotes and colon, and the line above."),

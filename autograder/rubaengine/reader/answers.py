@@ -9,6 +9,7 @@ from ..definitions import fingerprint, functions_in, parameter_names
 from ..outline import Outline
 from ..results import Status
 from .document import Document, Unreadable
+from .handed_out import examples_of
 from .statements import Statement, statements
 from .which import Function, homework_of, homeworks_with
 
@@ -74,6 +75,11 @@ def _aliases(found: Sequence[Statement], definitions: Sequence[Definition]) -> I
                 yield Definition(name, statement)
 
 
+def _all_definitions(found: Sequence[Statement]) -> list[Definition]:
+    definitions = [definition for statement in found for definition in _definitions(statement)]
+    return [*definitions, *_aliases(found, definitions)]
+
+
 def _inner(found: Sequence[Statement]) -> Iterator[Definition]:
     for statement in found:
         if isinstance(statement.node, ast.FunctionDef | ast.ClassDef):
@@ -124,10 +130,13 @@ def find_answers(document: Document, outlines: Mapping[str, Outline], homework: 
 def _find_answers(document: Document, outlines: Mapping[str, Outline], homework: str | None) -> HandIn:
     notes = list(document.notes)
     found = _all_statements(document, notes)
-    definitions = [definition for statement in found for definition in _definitions(statement)]
-    definitions += _aliases(found, definitions)
+    definitions = _all_definitions(found)
     functions = {function for each in (*definitions, *_inner(found)) for function in each.functions}
     outline = outlines[homework_of(document.name, functions, outlines, homework)]
+    examples = {each for name in outline.entries.values() for each in examples_of(name, found, outline)}
+    if examples:
+        found = [statement for statement in found if statement not in examples]
+        definitions = _all_definitions(found)
     answers, out_of_reach = {}, {}
     for name in dict.fromkeys(outline.entries.values()):
         if candidates := [definition for definition in definitions if definition.name == name]:

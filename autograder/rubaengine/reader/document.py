@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from ..calls.plain import plain_text
 from ..results import Status
+from .ipython import uncommented, without_prompts
 from .packed import without_packed
 from .text import decoded, unix_lines
 
@@ -53,6 +54,7 @@ class Cell(NamedTuple):
     pictures: tuple[str, ...] = ()  # pasted into a text cell, each as a data: address
     is_notice: bool = False  # was it made from the course's settings?
     plots: tuple[str, ...] = ()  # the pictures in its saved outputs, likewise
+    is_answer: bool = False  # one of the course's, to be filled in
 
 
 class Document(NamedTuple):
@@ -93,7 +95,8 @@ def parse_document(name: str, data: bytes) -> Document:
     if re.match(r'\{\s*("|\}|<{7}|$)', start):
         document = _merged(name, text, notes) if _CONFLICT.search(text) else _notebook(name, text, notes)
     else:
-        document = Document(name, (Cell("code", without_packed(text), name),), False, tuple(notes))
+        script = without_prompts(uncommented(without_packed(text)))
+        document = Document(name, (Cell("code", script, name),), False, tuple(notes))
     sources = [cell.source for cell in document.cells]
     if sum(map(len, sources)) > MOST_SOURCE or sum(s.count("\n") + 1 for s in sources) > MOST_LINES:
         limit = f"{MOST_LINES:,} lines or {MOST_SOURCE:,} characters"
@@ -178,16 +181,18 @@ def _cell(entry: dict[str, Any], number: int) -> Cell:
     text = ("" if any("\n" in line or "\r" in line for line in lines) else "\n").join(lines)
     nbgrader = _mapping(_mapping(entry, "metadata"), "nbgrader")
     grade_id = nbgrader.get("grade_id")
-    kind = entry.get("cell_type")
+    kind = entry["cell_type"] if entry.get("cell_type") in ("markdown", "raw") else "code"
+    text = plain_text(unix_lines(without_packed(text)), MOST_SOURCE + 1)
     return Cell(
-        kind if kind in ("markdown", "raw") else "code",
-        plain_text(unix_lines(without_packed(text)), MOST_SOURCE + 1),
+        kind,
+        without_prompts(text) if kind == "code" else text,
         f"cell {number}",
         grade_id if isinstance(grade_id, str) else "",
         bool(nbgrader.get("grade") and not nbgrader.get("solution")),
         tuple(_pictures(entry)),
         kind == "markdown" and NOTICE in _mapping(entry, "metadata"),
         tuple(_plots(entry)),
+        bool(nbgrader.get("solution")),
     )
 
 

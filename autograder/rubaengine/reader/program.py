@@ -37,6 +37,7 @@ class Program(NamedTuple):
     own: frozenset[str] = frozenset()  # answers that nothing stands in for
     uses: frozenset[str] = frozenset()  # every name in it, those of imported modules included
     inner: frozenset[str] = frozenset()  # the names of nested exercises
+    handed_out: frozenset[str] = frozenset()  # tested names to which the notebook's own code gives a value too
     hand_in: int = 0  # the same for all programs of one hand-in, and for no others
 
 
@@ -100,6 +101,7 @@ def units_of(hand_in: HandIn) -> list[Unit]:
     """The hand-in's code, after any given code that it has lost."""
     own = _units(s for s in hand_in.statements if not s.cell.is_test or not isinstance(s.node, ast.Expr | ast.Assert))
     present = {name for unit in own for name in unit.binds}
+    present.update(hand_in.outline.entries.values())  # an example is no answer
     return [unit for unit in _given_units(hand_in.outline.given) if unit.binds - present] + own
 
 
@@ -143,15 +145,18 @@ def _called(units: Iterable[Unit]) -> frozenset[str]:
     return frozenset(names)
 
 
-def program_for(hand_in: HandIn, units: list[Unit], name: str, answer: Unit, cast: type[Cast]) -> Program:
-    needed = needed_by(answer.uses, units, {name})
+def in_order(hand_in: HandIn, units: list[Unit], name: str, answer: Unit) -> list[Unit]:
+    """The answer and all that it needs, as they stand in the file."""
     position = {(s.cell.label, s.first): n for n, s in reversed(list(enumerate(hand_in.statements)))}
 
     def place(unit: Unit) -> int:
         label = unit.statement.cell.label
         return -1 if label == GIVEN else position.get((label, unit.statement.first), len(position))
 
-    ordered = sorted([*needed, answer], key=place)
+    return sorted([*needed_by(answer.uses, units, {name}), answer], key=place)
+
+
+def program_for(hand_in: HandIn, ordered: list[Unit], name: str, answer: Unit, cast: type[Cast]) -> Program:
     functions = [u for u in ordered if u is answer or isinstance(u.statement.node, ast.FunctionDef)]
     return Program(
         cast,
@@ -162,7 +167,8 @@ def program_for(hand_in: HandIn, units: list[Unit], name: str, answer: Unit, cas
             for unit in ordered
         ),
         {unit.code.co_filename: unit.statement.cell.source for unit in ordered},
-        _called(functions) if any(not unit.declares for unit in needed) else frozenset(),
+        _called(functions) if any(not unit.declares for unit in ordered if unit is not answer) else frozenset(),
         inner=hand_in.outline.inner,
         uses=frozenset().union(*(unit.uses for unit in ordered)),
+        handed_out=frozenset(name for name, keys in hand_in.outline.handed_out.items() if keys),
     )

@@ -92,7 +92,11 @@ def _suspicion(node: ast.AST) -> str:
 
 
 def flags_on(hand_in: HandIn) -> list[str]:
-    flags = []
+    outline = hand_in.outline
+    lacking = (
+        name for name in outline.entries.values() if outline.handed_out.get(name) and name not in hand_in.answers
+    )
+    flags = [f"There is no {name} but the notebook's own example, which earns nothing." for name in lacking]
     for statement in hand_in.statements:
         # Walking every statement is slow, and nearly none has one of these words.
         if statement.node and re.search("solutions|gradebook|ruba|settrace", statement.text):

@@ -9,11 +9,14 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from ..calls.plain import plain_text
 from ..calls.records import Fault, Stop
 from .document import Cell
+from .ipython import code_under_a_magic
 from .newer import parse_newer
 
 _MAGIC = re.compile(r"\s*([%!]|[\w, ]+=\s*[%!]|\?|[\w.]+\?+\s*$)")
+_TIMED = re.compile(r"(\s*(?:[\w, ]+= *)?)%time +(?=[\w, ]+=|\w+\()")  # what follows is run just as it is
 _CONTINUES = re.compile(r"[\s#)\]}]|$|(else|elif|except|finally)\b")
 _UNFINISHED = ("never closed", "triple-quoted", "unexpected EOF")
 # What a web page or a word processor makes of code. It is undone only where Python cannot read the original.
@@ -75,7 +78,11 @@ def _parse_mended(text: str, notes: list[str]) -> ast.Module | Exception:
         lines, number = text.split("\n"), (parsed.lineno or 0) - 1
         if not (0 <= number < len(lines) and _MAGIC.match(lines[number])):
             break
-        lines[number] = lines[number][: len(lines[number]) - len(lines[number].lstrip())] + "pass"
+        line = lines[number]
+        if timed := _TIMED.match(line):
+            lines[number] = timed[1] + line[timed.end() :]
+        else:
+            lines[number] = line[: len(line) - len(line.lstrip())] + "pass"
         text = "\n".join(lines)
         parsed = _parse(text)
         notes.append("Magics and shell lines (% and !) were not run.")
@@ -106,6 +113,9 @@ def _flattened(cell: Cell, nodes: list[ast.stmt]) -> Iterator[Statement]:
                 for alias in names:
                     single = type(node)(**{**dict(ast.iter_fields(node)), "names": [alias]})
                     yield Statement(cell, first, last, ast.copy_location(single, node))
+            case ast.Expr() if code := code_under_a_magic(node):
+                label = f"{cell.label}, the cell in line {first}"
+                yield from statements(Cell("code", plain_text(code, len(code)), label), [])
             case _:
                 yield Statement(cell, first, last, node)
 

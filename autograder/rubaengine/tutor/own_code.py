@@ -10,6 +10,7 @@ from ..definitions import outside_names
 from ..live import definition_of
 from ..outline import Outline
 from ..reader.answers import HandIn
+from ..reader.scratch import Scratch
 
 
 class Own(NamedTuple):
@@ -40,11 +41,11 @@ def in_a_kernel(entry: str, outline: Outline, namespace: dict[str, Any]) -> list
     return _with_extras(entry, outline, find)
 
 
-def in_a_file(entry: str, hand_in: HandIn) -> list[Own]:
+def in_a_file(entry: str, hand_in: HandIn, scratch: Scratch = frozenset()) -> list[Own]:
     chosen = [definition.statement for definition in hand_in.answers.values()]
     functions = {
         statement.node.name: Own(statement.node, filename_for(statement.cell.label))
         for statement in (*hand_in.statements, *chosen)
-        if isinstance(statement.node, ast.FunctionDef)
+        if isinstance(statement.node, ast.FunctionDef) and statement not in scratch
     }
     return _with_extras(entry, hand_in.outline, functions.get)

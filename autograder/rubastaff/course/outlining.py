@@ -21,6 +21,8 @@ from rubaengine.exercise import HIDDEN
 from rubaengine.loading import stood_in_for
 from rubaengine.outline import Outline, TestCell
 from rubaengine.own_tests import as_function
+from rubaengine.reader.document import Cell
+from rubaengine.reader.handed_out import keys_of
 from rubaengine.reader.header import FIELDS
 from rubaengine.refusal import Refusal
 
@@ -119,6 +121,11 @@ def with_stubs(source: Source) -> Json:
     return {"cells": [c | {"source": stub_of(source, c)} if is_answer(c) else c for c in source.notebook["cells"]]}
 
 
+def _as_handed_out(source: Source, cell: Json) -> Cell:
+    text = stub_of(source, cell) if is_answer(cell) else source.hidden.removed(cell["source"])
+    return Cell("code", text, "", is_answer=is_answer(cell))
+
+
 @lru_cache(maxsize=32)
 def outline_of(source: Source, with_hidden: bool = False) -> Outline:
     everything = source.notebook["cells"]
@@ -178,6 +185,7 @@ def outline_of(source: Source, with_hidden: bool = False) -> Outline:
         examples=_example_variables(examples, list(models.values())),
         given="\n".join(map(ast.unparse, needed)),
         stub_lines=" ".join(dict.fromkeys(keys)),
+        handed_out=keys_of((_as_handed_out(source, cell) for cell in cells), answered, entries),
     )
 
 

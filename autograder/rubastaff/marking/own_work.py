@@ -15,7 +15,7 @@ from rubaengine.reader.answers import HandIn, find_answers
 from rubaengine.reader.document import Cell, Unreadable, read_document
 from rubaengine.reader.statements import Statement
 
-from ..course.source import Json
+from ..course.source import Json, nbgrader_of
 from ..course.statements import imports_the_kit, names_bound
 from .folder import pick_hand_in
 from .notebook import own_functions, responses
@@ -81,6 +81,10 @@ class Reader:
     def __init__(self, template: Json, outlines: Mapping[str, Outline], homework: str) -> None:
         """`template` is the notebook as students get it."""
         self.template, self.outlines, self.homework = template, outlines, homework
+        # A written answer is the student's even where it is the model's, word for word.
+        written = outlines[homework].written
+        cells = [c | {"source": ""} if nbgrader_of(c).get("grade_id") in written else c for c in template["cells"]]
+        self._blank = template | {"cells": cells}
         self.sources = [cell["source"] for cell in template["cells"] if cell["cell_type"] == "code"]
         self._lines = {line.strip() for source in self.sources for line in source.split("\n")}
 
@@ -95,7 +99,7 @@ class Reader:
 
     def own_work(self, hand_in: HandIn) -> OwnWork:
         passages = {(s.cell.label, s.first): self._passage(s) for s in self._statements(hand_in)}
-        others = responses(self.template, hand_in).items()
+        others = responses(self._blank, hand_in).items()
         written = [c._replace(grade_id=n) for n, c in others if n not in ("header", *hand_in.outline.homes.values())]
         return OwnWork(hand_in, list(passages.values()), written)
 
