@@ -9,9 +9,10 @@ from .calls.records import Call, Fault, Outcome, Stop
 from .definitions import nested, outside_names, written_signature
 from .exercise import HIDDEN, SIGNATURE, SIGNATURE_PART, Exercise, Part
 from .judging import fault_failure, first_difference
-from .mistakes import mistake_in, named
+from .mistakes import NONE_CAME_BACK, mistake_in, named
 from .outline import Outline
 from .results import Failure, Finding, PartResult, Runner, State
+from .returning import why_none
 from .standins import OWN
 from .trial import Examiner, Trial
 from .words import counted
@@ -181,6 +182,9 @@ def _on_prints(exercise: Exercise, trial: Trial) -> str:
 
 def _explained(outline: Outline, exercise: Exercise, answer: Answer, run: Runner, finding: Finding) -> Failure:
     failure = named(exercise, finding.failure, mistake_in(exercise, finding, run, outline.inner))
+    own = answer.definition and (nested(answer.definition, exercise.name) if exercise.inside else answer.definition)
+    if failure.mistake == "no-return" and own and (question := why_none(own)):
+        failure = failure._replace(hint=f"{NONE_CAME_BACK} {question}")
     if not exercise.prints and (lines := _printed_lines(finding.outcome)):
         more = [f"... and {counted(len(lines) - MOST_PRINTED_LINES, 'more line')}"] * (len(lines) > MOST_PRINTED_LINES)
         failure = failure._replace(printed=("It printed", "\n".join([*lines[:MOST_PRINTED_LINES], *more])))

@@ -58,6 +58,8 @@ class Guide(NamedTuple):
 
     goal: str  # the first small one
     plan: str
+    # For a step that students are told to leave until later: does the answer show any sign of it?
+    is_begun: Callable[[ast.FunctionDef], bool] = lambda entry: True
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -92,8 +94,9 @@ class Exercise:
     diagnose: Callable[[Finding, Runner], str | None] = lambda finding, run: None
     mistakes: Mapping[str, str] = field(default_factory=dict)  # the hint for each id that `diagnose` gives
     illustrated: Callable[[Call, Failure], Failure] = lambda call, failure: failure
+    written_out: Callable[[Call], list[str]] = assignments  # the lines that make a case's arguments
     widget: Callable[[Call], str] = lambda call: ""  # a comment that offers another way to look at a case
-    guides: Mapping[str, Guide] = field(default_factory=dict)  # by the first part that each is for
+    guides: Mapping[str, Guide] = field(default_factory=dict)  # by part
 
     @property
     def entry(self) -> str:
@@ -123,6 +126,6 @@ class Exercise:
             "steps": call.steps if ran_out else None,
         }
         arguments = [f'"{self.name}"', *call.args, *(f"{k}={v!r}" for k, v in options.items() if v is not None)]
-        lines = [f"from {module} import StepThrough, retry", *assignments(call), f"retry({', '.join(arguments)})"]
+        lines = [f"from {module} import StepThrough, retry", *self.written_out(call), f"retry({', '.join(arguments)})"]
         slowly = f"# In slow motion: StepThrough({', '.join(arguments)})"
         return "\n".join([*lines, slowly, *filter(None, [self.widget(call)])])

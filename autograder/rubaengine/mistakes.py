@@ -8,17 +8,19 @@ import ast
 import re
 from collections.abc import Callable, Iterable, Sequence
 
+from .calls.plain import Opaque
 from .calls.records import Call, Fault, Outcome, Stop
 from .exercise import Exercise
 from .results import Failure, Finding, Runner
 
 Guess = tuple[str, Callable[[Call, Outcome], object]]  # a mistake, and whether an outcome is what it would give
 
+NONE_CAME_BACK = "None came back."
 # Those of any exercise, and what a teaching assistant would say.
 MISTAKES = {
     "prints-not-returns": "The answer is printed, but not returned. What does the caller get from a print?",
     "returns-not-prints": "The text is returned, but this function's job is to print it.",
-    "no-return": "None came back. Does every way through the function end in a return with a value?",
+    "no-return": f"{NONE_CAME_BACK} Does every way through the function end in a return with a value?",
     "changes-argument": "The caller's own list or dictionary is changed. Which line removes, adds or sorts? "
     "Should it work on a copy?",
     "rebinds-list": "The caller's list does not change. `name = ...` makes a new list. "
@@ -46,15 +48,20 @@ MISTAKES = {
 }
 
 
-def first_fit(guesses: Iterable[Guess], calls: Sequence[Call], run: Runner) -> str | None:
-    """The mistake that predicts the outcome of every one of these calls, if just one does."""
+def first_fit(guesses: Iterable[Guess], calls: Sequence[Call], run: Runner, shown: Finding) -> str | None:
+    """The mistake that predicts the outcome of every one of these calls, if just one does.
+
+    It must predict the case that is `shown` too, since that may be the work of another fault.
+    """
     trials = []
     for call, outcome in zip(calls, run(calls), strict=True):
         if outcome.fault:
             return None
         trials.append((call, outcome))
-    fitting = {mistake for mistake, predicts in guesses if all(predicts(*trial) for trial in trials)}
-    return fitting.pop() if len(fitting) == 1 else None
+    fitting = [(mistake, predicts) for mistake, predicts in guesses if all(predicts(*trial) for trial in trials)]
+    if len(dict(fitting)) != 1 or shown.outcome.fault:
+        return None
+    return next((mistake for mistake, predicts in fitting if predicts(shown.call, shown.outcome)), None)
 
 
 def first_true(*tests: tuple[str, object]) -> str | None:
@@ -80,13 +87,22 @@ def _error(fault: Fault) -> str | None:
     )
 
 
+def _is_about_the_result(exercise: Exercise, finding: Finding) -> bool:
+    """A judge may be reading what was printed or changed, and then None is no fault."""
+    call, outcome, failure = finding
+    other = exercise.judge(call, outcome._replace(result=Opaque("<a value>"), tally=()))
+    if other == failure:
+        return not (exercise.prints or outcome.printed) and outcome.args == call.args
+    return other is None or other.kind == failure.kind
+
+
 def _in_any_exercise(exercise: Exercise, finding: Finding) -> str | None:
     outcome, kind = finding.outcome, finding.failure.kind
     if kind == Stop.ERROR and outcome.fault:
         return _error(outcome.fault)
     if kind == "changed":
         return "changes-argument"
-    if outcome.result is None and not outcome.fault and exercise.returns:
+    if outcome.result is None and not outcome.fault and exercise.returns and _is_about_the_result(exercise, finding):
         return "prints-not-returns" if _looks_like_a_result(outcome.printed) else "no-return"
     return None
 

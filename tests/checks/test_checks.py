@@ -18,6 +18,7 @@ from rubastaff.marking.hidden import drawn_cases
 from rubastaff.proof.corpus import samples
 from rubastaff.proof.samples import edited, model_answers, model_notebook, notebook_with, script_with
 from support import FULL, HOMEWORKS, graded, lost, points
+from variations import rewritten
 
 MISTAKES = mistakes.MISTAKES | {k: v for own in HOMEWORKS.values() for e in own.values() for k, v in e.mistakes.items()}
 SAMPLES = {sample.name: sample for sample in samples()}
@@ -129,14 +130,6 @@ def scored(homework, exercise, source, **more):
 
 def failed(results):
     return [part for part, result in results.items() if result.failure]
-
-
-def rewritten(homework, name, *edits):
-    source = model_answers(homework)[name]
-    for old, new in edits:
-        assert old in source
-        source = source.replace(old, new, 1)
-    return source
 
 
 SPLITS = "reply.split()", "(reply.split(' ') if reply else [])"

@@ -32,5 +32,6 @@ def test_a_fair_shuffle_is_rejected_less_than_once_in_ten_million():
         if size <= MOST_CARDS_BY_ORDER:
             total += false_alarm_bound(call.repeat, ORDERS[size])
         else:
-            total += len(watched_places(size)) * false_alarm_bound(call.repeat, QUARTERS)
+            # The cards of one shuffle are drawn without replacement, which only makes their counts more even.
+            total += sum(false_alarm_bound(call.repeat * len(places), QUARTERS) for places in watched_places(size))
     assert 0 < total < 1e-7

@@ -100,6 +100,13 @@ def test_a_blocked_worker_is_ended_and_the_next_one_works(attempt, monkeypatch):
     assert attempt() is None
 
 
+def test_a_worker_that_is_only_slow_by_the_clock_is_not_ended(attempt, monkeypatch):
+    """As on a busy machine, the clock runs out long before its CPU time does."""
+    monkeypatch.setattr(client, "seconds_for", lambda steps: 0.07 if steps < 10**6 else 12)
+    lines = "import time", "sys.end = getattr(sys, 'end', time.process_time() + 1.2)"
+    assert attempt(*lines, "while time.process_time() < sys.end: sum(range(10**5))") is None
+
+
 def test_switching_off_the_step_budget_earns_nothing(attempt):
     assert "sys.settrace" in attempt("sys.settrace(None)")
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from random import Random
 from typing import Any
 
-from rubaengine.calls.records import SPOIL, SPOILT, Call, Outcome
+from rubaengine.calls.records import SPOIL, Call, Outcome
 from rubaengine.exercise import Guide, Passed, edges, part
 from rubaengine.judging import got_and_expected, shown
 from rubaengine.mistakes import Guess, first_fit
@@ -53,10 +53,14 @@ def by_hand(rng: Random) -> list[Call]:
 
 def judge(call: Call, outcome: Outcome) -> Failure | None:
     expected = list(fresh_deck(call.args["N"], call.args["S"]))
-    for result in [result for result, _ in outcome.tally] or [outcome.result]:
-        if isinstance(result, list) and SPOILT in result:
-            summary = "createDeck used a list again that it had already returned. Each call needs a new one."
-            return Failure("shared", summary, (("Came back", shown(result)),), aside=result == [SPOILT])
+    first, *later = [result for result, _ in outcome.tally] or [outcome.result]
+    second = later[-1] if later else first
+    if outcome.same_as == "earlier" or (later and first == expected):
+        summary = "createDeck used a list again that it had already returned. Each call needs a new one."
+        before = ("First call", shown(first)), ("Then", "The caller takes the last card off that list.")
+        is_right_but_for_that = first == expected and second in (first, first[:-1])
+        return Failure("shared", summary, (*before, ("Second call", shown(second))), aside=is_right_but_for_that)
+    for result in (first, *later):
         if repr(result) != repr(expected):
             facts = got_and_expected(shown(result), shown(expected))
             return Failure("wrong", "createDeck did not return the right list of cards.", facts)
@@ -88,9 +92,9 @@ def diagnose(finding: Finding, run: Runner) -> str | None:
         ("returns-too-early", gives(lambda N, S: fresh_deck(1, S[:1]))),
         ("reset-in-loop", gives(lambda N, S: fresh_deck(N, S[-1:]))),
     ]
-    if finding.failure.kind == "shared" or finding.outcome.same_as == "earlier":
+    if finding.failure.kind == "shared":
         return "shared-list"
-    return first_fit(guesses, [deck_call(3, SUITS[::-1]), deck_call(4, SUITS[:2])], run)
+    return first_fit(guesses, [deck_call(3, SUITS[::-1]), deck_call(4, SUITS[:2])], run, finding)
 
 
 MISTAKES = {

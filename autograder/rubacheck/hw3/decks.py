@@ -15,4 +15,4 @@ def first_cards(size: int) -> Sequence[Card]:
 
 
 def deck_picture(call: Call) -> list[CardRow]:
-    return [card_row("D", call.args["D"])]
+    return [card_row("D", call.args["D"])] if len(call.args["D"]) <= LARGEST_DECK else []

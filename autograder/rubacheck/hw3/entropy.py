@@ -127,7 +127,8 @@ def diagnose(finding: Finding, run: Runner) -> str | None:
         ("not-every-neighbour", counts(pairs=lambda D: ((D[0], card) for card in D[1:]))),
         ("returns-too-early", counts(pairs=lambda D: pairwise(D[:2]))),
     ]
-    return first_fit(guesses, mixed_decks(Random(0), [10] * 8), run) if finding.failure.kind == "wrong" else None
+    probes = mixed_decks(Random(0), [10] * 8)
+    return first_fit(guesses, probes, run, finding) if finding.failure.kind == "wrong" else None
 
 
 MISTAKES = {

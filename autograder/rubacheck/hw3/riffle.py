@@ -1,5 +1,6 @@
 """riffle: r rounds of cutting a deck and letting bits choose which half drops a card. D stays as it is."""
 
+import ast
 from collections.abc import Callable, Iterator, Sequence
 from random import Random
 
@@ -147,7 +148,7 @@ def _riffled(cut: int = 0, flip: int = 0, backs: bool = False) -> Callable[[Call
     return predicts
 
 
-def _one_round(run: Runner) -> str | None:
+def _one_round(finding: Finding, run: Runner) -> str | None:
     def is_a_start(call: Call, outcome: Outcome) -> bool:
         result = outcome.result
         return isinstance(result, list) and any(
@@ -155,7 +156,7 @@ def _one_round(run: Runner) -> str | None:
         )
 
     def long_start(call: Call, outcome: Outcome) -> bool:
-        return is_a_start(call, outcome) and len(outcome.result) > 5
+        return is_a_start(call, outcome) and len(outcome.result) >= len(call.args["D"]) // 2
 
     guesses: list[Guess] = [
         ("wrong-cut", _riffled(cut=1)),
@@ -169,14 +170,14 @@ def _one_round(run: Runner) -> str | None:
         ("wrong-round-count", lambda call, outcome: outcome.result in riffles(call.args["D"], 2, outcome.events)),
         ("bits-unused", lambda call, outcome: not outcome.events and outcome.result not in (None, call.args["D"])),
     ]
-    return first_fit(guesses, ONE_ROUND, run)
+    return first_fit(guesses, ONE_ROUND, run, finding)
 
 
 def diagnose(finding: Finding, run: Runner) -> str | None:
     if finding.failure.kind in ("same list", "changed", Stop.ERROR):
         return "returns-argument" if finding.failure.kind == "same list" else None
     if any(outcome.fault or judge(call, outcome) for call, outcome in zip(ONE_ROUND, run(ONE_ROUND), strict=True)):
-        return _one_round(run)
+        return _one_round(finding, run) if finding.call.args["r"] == 1 else None
 
     def rounds(more: int | None) -> Guess:
         def predicts(call: Call, outcome: Outcome) -> bool:
@@ -193,10 +194,10 @@ def diagnose(finding: Finding, run: Runner) -> str | None:
     guesses: list[Guess] = [
         *map(rounds, (None, -1, 1)),
         ("riffle-restarts", restarts),
-        ("riffle-keeps-bits", lambda c, o: o.result in riffles(c.args["D"], 3, o.events[:1] * 3)),
-        ("riffle-keeps-pile", lambda c, o: isinstance(o.result, list) and len(o.result) >= 2 * len(c.args["D"])),
+        ("riffle-keeps-bits", lambda c, o: o.result in riffles(c.args["D"], c.args["r"], o.events[:1] * c.args["r"])),
+        ("riffle-keeps-pile", lambda c, o: isinstance(o.result, list) and len(o.result) > len(c.args["D"])),
     ]
-    return first_fit(guesses, [riffle_call(fresh_deck()[:size], 3, 0) for size in (15, 16)], run)
+    return first_fit(guesses, [riffle_call(fresh_deck()[:size], 3, 0) for size in (15, 16)], run, finding)
 
 
 MISTAKES = {
@@ -222,6 +223,13 @@ GUIDES = {
         "bit, and move the front card of the half that it names to the pile. After the loop, add what is left of "
         "both halves. Last, put all of that in a loop that runs r times, each time on the pile from the time "
         "before.",
+    ),
+    "rounds": Guide(
+        "One round works, so leave its lines as they are. What has to be done r times, and on which cards?",
+        "Start from a copy of D. Put the whole of one round in a loop that runs r times: the cut, fresh bits, an "
+        "empty pile, and the leftovers. At the end of each round, the pile becomes the cards for the next. After "
+        "the loop, return those cards.",
+        is_begun=lambda entry: any(isinstance(node, ast.Name) and node.id == "r" for node in ast.walk(entry)),
     ),
 }
 

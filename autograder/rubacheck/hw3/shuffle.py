@@ -7,24 +7,28 @@ from itertools import permutations, product
 from math import factorial, log, prod
 from random import Random
 
-from rubaengine.calls.records import COUNT_CHOICES, Call, Outcome
+from rubaengine.calls.explain import assignments
+from rubaengine.calls.records import Call, Outcome, Stop
 from rubaengine.exercise import Guide, Passed, edges, part
-from rubaengine.judging import got_and_expected
+from rubaengine.judging import fault_failure, got_and_expected
 from rubaengine.mistakes import first_true
 from rubaengine.results import Failure, Finding, Runner
-from rubamazzetto.cards import Card, card_name, card_names
+from rubamazzetto.cards import SUITS, Card, card_name, card_names
 
 from rubacheck.cards import card_exercise, same_cards, shown_cards
 from rubacheck.hw3.decks import LARGEST_DECK, SEEDS, deck_picture, first_cards
+from rubacheck.hw3.standins import COUNT_CHOICES
 
 SIGNATURE = "(D)"
+HUGE_DECK, HUGE_RUNS = 700, 8
 
 
 # ---- The cases
 
 
 def shuffle_call(size: int, seed: int, repeat: int = 1) -> Call:
-    steps = 20_000 + repeat * (200 + 10 * size**2)
+    """The budget allows a search through the deck for each card, unless the deck is huge."""
+    steps = 20_000 + repeat * (200 + (10 * size if size <= LARGEST_DECK else 20) * size)
     return Call({"D": list(first_cards(size))}, seed=seed, repeat=repeat, steps=steps, banned=("shuffle", "sample"))
 
 
@@ -41,7 +45,7 @@ def odd_shuffles(passed: Passed) -> list[Call]:
     calls = [shuffle_call(size, seed) for size in (2, 1, 0, 3, 5, 39, 41, 52, LARGEST_DECK) for seed in range(2)]
     if "fair" in passed:
         calls += [shuffle_call(2, 0, 200), shuffle_call(LARGEST_DECK, 0, 150)]
-        calls += [shuffle_call(40, 0, 40)._replace(scene=COUNT_CHOICES)]
+        calls += [shuffle_call(40, 0)._replace(scene=COUNT_CHOICES), shuffle_call(HUGE_DECK, 0, HUGE_RUNS)]
     return calls
 
 
@@ -54,10 +58,17 @@ def smaller_shuffle(call: Call) -> Iterator[Call]:
         yield from (shuffle_call(size, call.seed) for size in range(2, len(call.args["D"])))
 
 
+def written_out(call: Call) -> list[str]:
+    size = len(call.args["D"])
+    if size > LARGEST_DECK and call.args["D"] == list(first_cards(size)):
+        return [f"D = [(value, suit) for suit in {SUITS} for value in range(1, {size // len(SUITS) + 1})]"]
+    return assignments(call)
+
+
 # ---- What passes
 MOST_CARDS_BY_ORDER = 4  # larger decks have too many orders to count them all
 QUARTERS = 4
-WIDE_ENOUGH = 256  # outcomes for each card; beyond it, a remainder favours a place very little
+WIDE_ENOUGH = 2**32  # outcomes of a choice; from there on a remainder is as good as int(random() * n)
 FAIR_CHOICE = "For each place, which cards can be chosen? Has each unsettled one, itself included, the same chance?"
 # For each number of equally likely bins, an unevenness that a fair shuffle passes less than once in 10**8
 # tries. tests/checks/test_fairness.py calculates the bound.
@@ -79,8 +90,11 @@ def order_counts(deck: Sequence[Card], outcome: Outcome) -> dict[tuple[Card, ...
     return {order: seen.get(order, 0) for order in permutations(deck)}
 
 
-def watched_places(size: int) -> tuple[int, ...]:
-    return 0, size // 2, size - 1
+def watched_places(size: int) -> list[range]:
+    """A huge deck is shuffled only a few times, so there a whole quarter is watched at once."""
+    if size > LARGEST_DECK:
+        return [range(size // QUARTERS), range(size - size // QUARTERS, size)]
+    return [range(place, place + 1) for place in (0, size // 2, size - 1)]
 
 
 def _bars(counts: dict[str, int]) -> str:
@@ -98,42 +112,63 @@ def _unfair(deck: Sequence[Card], outcome: Outcome, runs: int) -> Failure | None
             )
         return None
     share = len(deck) // QUARTERS
-    for place in watched_places(len(deck)):
+    quarter_of = {card: place // share for place, card in enumerate(deck)}
+    for places in watched_places(len(deck)):
         seen: Counter[int] = Counter()
-        for order, count in outcome.tally:
-            seen[deck.index(order[place]) // share] += count
+        for (order, count), place in product(outcome.tally, places):
+            seen[quarter_of[order[place]]] += count
         if is_uneven([seen[quarter] for quarter in range(QUARTERS)]):
             ends = [(deck[q * share], deck[(q + 1) * share - 1]) for q in range(QUARTERS)]
             counts = {f"{card_name(a)} to {card_name(b)}": seen[q] for q, (a, b) in enumerate(ends)}
-            summary = f"shuffle is not fair. Every card should land at index {place} equally often."
-            return Failure("uneven", summary, ((f"D[{place}] in {runs} shuffles", _bars(counts)),), hint=FAIR_CHOICE)
+            index = f"{places.start}:{places.stop}" if places[1:] else places.start
+            summary = f"shuffle is not fair. Each of the {len(deck)} cards should land in D[{index}] equally often."
+            return Failure("uneven", summary, ((f"D[{index}] in {runs} shuffles", _bars(counts)),), hint=FAIR_CHOICE)
     return None
 
 
-def _cannot_be_fair(call: Call, outcome: Outcome) -> Failure | None:
-    """A remainder, as in randint(0, 100) % (i + 1), favours some places too slightly for counting to show.
+def _cannot_be_fair(size: int, choices: Sequence[int]) -> Failure | None:
+    """A remainder, as in randrange(1024) % (i + 1), favours some places too slightly for counting to show.
 
     But if every shuffle makes the same choices, the orders must share out all their outcomes evenly.
     """
-    size, choices = len(call.args["D"]), outcome.choices[: len(outcome.choices) // call.repeat]
     outcomes, orders = prod(choices), factorial(size)
-    if choices * call.repeat != outcome.choices or not orders <= outcomes <= WIDE_ENOUGH**size or not outcomes % orders:
+    if outcomes < orders or not outcomes % orders:  # with too few, it has chance from elsewhere too
         return None
+    if outcomes >= WIDE_ENOUGH ** (size - 1) or max(choices) >= WIDE_ENOUGH * orders:
+        return None
+    [(usual, times)] = Counter(choices).most_common(1)
+    asked = ("Random choices", f"{len(choices)} in every shuffle, {times} of them among {usual:,} numbers")
     summary = "shuffle is not fair. The outcomes of its random choices cannot be shared evenly among all the orders."
-    return Failure("lopsided", summary, hint="Is a number from a fixed range squeezed into 0 to i? Choose from 0 to i.")
+    hint = "Is a number from a fixed range squeezed into 0 to i? Choose from 0 to i."
+    return Failure("lopsided", summary, (asked,), hint=hint)
+
+
+def _doubtful_orders(deck: Sequence[Card], outcome: Outcome) -> list[object]:
+    """To sort each of hundreds of orders would take longer than to shuffle them."""
+    cards, orders = set(deck), [order for order, _ in outcome.tally]
+    try:
+        return [order for order in orders if type(order) is not list or len(order) != len(deck) or set(order) != cards]
+    except TypeError:  # one holds what no set can
+        return orders
 
 
 def judge(call: Call, outcome: Outcome) -> Failure | None:
     deck = call.args["D"]
+    if fault := outcome.fault:
+        # A right answer may be too slow for a huge deck, or recurse too deep.
+        is_excused = len(deck) > LARGEST_DECK and fault.kind in (Stop.STEPS, Stop.RECURSION)
+        return None if is_excused else fault_failure("shuffle", fault)
     if outcome.library:
         return Failure("borrowed", f"shuffle calls {outcome.library[0]}. Here you make the swaps yourself.")
-    for result in [outcome.result, *(order for order, _ in outcome.tally)]:
+    for result in [outcome.result, *_doubtful_orders(deck, outcome)]:
         if not same_cards(result, deck):
             facts = got_and_expected(shown_cards(result), f"{card_names(deck)}, in some order")
             return Failure("cards", "shuffle must return the list D, holding the same cards as before.", facts)
     if len(deck) >= 20 and outcome.result == deck:
         return Failure("unchanged", "shuffle left every card where it was.")
-    if outcome.tally and (unfair := _unfair(deck, outcome, call.repeat) or _cannot_be_fair(call, outcome)):
+    if outcome.tally and (unfair := _unfair(deck, outcome, call.repeat)):
+        return unfair
+    if outcome.choices and (unfair := _cannot_be_fair(len(deck), outcome.choices)):
         return unfair
     if outcome.same_as != "D":
         facts = ("Came back", shown_cards(outcome.result)), ("D afterwards", shown_cards(outcome.args["D"]))
@@ -236,6 +271,11 @@ GUIDES = {
         "Let i count down from the last index to 1. For each i, choose an index from 0 to i, both included, and "
         "swap the cards at those two places. After the loop, return D itself.",
     ),
+    "fair": Guide(
+        "The cards move, so only the choices are left. With three cards, which indexes should each turn choose from?",
+        "Every place but the first is settled once, from the last one down. Its partner is any index from 0 to the "
+        "place itself, both included, each with the same chance.",
+    ),
 }
 
 EXERCISE = card_exercise(
@@ -250,8 +290,10 @@ EXERCISE = card_exercise(
     draws=30,
     smaller=smaller_shuffle,
     judge=judge,
+    judges_faults=True,
     forbidden=forbidden,
     picture=deck_picture,
+    written_out=written_out,
     diagnose=diagnose,
     mistakes=MISTAKES,
     guides=GUIDES,

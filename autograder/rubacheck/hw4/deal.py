@@ -194,6 +194,11 @@ GUIDES = {
         "Put that loop inside another, which goes round three times. After both, keep moving one card from D to T"
         " for as long as T has fewer than four.",
     ),
+    "last": Guide(
+        "A full deal works. What happens at the very pop that finds D empty?",
+        "Keep all of the dealing inside the try, and move one card at a time, straight from D to its place. Then "
+        "every card that was dealt stays dealt when D runs out, and the except ends the deal quietly.",
+    ),
 }
 
 EXERCISE = card_exercise(

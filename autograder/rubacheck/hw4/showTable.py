@@ -104,6 +104,11 @@ def diagnose(finding: Finding, run: Runner) -> str | None:
 
         return predicts
 
+    def in_the_dictionarys_order(call: Call, outcome: Outcome) -> bool:
+        players = [int(number) for number in re.findall(r"Player (\d)\b", outcome.printed)]
+        has_every_character = prints(lambda text: "".join(sorted(text)))(call, outcome)
+        return has_every_character and is_backwards(call.args) and players == list(call.args["P"])
+
     probe = table_call(laid_out([1], [3, 7, 2], {0: (6, 2), 2: (4, 3)}, players=3), backwards=True)
     result = next(run([probe]))
     if not result.fault and not judge(probe, result):
@@ -117,13 +122,7 @@ def diagnose(finding: Finding, run: Runner) -> str | None:
     guesses: list[Guess] = [
         ("bottom-card", prints(str, P=lambda P: {p: stash[::-1] for p, stash in P.items()})),
         ("offset-forgotten", prints(lambda text: re.sub(r"\[\d+\]", "[]", text))),
-        (
-            "dict-order",
-            lambda c, o: (
-                (first := printed_lines(o.printed)[0]).find("Player 2") < first.find("Player 0")
-                and prints(lambda t: "".join(sorted(t)))(c, o)
-            ),
-        ),
+        ("dict-order", in_the_dictionarys_order),
         ("separators", prints(lambda text: re.sub("[ ,]", "", text))),
         (
             "line-breaks",
@@ -132,7 +131,7 @@ def diagnose(finding: Finding, run: Runner) -> str | None:
         ("line-breaks", lambda c, o: o.printed.count("Table:") > 1 or o.printed.count("Stash:") > 1),
         ("raw-card", lambda c, o: any(suit in o.printed for suit in SYMBOLS)),
     ]
-    return first_fit(guesses, [probe], run) if result.printed.strip() else None
+    return first_fit(guesses, [probe], run, finding) if result.printed.strip() else None
 
 
 MISTAKES = {

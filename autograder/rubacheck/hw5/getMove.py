@@ -249,7 +249,8 @@ def diagnose(finding: Finding, run: Runner) -> str | None:
         ("stashes-count-nothing", picks(lambda position, move: len(move.table))),
         ("stashes-count-nothing", picks(lambda position, move: gain(position, move._replace(table=())))),
     ]
-    return first_fit(guesses, [probe._replace(watch=0) for probe in odd_choices(frozenset({"captures"}))], run)
+    probes = [probe._replace(watch=0) for probe in odd_choices(frozenset({"captures"}))]
+    return first_fit(guesses, probes, run, finding)
 
 
 MISTAKES = {

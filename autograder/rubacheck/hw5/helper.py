@@ -1,12 +1,13 @@
 """helper: nested in getMove, it finds every legal capture of one card by recursion."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import product
 from random import Random
 from typing import Any, NamedTuple
 
 from rubaengine.calls.records import Call, Fault, InnerCall, Outcome, Stop
+from rubaengine.definitions import names_reached
 from rubaengine.exercise import Guide, Passed, edges, part
 from rubaengine.judging import fault_failure, got_and_expected, shown
 from rubaengine.mistakes import first_true
@@ -16,6 +17,7 @@ from rubamazzetto.homework import Written, described, is_sum_move, legal_moves, 
 from rubamazzetto.searches import HELPER, argument
 
 from rubacheck.cards import card_exercise
+from rubacheck.hw5 import traces
 from rubacheck.hw5.standins import HELPER_ONLY
 from rubacheck.hw5.turns import (
     CROWDED,
@@ -183,27 +185,6 @@ def judge(call: Call, outcome: Outcome) -> Failure | None:
 TRACED_CALLS = 300
 
 
-def _with_parents(calls: tuple[InnerCall, ...]) -> Iterator[tuple[InnerCall, InnerCall]]:
-    open_calls: list[InnerCall] = []
-    for call in calls:
-        open_calls[call.depth :] = [call]
-        if len(open_calls) > 1:
-            yield open_calls[-2], call
-
-
-def _shares_m(outcome: Outcome) -> bool:
-    """M grew although v did not shrink, or M no longer holds a finished move's indexes."""
-    finished = [argument(call, "M") for call in outcome.inner_calls if argument(call, "v") == 0]
-    if finished and all(finished) and (found := found_moves(outcome)) and not any(M for _, M in found):
-        return True
-    for parent, child in _with_parents(outcome.inner_calls):
-        before, after = argument(parent, "M"), argument(child, "M")
-        grew = isinstance(before, list) and isinstance(after, list) and len(after) > len(before)
-        if grew and argument(parent, "v") == argument(child, "v"):
-            return True
-    return False
-
-
 def _wrong_moves(position: Position, found: set[Written], run: Runner) -> str | None:
     """Some found move is not legal."""
     N, i = len(position.hands), position.turn
@@ -220,13 +201,13 @@ def _wrong_moves(position: Position, found: set[Written], run: Runner) -> str | 
         real = real and all(p >= 0 and position.stashes[p] for p in move.stashes)
         return real and sum(card[0] for card in matched(position, move)) > position.hand[c][0]
 
-    on_table = finds(bare)
+    on_table, from_the_bottom = finds(bare), legal_moves(upside_down(position)).keys()
     return first_true(
         ("offset-forgotten", on_table == {(c, tuple(m - 3 for m in M)) for c, M in legal_moves(bare)}),
         ("values-not-indexes", on_table in ({(0, (9,)), (1, (2, 3))}, {(9, (4,)), (5, (3, 5))})),
         ("card-reused", all(len(set(M)) < len(M) for _, M in illegal) and (0, (2, 2)) in finds(laid_out([4], [2, 9]))),
         ("own-stash", position.stashes[i] and all(i in M for _, M in illegal) and (0, (1, 3)) in finds(probe)),
-        ("bottom-card", finds(probe) == legal_moves(upside_down(probe)).keys()),
+        ("bottom-card", finds(probe) == legal_moves(upside_down(probe)).keys() and illegal <= from_the_bottom),
         ("overshoot-accepted", all(too_much(*move) for move in illegal) and on_table > legal_moves(bare).keys()),
     )
 
@@ -254,19 +235,26 @@ def _missing_moves(position: Position, traced: Outcome, missing: set[Written], r
         probe = laid_out([3], [9] * 4, {0: (8, 1), **between, 2: (3, 1)}, players=4, turn=turn)
         return bool(found_moves(next(run(searches([probe])))))
 
+    N, found = len(position.hands), found_moves(traced)
+    last = N + len(position.table) - 1
+    if (
+        all(last in M for _, M in missing)
+        and missing <= traces.completed(traced.inner_calls).keys()
+        and not finds(3, 3)
+    ):
+        return "base-case-order"
     if steals_past({1: (8, 1)}, 3) and not (steals_past({}, 3) and steals_past({1: (8, 1)}, 1)):
         return "skip-ends-search"
     if not finds(3, 3, 9):
         return "stops-too-soon" if finds(3, 3, 9, 9, 9) else None
-    last = len(position.hands) + len(position.table) - 1
     if all(last in M for _, M in missing) and not finds(3, 3):
         reached = any(argument(call, "v") == 0 for call in search(3, 3).inner_calls)
-        return "base-case-order" if reached else "stops-too-soon"
+        return None if reached else "stops-too-soon"
     if not finds(3, 1, 3, 9):
         return "out-branch-skipped"
     if finds(3, 3, 3, 9) == 1:
-        return "stops-at-first"
-    if not finds(3, 9, top=3):
+        return first_true(("stops-at-first", found))
+    if not finds(3, 9, top=3) and all(min(M) < N for _, M in missing):
         crowded = laid_out([3], [9], {0: (3, 1), 2: (3, 2), 3: (3, 1)}, players=4)
         never = not found_moves(next(run(searches([crowded]))))
         return first_true(("bottom-card", finds(3, 9, top=3, bottom=True)), ("stashes-ignored", never))
@@ -293,13 +281,18 @@ def diagnose(finding: Finding, run: Runner) -> str | None:
         )
     traced = next(run([call._replace(watch=TRACED_CALLS)]))
     found, legal = found_moves(traced), legal_moves(position).keys()
-    if _shares_m(traced):
+    calls = traced.inner_calls
+    if traces.takes_in_both_calls(calls):
+        return "both-calls-take"
+    if traces.shares_m(calls, found) and traces.was_never_taken(calls, found):
         return "shared-M"
     if found - legal:
         return _wrong_moves(position, found, run)
     if (faults := faults_of_search(position, traced)) is None:
         return None
-    return _missing_moves(position, traced, faults.missing, run) if faults.missing else "move-repeated"
+    if faults.missing:
+        return _missing_moves(position, traced, faults.missing, run)
+    return first_true(("move-repeated", traces.goes_on_at_zero(calls) or traces.repeats_what_it_was_given(calls)))
 
 
 def _has_no_offset(run: Runner) -> bool:
@@ -316,6 +309,8 @@ MISTAKES = {
     "not-recursive": "helper must call itself: once with index j in, and once with it out.",
     "shared-M": "All branches share one list M, so one changes what another sees. "
     "How can the 'in' branch get a new list?",
+    "both-calls-take": "Both calls take the card, so it is never left out. "
+    "Have v and M already changed by the time of the 'out' call?",
     "out-branch-skipped": "A card that can be taken is never left out. "
     "Does a return, or an else, come before the 'out' call?",
     "stops-at-first": "The search stops at its first capture. Should a success end the other branches?",
@@ -342,6 +337,14 @@ GUIDES = {
         "and one more index taken, and keep what comes back as L. Then, whatever j is, call helper with j out, "
         "and return what that gives. Both calls move on to the next index. Add the stashes when the check called "
         "table passes.",
+    ),
+    "stashes": Guide(
+        "The table works, so leave it as it is. While j is less than N, it names a player. Which players have a "
+        "stash that may be taken, and which one card of it counts?",
+        "If j is less than N, is a key of P, and is not this player's own number, call helper with that stash in: "
+        "the value of its last card less to match, and j among the indexes taken. Keep what comes back as L. The "
+        "call with j out still follows, whatever j is.",
+        is_begun=lambda entry: "P" in names_reached(entry, HELPER),
     ),
 }
 

@@ -1,5 +1,6 @@
 """pickMove: asks the human for a card and its matches, again and again until the move is legal."""
 
+import ast
 import re
 from collections.abc import Iterator, Sequence
 from random import Random
@@ -311,14 +312,30 @@ MISTAKES = {
     "hand-not-shown": "The player cannot see their cards. Which given function prints a hand, and whose should it be?",
 }
 
+
+def _may_ask_again(entry: ast.FunctionDef) -> bool:
+    """It has a while loop, or leaves one of its two questions to a function, which may be itself."""
+    called = [node.func for node in ast.walk(entry) if isinstance(node, ast.Call)]
+    questions = sum(isinstance(each, ast.Name) and each.id == "input" for each in called)
+    recurses = any(isinstance(each, ast.Name) and each.id == entry.name for each in called)
+    return questions != 2 or recurses or any(isinstance(node, ast.While) for node in ast.walk(entry))
+
+
 GUIDES = {
     "legal": Guide(
         "Trust the player for now. Show the hand, ask the two questions once each, turn the replies into numbers,"
         " and return the move. That passes the check called legal.",
-        "Then put each question in a while True loop of its own, which only a good reply leaves. For the second: "
+        "Show this player's hand. Ask for a card, and make the reply a number. Ask for the matches, split the reply "
+        "into words, and make a list of their numbers, which is empty for a blank reply. Return the two as a pair. "
+        "Refuse bad replies when the check called legal passes.",
+    ),
+    "refusals": Guide(
+        "Good replies work. Start with the first question: which replies to it are no index into the hand?",
+        "Put each question in a while True loop of its own, which only a good reply leaves. For the second: "
         "turn the words into numbers, as in toNumbers; refuse a repeat, as in hasRepeat; refuse any index that is"
         " neither a table card nor an opponent's stash; and last, unless the reply is blank, add up the values "
         "and compare them with the card's.",
+        is_begun=_may_ask_again,
     ),
 }
 

@@ -5,7 +5,6 @@ Steps are lines run, so a slow machine gives the same verdict as a fast one.
 
 import io
 import sys
-import time
 from _thread import get_ident
 from collections.abc import Callable, Mapping, Sequence
 from functools import wraps
@@ -15,8 +14,9 @@ from types import CodeType, FrameType
 from typing import Any, NoReturn, ParamSpec, TypeVar
 
 from .blame import fault_from, is_students, located, owner
+from .pace import Pace
 from .plain import MOST_TEXT
-from .records import COUNT_CHOICES, Call, Fault, Stop
+from .records import Call, Fault, Stop
 from .watch import Watcher
 
 MOST_DEPTH = 400  # nested calls; one for each item of a long list is enough
@@ -33,11 +33,6 @@ class Stopped(BaseException):
     """Unwinds the student's code once the guard has ended the call."""
 
 
-def seconds_for(steps: int) -> float:
-    """The CPU time that backs a step budget: far more than the steps need, unless single lines are slow."""
-    return 2 + steps * 10e-6
-
-
 class Guard:
     active: "Guard | None" = None
 
@@ -52,9 +47,7 @@ class Guard:
         self.thread = get_ident()
         self.banned = call.banned
         self.library: set[str] = set()
-        self.choices: list[int] | None = [] if call.scene == COUNT_CHOICES else None
-        self.seconds = seconds_for(call.steps)
-        self.deadline: float | None = None
+        self.pace = Pace(call.steps)
         self._tracer = self._make_tracer()
 
     def run(self, function: Callable[..., object], args: Sequence[Any], kwargs: Mapping[str, Any]) -> object:
@@ -164,9 +157,7 @@ class Guard:
                     watcher.enter_other(frame)
                 return on_line
             if whose == "library":
-                if self.choices is not None and code.co_name.startswith("_randbelow"):
-                    self.choices.append(frame.f_locals.get("n", 0))
-                elif code.co_name not in self.banned:
+                if code.co_name not in self.banned:
                     harmless[id(code)] = code
                 elif frame.f_back and is_students(frame.f_back):
                     self.library.add(f"{frame.f_globals.get('__name__')}.{code.co_name}")
@@ -182,11 +173,8 @@ class Guard:
         self.steps -= CHECK_EVERY
         if self.stopped or self.steps < 0:
             self._stop_from_tracer(frame, Stop.STEPS)
-        if self.steps // CHECK_EVERY % 4 == 0:  # reading the clock is slow
-            now = time.process_time()
-            self.deadline = self.deadline or now + self.seconds
-            if now > self.deadline:
-                self._stop_from_tracer(frame, Stop.TIME)
+        if self.steps // CHECK_EVERY % 4 == 0 and self.pace.is_crawling():  # reading the clock is slow
+            self._stop_from_tracer(frame, Stop.TIME)
         if not self.output.closed and self.output.tell() > 2 * MOST_TEXT:
             self.output.truncate(self.output.seek(MOST_TEXT + 1))
 

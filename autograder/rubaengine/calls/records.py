@@ -3,10 +3,7 @@
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-# Scenes that the runner itself knows.
-COUNT_CHOICES = "count choices"
-SPOIL = "spoil"  # between repeats, the last result is changed, as its caller might
-SPOILT = "changed by an earlier caller"  # what it then holds
+SPOIL = "spoil"  # the scene in which, between repeats, the caller takes the last item off the list that came back
 
 
 class Call(NamedTuple):
@@ -83,7 +80,7 @@ class Outcome(NamedTuple):
     inner_depth: int = 0  # the most calls of the nested function, or of one function under it, that were open at once
     library: tuple[str, ...] = ()  # banned library functions that the code called itself
     events: tuple[Any, ...] = ()  # what stand-ins recorded
-    choices: tuple[int, ...] = ()  # with the scene COUNT_CHOICES: how many outcomes each random choice had
+    choices: tuple[int, ...] = ()  # how many outcomes each random choice had, where a stand-in noted that
     met_own: bool = False  # did a stand-in take the place of a given function that the student has too?
     stepwise: Any = None  # what the same function gave when it was called for one step at a time
     steps: int = 0  # roughly how many it took, if they were counted

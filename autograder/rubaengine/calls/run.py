@@ -12,12 +12,11 @@ from typing import Any, ClassVar, Self
 from .doubles import ROLES, Role
 from .guard import Guard
 from .plain import copies, plain, plain_text
-from .records import SPOIL, SPOILT, Call, Outcome, Stop
+from .records import SPOIL, Call, Outcome, Stop
 from .signatures import signature
 from .surroundings import surrounded
 from .watch import Watcher
 
-MOST_CHOICES = 20_000
 STEPS_OF_A_REPEAT = 40
 MOST_MEMORY = 512 * 2**20  # bytes, beyond what the process already has
 
@@ -130,7 +129,6 @@ def run_call(
         tuple(watcher.calls) if watcher else (),
         watcher.deepest if watcher else 0,
         library=tuple(sorted(guard.library)),
-        choices=tuple((guard.choices or ())[:MOST_CHOICES]),
         steps=call.steps - guard.steps + STEPS_OF_A_REPEAT * call.repeat if call.counted else 0,
         trace=guard.trace(),
     )
@@ -149,10 +147,11 @@ def _repeat(guard: Guard, function: Callable[..., object], call: Call) -> tuple[
     by_keyword = bool(call.args) and _takes_keywords(function, tuple(call.args))
     tally: dict[str, list[Any]] = {}
     result: object = None
+    taken: list[tuple[list[Any], int, Any]] = []
     for args in copies(call.args, call.repeat):
         earlier = result
-        if call.scene == SPOIL and type(earlier) is list:
-            earlier[:] = [SPOILT]
+        if call.scene == SPOIL and type(earlier) is list and earlier:
+            taken.append((earlier, len(earlier) - 1, earlier.pop()))
         result = guard.run(function, (), args) if by_keyword else guard.run(function, [*args.values()], {})
         if guard.stopped:
             break
@@ -162,4 +161,7 @@ def _repeat(guard: Guard, function: Callable[..., object], call: Call) -> tuple[
     same_as = ""
     if isinstance(result, list | dict | set):
         same_as = next((name for name, value in [*args.items(), ("earlier", earlier)] if value is result), "")
-    return plain(result), _afterwards(args, call), same_as, tuple(map(tuple, tally.values()))
+    last = plain(result)
+    for kept, place, item in reversed(taken):  # the student's code may still hold that list
+        kept.insert(place, item)
+    return last, _afterwards(args, call), same_as, tuple(map(tuple, tally.values()))

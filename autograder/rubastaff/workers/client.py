@@ -10,9 +10,10 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import partial
 from math import inf
+from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from rubaengine.calls.guard import seconds_for
+from rubaengine.calls.pace import seconds_for
 from rubaengine.calls.records import Call, Fault, Outcome, Stop
 from rubaengine.calls.wire import LONGEST_LINE, as_fault, as_outcome, decode
 from rubaengine.examine import Answer
@@ -22,12 +23,22 @@ from rubaengine.reader.program import Program
 from .launch import Process, launcher
 from .metering import metered
 
-PATIENCE = 8  # wall time is only for blocked workers, so it is this many times the CPU allowance
+PATIENCE = 8  # a worker may stand still for this many times its CPU allowance
+LOOK_EVERY = 0.5  # seconds
 _OUT_OF_CPU = {-getattr(signal, name) for name in ("SIGPROF", "SIGXCPU") if hasattr(signal, name)}
 
 
 class Gone(Exception):
     """The worker died, stood still or sent nonsense."""
+
+
+def _waits_for_the_machine(worker: int) -> bool:
+    """For a core or a disk, which is no fault of its code. Only Linux tells."""
+    try:
+        state = Path(f"/proc/{worker}/stat").read_bytes().rpartition(b")")[2].split()[0]
+    except OSError:
+        return False
+    return state in (b"R", b"D")
 
 
 _packs: dict[int, tuple[object, bytes]] = {}  # by the id of a list of calls, which it keeps alive
@@ -67,7 +78,8 @@ class Workers:
         self._launcher = launcher()
         self._process: Process | None = None
         self._serving = 0  # the hand-in whose next function the worker may take
-        self._deadline: float | None = None
+        self._worker = 0  # its process id
+        self._deadline = self._patience = inf  # by the clock, and in seconds of standing still
         self._stood_still = False
         self._closed = threading.Event()
         threading.Thread(target=self._watch, daemon=True).start()
@@ -149,7 +161,7 @@ class Workers:
     def _start(self, with_numpy: bool = False) -> tuple[bool, bool]:
         self._process, self._stood_still = self._launcher.start(with_numpy), False
         try:
-            files, calls = self._receive(tuple, 10**6)
+            files, calls, self._worker = self._receive(tuple, 10**6)
         except Gone:
             # No student code has run yet, so this is the grader's own fault.
             raise RuntimeError(f"a worker could not start (exit status {self._end()})") from None
@@ -183,7 +195,7 @@ class Workers:
 
     def _send(self, request: object) -> None:
         assert self._process
-        self._deadline = time.monotonic() + PATIENCE * seconds_for(0)
+        self._patience = PATIENCE * seconds_for(0)
         try:
             self._process.requests.write(pickle.dumps(request))
             self._process.requests.flush()
@@ -192,26 +204,29 @@ class Workers:
 
     def _receive(self, shape: Callable[[Any], Any], steps: int, most_seconds: float = inf) -> Any:
         assert self._process
-        self._deadline = time.monotonic() + min(PATIENCE * seconds_for(steps), most_seconds)
+        self._deadline, self._patience = time.monotonic() + most_seconds, PATIENCE * seconds_for(steps)
         try:
             return shape(decode(self._process.replies.readline(LONGEST_LINE)))
         except (OSError, ValueError, TypeError, LookupError, RecursionError):
             raise Gone from None
         finally:
-            self._deadline = None
+            self._deadline = self._patience = inf
 
     def _cause_of_death(self) -> Fault:
         status = self._end()
         return Fault(Stop.BLOCKED if self._stood_still else Stop.TIME if status in _OUT_OF_CPU else Stop.DIED)
 
     def _end(self) -> int:
-        process, self._process, self._deadline = self._process, None, None
+        process, self._process = self._process, None
+        self._deadline = self._patience = inf
         return process.end() if process else 0
 
     def _watch(self) -> None:
-        while not self._closed.wait(0.5):
-            process, deadline = self._process, self._deadline
-            if process and deadline and time.monotonic() > deadline:
+        """It counts its own looks, so a pause of the grader costs a worker nothing."""
+        while not self._closed.wait(LOOK_EVERY):
+            if (process := self._process) and not _waits_for_the_machine(self._worker):
+                self._patience -= LOOK_EVERY
+            if process and (self._patience < 0 or time.monotonic() > self._deadline):
                 self._stood_still = True
                 with suppress(OSError):
                     process.interrupt()

@@ -9,7 +9,7 @@ from types import CodeType, FunctionType
 from typing import Any, NoReturn
 
 from rubaengine.calls.guard import LONGEST_LIST, MOST_DEPTH, Guard, trusted
-from rubaengine.calls.records import COUNT_CHOICES, Call, Fault, Stop
+from rubaengine.calls.records import Call, Fault, Stop
 from rubaengine.calls.signatures import Function, bound
 from rubaengine.calls.watch import Watcher
 from rubaengine.reader.program import Program
@@ -125,7 +125,7 @@ class Meter(Guard):
 
 def guard_for(program: Program, call: Call, output: io.StringIO, watcher: Watcher | None) -> Guard:
     """Only tracing sees into libraries, sees every call of a nested function, and can stop a patch."""
-    into_libraries = call.scene == COUNT_CHOICES or not program.uses.isdisjoint(call.banned)
+    into_libraries = not program.uses.isdisjoint(call.banned)
     into_nested = watcher and (watcher.detail or watcher.name not in program.inner)
     traced = into_libraries or into_nested or call.patch
     return (Guard if traced else Meter)(call, output, watcher)

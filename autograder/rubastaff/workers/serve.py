@@ -23,7 +23,7 @@ from rubacheck.commands import module_for
 from rubacheck.hw3 import standins as _hw3  # noqa: F401 - a confined worker could not import them
 from rubacheck.hw4 import standins as _hw4  # noqa: F401
 from rubacheck.hw5.standins import SumCast
-from rubaengine.calls.guard import seconds_for
+from rubaengine.calls.pace import seconds_for
 from rubaengine.calls.records import Call, Fault
 from rubaengine.calls.run import MOST_MEMORY, Batch
 from rubaengine.calls.signatures import Function, signature_of
@@ -90,7 +90,7 @@ def _work(requests: IO[bytes], replies: IO[bytes], confine: Callable[[], tuple[b
         replies.flush()
 
     _limit_resources()
-    send(confine())
+    send((*confine(), os.getpid()))
     request = pickle.load(requests)
     while True:
         program, is_metered = request
