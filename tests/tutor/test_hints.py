@@ -12,17 +12,6 @@ from support import EXERCISES, as_bytes, blank, run
 ONE_FAULT = {each.name: each for batch in (8, 7, 6, 3, 2, 1) for each in one_fault_answers(batch)}
 
 
-@pytest.fixture
-def said(capsys):
-    hints._climbed.clear()
-
-    def said(namespace, code):
-        exec(code, namespace)
-        return capsys.readouterr().out
-
-    return said
-
-
 @pytest.mark.parametrize(("homework", "name"), EXERCISES)
 def test_a_blank_gets_a_goal_and_then_a_plan_in_words(homework, name, said):
     stub = cell_named(blank(homework), "getMove" if name == "helper" else name)["source"]
@@ -120,7 +109,7 @@ def test_an_odd_answer_gets_every_rung(source, said):
 def test_two_faults_get_no_line(said):
     namespace = namespace_with("hw4", edited("hw4", "deal", "< 4", "< 9").replace("range(3)", "range(5)"))
     said(namespace, "hint(deal)")
-    assert "No one small change" in said(namespace, "hint(deal)")
+    assert hints.NO_LINE in said(namespace, "hint(deal)")
 
 
 def test_ruba_grade_gives_the_line_in_a_py_file(tmp_path):

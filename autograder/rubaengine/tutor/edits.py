@@ -92,6 +92,11 @@ def _tokens(spot: Spot, where_set: bool) -> Iterable[ast.expr]:
     return expressions.tokens(spot.part, spot.scope._replace(names={}) if is_called else spot.scope)
 
 
+def _truths(spot: Spot) -> Iterable[ast.expr]:
+    is_a_condition = spot.field == "test" or isinstance(spot.parent, ast.BoolOp)
+    return expressions.against_none(spot.part) if is_a_condition else ()
+
+
 def _remembering(spot: Spot) -> Iterator[Edit]:
     return _of_blocks(partial(blocks.remembering, spot.parent), adds=True)(spot)
 
@@ -115,6 +120,8 @@ ROUNDS: Sequence[Sequence[Editor]] = (
         _of_blocks(blocks.small_changes),
         _swaps,
         _of_expressions(partial(_tokens, where_set=False)),
+        _of_expressions(_truths),
+        _of_values(lambda e, scope: expressions.as_numbers(e)),
     ),
     (_remembering,),
     (_of_blocks(blocks.bounds),),

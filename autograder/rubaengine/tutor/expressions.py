@@ -153,6 +153,30 @@ def tokens(e: ast.expr, scope: Scope) -> Iterator[ast.expr]:
             yield from [changed(e, generators=[changed(each, ifs=[]) for each in clauses])] * bool(clauses[-1].ifs)
 
 
+def against_none(e: ast.expr) -> Iterator[ast.expr]:
+    """A test of truth, which takes 0 for None."""
+    match e:
+        case ast.Name():
+            yield filled("e is not None", e, e=e)
+        case ast.UnaryOp(ast.Not(), ast.Name() as operand):
+            yield filled("e is None", e, e=operand)
+
+
+def _is_made_text(e: ast.expr) -> bool:
+    match e:
+        case ast.Call(ast.Name("str" | "repr")) | ast.JoinedStr():
+            return True
+    return False
+
+
+def as_numbers(e: ast.expr) -> Iterator[ast.expr]:
+    """A comparison of two texts, where their numbers are meant."""
+    match e:
+        case ast.Compare(left, [ast.Lt() | ast.LtE() | ast.Gt() | ast.GtE()], [right]):
+            if _is_made_text(left) or _is_made_text(right):
+                yield changed(e, left=filled("int(e)", e, e=left), comparators=[filled("int(e)", e, e=right)])
+
+
 def _inside_brackets(e: ast.expr, whole: ast.BinOp) -> Iterator[ast.expr]:
     """`f(a[i]) + 1` as `f(a[i] + 1)` and `f(a[i + 1])`."""
     match e:
@@ -264,6 +288,8 @@ def long_shots(e: ast.expr, scope: Scope) -> Iterator[ast.expr]:
         yield from (changed(e, id=name) for name, kind in scope.names.items() if not kind & scope.holds(e))
     if isinstance(e, ast.Name | ast.Subscript | ast.Call) and scope.holds(e) & COLLECTION:
         yield from (filled(form, e, e=e) for form in RARELY_WRAPPED)
+    if isinstance(e, ast.Name) and scope.holds(e) & NUMBER:
+        yield filled("-e", e, e=e)
 
 
 def renamed(node: Any, old: str, new: str) -> Any:

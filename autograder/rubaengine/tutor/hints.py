@@ -10,10 +10,10 @@ from ..calls.records import Call
 from ..calls.run import Batch, memory_limit
 from ..checks import Checks
 from ..examine import Answer, first_unpassed
-from ..exercise import Exercise, Guide
+from ..exercise import EDGES, Exercise, Guide
 from ..live import answer_in
 from ..render import advice
-from ..results import Failure, Runner, State
+from ..results import PartResult, Runner, State
 from ..screen import show, stoppable
 from .locating import Place, faulty_places
 from .own_code import Own, in_a_kernel
@@ -24,8 +24,10 @@ Rung = Callable[[str], None]  # shows itself under this heading
 MOST_LINES = 3
 EDITS_MEMORY = 48 * 2**20  # an edit may make a list grow without end, and filling more takes seconds
 BY_HAND = "Work the check's case by hand, on paper. Where does your code first do something else?"
-NO_LINE = (
-    "No one small change mends it, so there may be two faults, or a missing step. Hold your code against this plan:"
+NO_LINE = "The search found no line to point to, though the fault may still be a small one. Go by this plan:"
+AT_THE_EDGES = (
+    "The ordinary cases pass, so keep what you have. What is unusual in the case that the check shows: is something "
+    "empty, there only once, there twice, or larger than usual? Find the line that takes the usual for granted."
 )
 WATCH = "Here is the failing case in slow motion. Before each press of Next, say what should change."
 
@@ -38,14 +40,13 @@ def _saying(*paragraphs: str) -> Rung:
 
 
 def _guide(exercise: Exercise, part: str) -> Guide:
-    names = [each.name for each in exercise.parts]
-    so_far = names[: names.index(part) + 1] if part in names else names[:1]
+    """Never an earlier part's, since that one has passed."""
     case = "; ".join(assignments(exercise.first_case))[:300]
     usual = Guide(
         f"Start with one case. Work out on paper what {exercise.name} should do when {case or 'it is called'}.",
         "Write down in words, as comments, each step that you took on paper. Turn one at a time into code.",
     )
-    return next((exercise.guides[name] for name in reversed(so_far) if name in exercise.guides), usual)
+    return exercise.guides.get(part) or (Guide(BY_HAND, AT_THE_EDGES) if part == EDGES else usual)
 
 
 def _pointing(places: Sequence[Place], functions: Sequence[Own]) -> tuple[str, str]:
@@ -64,12 +65,12 @@ def _pointing(places: Sequence[Place], functions: Sequence[Own]) -> tuple[str, s
 
 
 def _the_line(
-    checks: Checks, exercise: Exercise, answer: Answer, failure: Failure, plan: str, namespace: dict[str, Any]
+    checks: Checks, exercise: Exercise, answer: Answer, result: PartResult, plan: str, namespace: dict[str, Any]
 ) -> Rung:
     def rung(heading: str) -> None:
         functions = in_a_kernel(exercise.entry, checks.outline, namespace)
         with memory_limit(EDITS_MEMORY), Batch():
-            places = faulty_places(exercise, answer.run, failure, functions, checks.outline)[:MOST_LINES]
+            places = faulty_places(exercise, answer.run, result, functions, checks.outline)[:MOST_LINES]
         if not places:
             return show(*advice(heading, [NO_LINE, plan]))
         told, code = _pointing(places, functions)
@@ -98,7 +99,7 @@ def hint_in(checks: Checks, exercise: Exercise, namespace: dict[str, Any], show_
         else:
             rungs, trouble = [_saying(failure.summary, failure.hint or BY_HAND)], failure.mistake or failure.kind
             if case := failure.case:
-                rungs.append(_the_line(checks, exercise, answer, failure, guide.plan, namespace))
+                rungs.append(_the_line(checks, exercise, answer, result, guide.plan, namespace))
                 rungs.append(partial(_in_slow_motion, partial(show_slowly, exercise.entry, answer.run, case)))
         # Another trouble is another ladder. After the top rung it starts again, since a cell keeps only its last hint.
         key, now = (checks.outline.module, name), (result.part, trouble)

@@ -1,17 +1,19 @@
-"""Finds a faulty line: one at which a small edit of the student's own code makes every public check pass."""
+"""Finds a faulty line: one at which a small edit of the student's own code makes the public checks pass."""
 
 import ast
 import re
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
+from itertools import takewhile
 from typing import NamedTuple
 
 from ..calls.records import Call, Outcome
 from ..definitions import nested, statement_keys
 from ..exercise import Exercise
 from ..outline import Outline
-from ..results import Failure, Runner
+from ..results import PartResult, Runner
 from .edits import ROUNDS, Edit, Spot, edits_at, spots_in, stopped_at
 from .own_code import Own
 from .trying import DEAR, Search, Spent, patch_for
@@ -76,20 +78,33 @@ def _places(search: Search, case: Call, sizes: Mapping[Own, int], outline: Outli
                 before = search.left = search.left - COST_OF_A_NODE * sizes[own]
                 if search.mends(patch):
                     found = [place, *([Place(own.filename, edit.partner)] if edit.partner else [])]
-                    (places if search.as_taught(patch) else poorer).extend(found)
+                    if search.as_taught(patch):
+                        places += found
+                    elif search.may_mean_another_reading:
+                        poorer += found
                     search.left = min(search.left, STEPS_FOR_RIVALS - (before - search.left)) if places else search.left
             if places:
                 break
     return list(dict.fromkeys(places or poorer))
 
 
+def _as_far_as_written(exercise: Exercise, failed: str, entry: ast.FunctionDef) -> Exercise:
+    """Without the parts from the first later step that the student has yet to begin."""
+    guides, count = exercise.guides, 1 + [part.name for part in exercise.parts].index(failed)
+    later = takewhile(lambda part: part.name not in guides or guides[part.name].is_begun(entry), exercise.parts[count:])
+    return replace(exercise, parts=(*exercise.parts[:count], *later))
+
+
 def faulty_places(
-    exercise: Exercise, run: Runner, failure: Failure, functions: Sequence[Own], outline: Outline
+    exercise: Exercise, run: Runner, result: PartResult, functions: Sequence[Own], outline: Outline
 ) -> list[Place]:
     """Where the smallest edits that mend it are; usually one place. `functions` starts with the answer itself."""
+    failure = result.failure
+    assert failure
     sizes = {own: sum(1 for _ in ast.walk(own.node)) for own in functions}
     is_too_dear = sum(sizes.values()) > MOST_NODES or (failure.fault and failure.fault.kind in DEAR)
     with warnings.catch_warnings(action="ignore"):
         if is_too_dear or not (failure.case and functions and (as_it_is := patch_for(functions[0], functions[0].node))):
             return []
-        return _places(Search(exercise, run, as_it_is), failure.case, sizes, outline)
+        written = _as_far_as_written(exercise, result.part, functions[0].node)
+        return _places(Search(written, run, as_it_is), failure.case, sizes, outline)

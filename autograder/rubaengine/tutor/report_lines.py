@@ -15,16 +15,15 @@ from .own_code import in_a_file
 def _lines(report: Report, answers: Answers) -> Iterator[tuple[str, Line]]:
     hand_in, checks = answers.hand_in, answers.checks
     for name, results in report.by_exercise().items():
-        failures = [result.failure for result in results if result.failure and result.part != HIDDEN]
+        failed = [result for result in results if result.failure and result.failure.case and result.part != HIDDEN]
         definition = hand_in.answers.get(checks.outline.entries.get(name, ""))
         if definition and (fault := definition.statement.fault):
             yield name, Line(fault.file, fault.line)
-        elif failure := next((each for each in failures if each.case), None):
+        elif failed:
             exercise = checks.exercises[name]
+            functions = in_a_file(exercise.entry, hand_in, answers.scratch(exercise.entry))
             with answers.open(exercise.entry) as answer:
-                places = faulty_places(
-                    exercise, answer.run, failure, in_a_file(exercise.entry, hand_in), checks.outline
-                )
+                places = faulty_places(exercise, answer.run, failed[0], functions, checks.outline)
             # One number cannot say "here, or else there".
             if places and all(abs(place.line - places[0].line) <= 1 for place in places):
                 yield name, Line(label_of(places[0].filename), places[0].line)
@@ -32,6 +31,5 @@ def _lines(report: Report, answers: Answers) -> Iterator[tuple[str, Line]]:
 
 def with_lines(report: Report, hand_in: HandIn, checks: Checks, opener: Opener) -> Report:
     lines = dict(_lines(report, Answers(hand_in, checks, opener)))
-    return report._replace(
-        lines={name: line._replace(cell=line.cell * hand_in.document.is_notebook) for name, line in lines.items()}
-    )
+    in_the_file = {name: line._replace(cell="") for name, line in lines.items() if line.cell == hand_in.document.name}
+    return report._replace(lines=lines | in_the_file)

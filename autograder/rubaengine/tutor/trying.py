@@ -4,6 +4,7 @@ import ast
 import marshal
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import count, takewhile
 from types import CodeType
 from typing import NamedTuple
@@ -114,6 +115,16 @@ class Search:
             self.add_sieve(finding.call)
             return False
         return True
+
+    @cached_property
+    def may_mean_another_reading(self) -> bool:
+        """If the code as it is does best under the first, an edit that makes it fit another undoes something right."""
+        examiner, passes = Examiner(self._at_a_glance, self.runner(self.as_it_is)), [0] * len(self.exercise.readings)
+        calls = self.exercise.parts[-1].cases(frozenset(part.name for part in self.exercise.parts))
+        for call, outcome in zip(calls, examiner.run(calls), strict=True):
+            for n, reading in enumerate(self.exercise.readings):
+                passes[n] += examiner.verdict(reading.judge, call, outcome) is None
+        return max(passes[1:]) >= passes[0]
 
     def as_taught(self, patch: Patch) -> bool:
         """Does it pass under the exercise's first reading? An edit that only makes it fit another is a poorer guide."""
