@@ -1,5 +1,6 @@
 """Planted copies come first, and honest work does not stand out. All of the answers are model-written."""
 
+import re
 import shutil
 
 import pytest
@@ -28,10 +29,33 @@ def pairs(course, homework="hw5"):
     return [({row["student"], row["other"]}, row["stands out"] == "yes") for row in rows]
 
 
-def test_with_no_copy_nothing_stands_out(honest):
-    assert len(INDEPENDENT) >= 40 and "Nothing stands out" in run("ruba", "similar", "hw5", cwd=honest).stdout
-    assert "Nothing stands out" in (honest / "similar-hw5.html").read_text(encoding="utf-8")
-    assert len(found := pairs(honest)) == 50 and not any(stands_out for _, stands_out in found)
+@pytest.fixture(scope="module")
+def with_no_copy(honest):
+    """What the command says, its page and its rows."""
+    said = run("ruba", "similar", "hw5", cwd=honest).stdout
+    return said, (honest / "similar-hw5.html").read_text(encoding="utf-8"), read_csv(honest / "similar-hw5.csv")
+
+
+def test_with_no_copy_nothing_stands_out(with_no_copy):
+    said, page, rows = with_no_copy
+    assert len(INDEPENDENT) >= 40 and "Nothing stands out" in said and "Nothing stands out" in page
+    assert [row["stands out"] for row in rows] == ["no"] * 50
+
+
+def words_of(text):
+    return " ".join(["", *re.findall(r"[^\W_]+", re.sub(r"'|%\w", "", text.casefold())), ""])
+
+
+def test_a_search_of_the_hand_ins_bears_out_every_quote(with_no_copy):
+    names = [set(re.findall(r"\w+", code)) for code in INDEPENDENT.values()]
+    texts = [words_of(code) for code in INDEPENDENT.values()]
+    evidence = " ".join(row["evidence"] for row in with_no_copy[2])
+    claims = re.findall(r"The same (names|words)[^,.]*, [^:.]*?in (no|\d+) other hand-ins?: (.*?)”\.", evidence)
+    assert len(claims) > 30
+    for kind, others, quotes in claims:
+        for quote in re.findall(r"“([^”]*)", quotes):
+            found = sum(quote in own for own in names) if kind == "names" else sum(f" {quote} " in t for t in texts)
+            assert found - 2 <= (0 if others == "no" else int(others)) and len(quote) > 3, quote
 
 
 @pytest.mark.parametrize("batch", ["copies-1", "copies-2"])

@@ -1,8 +1,9 @@
 """What two hand-ins share, in words, and which lines show it."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from statistics import median_low
+from itertools import groupby
 from typing import NamedTuple
 
 from rapidfuzz import fuzz, process, utils
@@ -11,6 +12,7 @@ from rubaengine.words import counted
 
 from ..marking.own_work import OwnWork, Reader
 from ..pages.code import Line, highlighted
+from .quotes import QUOTED, says_something
 from .scoring import Rarity
 from .specimens import WHOLE, Profile, Specimen
 from .traits import Kind, Spot, Trait, Traits, notebook_traits, result_traits, traits_of
@@ -32,36 +34,50 @@ class Comparison(NamedTuple):
 
 def telling(one: Profile, other: Profile, rarity: Rarity) -> dict[Kind, list[Trait]]:
     """The rare traits that they share, the rarest first."""
-    shared = sorted(one.parts[WHOLE] & other.parts[WHOLE], key=lambda trait: (rarity.counts[trait], trait))
-    least = TELLING * rarity.of_count(rarity.counts[shared[0]]) if shared else 0
+
+    def is_evidence(trait: Trait) -> bool:
+        return trait.kind not in QUOTED or (trait.what in one.wording and says_something(trait))
+
+    common = filter(is_evidence, one.parts[WHOLE] & other.parts[WHOLE])
+    shared = sorted(common, key=lambda trait: (rarity.holders(trait), trait))
+    least = TELLING * rarity.of_count(rarity.holders(shared[0])) if shared else 0
 
     def tells(trait: Trait) -> bool:
-        return rarity.weight(trait) > 0 and (
-            trait.kind in (Kind.RESULT, Kind.TEXT) or rarity.of_count(rarity.counts[trait]) >= least
-        )
+        rareness = rarity.of_count(rarity.holders(trait))
+        return rareness > 0 and (trait.kind in (Kind.RESULT, Kind.TEXT) or rareness >= least)
 
     return {kind: own for kind in Kind if (own := [trait for trait in shared if trait.kind == kind and tells(trait)])}
 
 
-def _who_else(traits: Sequence[Trait], rarity: Rarity) -> str:
-    others = median_low(rarity.counts[trait] for trait in traits) - 2
-    each = "most of them " * (len({rarity.counts[trait] for trait in traits}) > 1)
-    return f"{each}in {counted(others, 'other hand-in') if others else 'no other hand-in'}"
+def _who_else(trait: Trait, rarity: Rarity) -> str:
+    others = rarity.holders(trait) - 2
+    return f"in {counted(others, 'other hand-in') if others else 'no other hand-in'}"
+
+
+def _on_structure(traits: Sequence[Trait], rarity: Rarity) -> str:
+    """The rarest come first."""
+    lead = f"{counted(len(traits), 'detail')} of structure, whatever the names"
+    rarest = [trait for trait in traits if rarity.holders(trait) == rarity.holders(traits[0])]
+    if len(rarest) == len(traits):
+        return f"{lead}, {_who_else(traits[0], rarity)}."
+    return f"{lead}: {len(rarest)} {_who_else(traits[0], rarity)}, and the rest in more."
 
 
 def in_words(shared: dict[Kind, list[Trait]], specimen: Specimen, rarity: Rarity) -> Iterator[str]:
-    if traits := shared.get(Kind.TEXT):
-        yield f"The same code, letter for letter, found {_who_else(traits, rarity)}."
+    for trait in shared.get(Kind.TEXT, ()):
+        yield f"The same code, letter for letter, found {_who_else(trait, rarity)}."
     for name, trait in result_traits(specimen.failures).items():
         if trait in shared.get(Kind.RESULT, ()) and (failure := specimen.failures[name]):
             told = failure.title or failure.summary
-            yield f"The same wrong result in {name}, on the same case, found {_who_else([trait], rarity)}: {told}"
+            yield f"The same wrong result in {name}, on the same case, found {_who_else(trait, rarity)}: {told}"
     if traits := shared.get(Kind.STRUCTURE):
-        yield f"{counted(len(traits), 'detail')} of structure, whatever the names, {_who_else(traits, rarity)}."
-    for kind, words in ((Kind.COMMENT, "words in comments"), (Kind.MESSAGE, "words in messages"), (Kind.NAME, "names")):
+        yield _on_structure(traits, rarity)
+    for kind, words in QUOTED.items():
         if traits := shared.get(kind):
-            examples = ", ".join(f"“{trait.what}”" for trait in traits[:: -(-len(traits) // MOST_QUOTED)])
-            yield f"The same {words}, {_who_else(traits, rarity)}: {examples}."
+            examples = traits[:: math.ceil(len(traits) / MOST_QUOTED)]
+            for who, alike in groupby(examples, lambda trait: _who_else(trait, rarity)):
+                quotes = ", ".join(f"“{trait.what}”" for trait in alike)
+                yield f"The same {words}, {who}: {quotes}."
 
 
 def _comments(work: OwnWork) -> list[str]:

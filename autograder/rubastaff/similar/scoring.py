@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from .quotes import QUOTED
 from .specimens import WHOLE, Profile
 from .traits import Kind, Trait
 
@@ -34,10 +35,15 @@ def standing_out_from(count: int) -> float:
 class Rarity:
     def __init__(self, profiles: Sequence[Profile]) -> None:
         self.counts = Counter(trait for profile in profiles for trait in profile.parts[WHOLE])
+        self._wording = Counter(what for profile in profiles for what in profile.wording)
         self._common = COMMON * (len(profiles) + UNSEEN)
 
     def of_count(self, count: int) -> float:
         return max(0.0, log(self._common / max(2, count))) ** 2
+
+    def holders(self, trait: Trait) -> int:
+        """How many hand-ins have it in any form, such as a comment's words in a message."""
+        return self._wording[trait.what] if trait.kind in QUOTED else self.counts[trait]
 
     def weight(self, trait: Trait) -> float:
         return WEIGHTS[trait.kind] * self.of_count(self.counts[trait])

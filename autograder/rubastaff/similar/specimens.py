@@ -13,6 +13,7 @@ from rubaengine.tutor.own_code import in_a_file
 from ..course.folder import OPTIONS
 from ..marking.bench import Bench
 from ..marking.folder import NOT_WORK
+from .quotes import wording_of
 from .traits import Kind, Trait, notebook_traits, result_traits, traits_of
 
 WHOLE = ""  # the part that is all of a hand-in
@@ -24,6 +25,7 @@ class Profile(NamedTuple):
     parts: dict[str, set[Trait]]  # the whole, and each answer with the functions that it uses
     header: dict[str, str]
     code: str  # a digest
+    wording: set[str]  # the names and phrases that stand anywhere in it
 
 
 class Specimen(NamedTuple):
@@ -46,7 +48,7 @@ def profiling(bench: Bench, specimen: Specimen) -> Profile | None:
         places = {n for n, passage in enumerate(work.passages) if passage.statement.node in nodes}
         parts[entry] = {trait for trait, spots in traits.items() if any(place in places for place, _ in spots)}
         parts[entry] |= {trait for name, trait in results.items() if hand_in.outline.entries.get(name) == entry}
-    return Profile(parts, header_of(hand_in), work.code_digest)
+    return Profile(parts, header_of(hand_in), work.code_digest, wording_of(hand_in.document, traits, bench.reader))
 
 
 def earlier_in(folder: Path, homework: str) -> Iterator[Specimen]:

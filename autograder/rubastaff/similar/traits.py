@@ -86,8 +86,12 @@ def _structure(nodes: Sequence[ast.AST], own: Collection[int], kept: Collection[
                 yield Kind.STRUCTURE, " ".join(sorted((shape(one), shape(other)))), [one.lineno, other.lineno]
 
 
+def words_in(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", re.sub(r"'|%\w", "", text.casefold()))
+
+
 def _phrases(kind: Kind, text: str, line: int) -> Found:
-    words = re.findall(r"[^\W_]+", re.sub(r"'|%\w", "", text.casefold()))[:60]
+    words = words_in(text)[:60]
     for start in range(max(1, len(words) - WORDS + 1)) if words else ():
         yield kind, " ".join(words[start : start + WORDS]), [line]
 
