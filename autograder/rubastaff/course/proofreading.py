@@ -31,7 +31,8 @@ def refuse_leaks(source: Source, plan: Plan, released: Json) -> None:
             if _LIKE_A_MARKER.match(line) and not any(marker in line for marker in markers):
                 cause = f"the cell that starts {_named(cell)} has the line {line.strip()!r}, which is no marker"
                 raise Refusal(f"{source.label}: {cause}, so nothing was handed out. They are: {', '.join(markers)}.")
-    blank = model_hand_in(source._replace(text=json.dumps(released)), plan.outline)
+    with_examples = plan.outline._replace(handed_out={})  # they earn nothing, but can be copied
+    blank = model_hand_in(source._replace(text=json.dumps(released)), with_examples)
     for name, results in grade_hand_in(blank, checks_from(plan)).by_exercise().items():
         found = blank.answers.get(plan.outline.entries.get(name, ""))
         if found and all(result.state == State.PASSED for result in results):
