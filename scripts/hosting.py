@@ -7,7 +7,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 
-from lab import IS_IDLE, running_chromium
+from lab import HOLD_STILL, IS_IDLE, running_chromium, wait_until
 from playwright.sync_api import Browser, BrowserContext, Page
 
 SUB_PATH = "/~staff/cs 1/"
@@ -57,6 +57,7 @@ class Visitor:
     def __init__(self, host: Host, context: BrowserContext) -> None:
         self.host, self.context, self.elsewhere = host, context, list[str]()
         context.set_default_timeout(90_000)
+        context.add_init_script(HOLD_STILL)
         own = (host.origin, "data:", "blob:")
         context.on("request", lambda sent: None if sent.url.startswith(own) else self.elsewhere.append(sent.url))
         self.page = context.new_page()
@@ -68,7 +69,7 @@ class Visitor:
         return self.ready()
 
     def ready(self) -> Page:
-        self.page.wait_for_function(IS_IDLE)
+        wait_until(self.page, IS_IDLE)
         return self.page
 
 

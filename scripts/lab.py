@@ -18,8 +18,16 @@ from playwright.sync_api import Browser, Page, sync_playwright
 
 TOKEN = "local-test"
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+# Even a headless Chromium draws its own toolbar as web pages, which costs a second or two for each window.
+NO_TOOLBAR = "--disable-features=InitialWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,PaintHolding"
 NO_OTHER_HOST = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 IS_IDLE = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
+# With no graphics card, a spinner or a blinking cursor keeps a core busy. The kit's own widgets still move.
+HOLD_STILL = """{
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync(":not(.rm *), :not(.rm *)::before, :not(.rm *)::after { animation: none !important }");
+    document.adoptedStyleSheets.push(sheet);
+}"""
 SETTINGS = {
     "@jupyterlab/apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
     "@jupyterlab/apputils-extension/themes": {"adaptive-theme": True},
@@ -35,11 +43,16 @@ def chromium() -> str | None:
 @contextmanager
 def running_chromium() -> Iterator[Browser]:
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium(), args=[*QUIET, NO_OTHER_HOST])
+        browser = playwright.chromium.launch(executable_path=chromium(), args=[*QUIET, NO_TOOLBAR, NO_OTHER_HOST])
         try:
             yield browser
         finally:
             browser.close()
+
+
+def wait_until(page: Page, condition: str, arg: object = None) -> None:
+    """By default Playwright would ask at every frame, and so have the page drawn all the while."""
+    page.wait_for_function(condition, arg=arg, polling=100)
 
 
 class Lab:
@@ -47,6 +60,7 @@ class Lab:
         self.root, self.url, self.browser = root, url, browser
         self.count = 0
         self._context = browser.new_context()  # one for all pages, so that the app is fetched and compiled once
+        self._context.add_init_script(HOLD_STILL)
 
     def page(self, path: str, width: int = 1100, height: int = 1300, **media: Any) -> Page:
         page = self._context.new_page()
@@ -60,7 +74,7 @@ class Lab:
     def open(self, name: str, **options: Any) -> Page:
         self.count += 1
         page = self.page(f"lab/workspaces/w{self.count}/tree/{name}", **options)
-        page.wait_for_function(IS_IDLE)
+        wait_until(page, IS_IDLE)
         page.evaluate("jupyterapp.shell.collapseLeft()")
         return page
 

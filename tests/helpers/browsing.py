@@ -3,8 +3,9 @@
 import re
 
 from axe_playwright_python.sync_playwright import Axe
-from lab import command
+from lab import IS_IDLE, command, wait_until
 from playwright.sync_api import expect
+from rubastaff.proof.samples import cell_named
 
 expect.set_options(timeout=60_000)
 
@@ -35,15 +36,75 @@ def run_in_a_new_cell(page, source):
     return page.locator(f'[data-name="{name}"] .jp-Cell-outputArea')
 
 
+def open_beside(page, path):
+    """Another notebook in the same JupyterLab, which takes seconds to load."""
+    page.evaluate("path => jupyterapp.commands.execute('docmanager:open', {path}).then(() => null)", path)
+    wait_until(page, f"path => jupyterapp.shell.currentWidget?.context?.path === path && {IS_IDLE}", arg=path)
+    return page.locator(".jp-NotebookPanel").filter(visible=True)
+
+
+def close_notebook(page):
+    """It is saved, and its kernel is shut down."""
+    page.evaluate("""async () => {
+        const panel = jupyterapp.shell.currentWidget;
+        await panel.context.save();
+        await panel.sessionContext.shutdown();
+        panel.dispose();
+    }""")
+
+
+def run_instead(page, *cells):
+    """These cells take the place of the notebook's."""
+    page.evaluate(
+        """sources => {
+            const notebook = jupyterapp.shell.currentWidget.model.sharedModel;
+            const old = notebook.cells.length;
+            notebook.insertCells(old, sources.map(source => ({cell_type: "code", source})));
+            notebook.deleteCellRange(0, old);
+        }""",
+        cells,
+    )
+    command(page, "notebook:run-all-cells")
+    return page
+
+
 def run_all(page):
     command(page, "notebook:run-all-cells")  # which comes back at the first error
-    page.wait_for_function(
-        "jupyterapp.shell.currentWidget.model.sharedModel.cells.findLast(c => c.cell_type === 'code').execution_count"
+    wait_until(
+        page,
+        "jupyterapp.shell.currentWidget.model.sharedModel.cells.findLast(c => c.cell_type === 'code').execution_count",
     )
 
 
 def cells_in(page):
     return page.evaluate("jupyterapp.shell.currentWidget.model.toJSON().cells")
+
+
+def source_of(page, name):
+    return cell_named({"cells": cells_in(page)}, name)["source"]
+
+
+def until_saved(page):
+    wait_until(page, "!jupyterapp.shell.currentWidget.model.dirty")
+
+
+def stored(page, cell_id):
+    """What each of the site's copies of this homework holds in that cell, by its name."""
+    return page.evaluate(
+        """async id => {
+            const read = async path => (await jupyterapp.serviceManager.contents.get(path, {content: true})).content;
+            const files = await read(jupyterapp.shell.currentWidget.context.path.split("/")[0]);
+            const source = async file => (await read(file.path)).cells.find(cell => cell.id === id)?.source;
+            return Object.fromEntries(await Promise.all(files.map(async file => [file.name, await source(file)])));
+        }""",
+        cell_id,
+    )
+
+
+def download(page):
+    with page.expect_download() as started:
+        page.get_by_role("button", name="Save and download").click()
+    return started.value.suggested_filename, started.value.path().read_bytes()
 
 
 def _violations(page, selector):

@@ -1,39 +1,21 @@
-"""The table's session, the recursion tree and the tournament, without a browser."""
+"""The table's session, the recursion tree, slow motion, riffles and plots, without a browser."""
 
 import random
 import re
 from base64 import b64decode
-from random import Random
 from xml.etree import ElementTree
 
 import pytest
+from playing import click, defined, watched
 from rubacheck.hw5.turns import CROWDED
-from rubamazzetto import CardTable, RecursionTree, RiffleSteps, plots, tournament
-from rubamazzetto.game import SINGLES, SUMS, after, dealt, shuffled_game, why_illegal
+from rubamazzetto import CardTable, RecursionTree, RiffleSteps, StepThrough, plots, tournament
+from rubamazzetto.game import SUMS
 from rubamazzetto.homework import turn_arguments
-from rubamazzetto.players import PLAYERS
 from rubamazzetto.riffling import interleaved
 from rubastaff.proof.corpus import samples
 from rubastaff.proof.samples import cell_named, edited, model_answers, model_notebook
 
 POSITION = (1, 2, [[(1, "clubs")], [(5, "hearts")]], [(2, "clubs"), (3, "spades")], {})
-
-
-def defined(source):
-    namespace = {"__name__": "__main__"}
-    exec(f"import random\n{source}", namespace)
-    return list(namespace.values())[-1]
-
-
-def click(table, do, **details):
-    table._on_click({"do": do, "turns": table._state["turns"], **details})
-    return table._state
-
-
-def watched(table):
-    while table._state["waiting"]:
-        click(table, "step")
-    return table._state
 
 
 @pytest.mark.parametrize(
@@ -73,6 +55,52 @@ def test_undo_hint_and_seed():
     click(table, "play", **click(table, "hint")["hint"])
     assert watched(table)["python"] != start["python"]
     assert click(table, "undo")["python"] == start["python"] == CardTable(seed=5)._state["python"]
+
+
+def test_undo_goes_back_through_a_new_game_to_the_one_before():
+    table = CardTable(seed=5)
+    start = table._state
+    click(table, "play", card=0, indexes=[])
+    old = watched(table)
+    new = click(table, "new", rules="hw4", K=5, seed=9, seats=[0, 1, 1])
+    click(table, "play", card=0, indexes=[])
+    for expected in (new, old, start, start):
+        state = click(table, "undo")
+        assert [state[key] for key in ("python", "log", "sums")] == [expected[key] for key in ("python", "log", "sums")]
+
+
+@pytest.mark.parametrize(("own", "other"), [("hw5", "hw4"), ("hw4", "hw5")])
+def test_a_function_is_told_when_the_rules_are_not_its_own(own, other):
+    getMove, rival = (defined(model_answers(homework)["getMove"]) for homework in (own, other))
+    told = f"rules='{own}'. These rules are wrong"
+    with pytest.raises(ValueError, match=told):
+        CardTable(getMove, rules=other)
+    with pytest.raises(ValueError, match=told):
+        tournament([getMove, "greedy"], rules=other)
+    with pytest.raises(ValueError, match=told):
+        CardTable(seats=[rival, getMove])
+    for position in (POSITION, ([(5, "clubs")], [], {})):
+        assert not watched(CardTable(getMove, position=position))["trouble"]
+
+    table = CardTable(rival, position=POSITION)
+    rival.__globals__["getMove"] = getMove  # as when the other homework's cell is run in mid-game
+    assert told in watched(table)["trouble"]["summary"]
+
+
+@pytest.mark.parametrize(
+    ("change", "expected"),
+    [
+        ("D.append(777)", "1059, 777]"),
+        ("D.pop()", "1057, 1058]"),
+        ("D[30] = 777", "1029, 777, 1031"),
+        ("D[20], D[40] = D[40], D[20]", "1019, 1040, 1021, …, 1039, 1020, 1041"),
+        ("for n in range(50): D[-1] = n", "1058, 49]"),
+    ],
+)
+def test_the_picture_of_slow_motion_shows_where_a_long_list_changed(change, expected):
+    motion = StepThrough(defined(f"def change(D):\n    {change}"), list(range(1000, 1060)))
+    last = [line for line in repr(motion).splitlines() if line.strip().startswith("D = [")][-1]
+    assert expected in last and len(last) < 120
 
 
 def test_an_hw4_counterexample_can_be_played():
@@ -147,11 +175,6 @@ def test_a_riffle_that_starts_each_round_afresh_is_not_drawn_as_mixed():
     assert state["bits"] == [] and [n for n in state["orders"][5] if n < 8] == list(range(8))
 
 
-def test_a_forfeit_in_seat_0_says_how_the_seats_were_numbered():
-    thief = defined("def myMove(i, N, H, T, P):\n    return (0, [i])")
-    assert "in seat 0 is called as player 1" in tournament([thief, "random"], games=1).forfeits[0].reason
-
-
 def test_the_table_has_a_state_from_its_first_message_and_shows_what_labels_print(monkeypatch):
     sent = []
     monkeypatch.setattr(CardTable, "open", lambda table: sent.append(table._state))
@@ -174,51 +197,6 @@ def test_a_riffle_is_shown_by_the_students_own_code():
     own = RiffleSteps(defined(model_answers("hw3")["riffle"]), rounds=3, seed=1)._state
     assert own["orders"] == RiffleSteps(rounds=3, seed=1)._state["orders"] and own["orders"][0] != own["orders"][3]
     assert "same cards" in RiffleSteps(lambda D, r: D[1:])._state["trouble"]["summary"]
-
-
-def test_a_tournament_is_seeded_fair_and_replayable():
-    result = tournament(["greedy", "random"], games=1000, seed=1)
-    assert 0.54 < result.win_rate["greedy"] < 0.63 and sum(result.win_rate.values()) == pytest.approx(1)
-    low, high = result.interval["greedy"]
-    assert high - low == pytest.approx(0.061, abs=0.002)
-    assert tournament(["greedy", "random"], games=1000, seed=1).winners == result.winners
-    for game in (0, 1, 7):
-        assert (
-            tuple(seat["name"] for seat in watched(result.replay(game))["seats"] if seat["won"]) == result.winners[game]
-        )
-    assert [bar.get_width() for bar in result.plot().axes[0].patches] == list(result.win_rate.values())
-    assert list(tournament(["greedy"] * 3, games=3).win_rate) == ["greedy", "greedy 2", "greedy 3"]
-
-
-def test_a_students_function_is_never_player_0_and_sees_no_other_hand():
-    spy = edited("hw5", "getMove", "    # Step 1", "    assert i and not any(H[:i] + H[i + 1:])\n    # Step 1")
-    result = tournament([defined(spy), "greedy", "random"], games=30)
-    assert not result.forfeits and 0.1 < result.win_rate["getMove"] < 0.7
-
-
-def test_a_failing_function_forfeits_with_a_reason():
-    result = tournament([defined("def myMove(i, N, H, T, P):\n    raise ValueError('<b>')"), "random"], games=4)
-    assert result.win_rate == {"myMove": 0, "random": 1} and "ValueError: <b>" in result.forfeits[0].reason
-    assert "&lt;b&gt;" in result._repr_html_() and "ValueError" in watched(result.replay(1))["trouble"]["summary"]
-
-
-@pytest.mark.parametrize(("rules", "players"), [(SUMS, 2), (SUMS, 4), (SINGLES, 2)])
-def test_hidden_cards_cannot_affect_the_expert(rules, players):
-    rng = Random(players)
-    position = dealt(shuffled_game(rules, players, rng))
-    while not position.over:
-        if position.turn == 0:
-            hidden = [card for cards in (position.pile, *position.hands[1:]) for card in cards]
-            rng.shuffle(hidden)
-            hands = (position.hand, *(tuple(hidden.pop() for _ in hand) for hand in position.hands[1:]))
-            other = position._replace(hands=hands, pile=tuple(hidden))
-            move = PLAYERS["expert"](rules, position, Random(1))
-            assert move == PLAYERS["expert"](rules, other, Random(1)) and why_illegal(rules, position, move) is None
-        position = after(rules, position, PLAYERS["greedy"](rules, position, rng))
-
-
-def test_the_expert_beats_greedy():
-    assert tournament(["expert", "greedy"], games=20, seed=1).win_rate["expert"] > 0.65
 
 
 @pytest.mark.parametrize(

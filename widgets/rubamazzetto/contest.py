@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from random import Random
 from typing import NamedTuple
 
@@ -10,8 +10,10 @@ from rubaengine.screen import shell, stoppable
 
 from .game import Move, Position, Rules, after, dealt, shuffled_game, winners
 from .players import PLAYERS
-from .seats import Seat, Trouble, ask, check_seats, name_of, rules_for
+from .seats import Seat, Trouble, ask, check_seats, distinct_names, rules_for
 from .standings import Forfeit, Game, Standings
+
+MOST_RUNAWAYS = 2  # each takes a second or more, so after these a function forfeits its other games unplayed
 
 
 class Ending(NamedTuple):
@@ -35,19 +37,26 @@ def play_out(rules: Rules, position: Position, choose: Callable[[Position, int],
     return Ending(tuple(moves), winners(position))
 
 
-def play_game(rules: Rules, seats: Sequence[Seat], deal: int, rng: Random) -> Ending:
+def play_game(
+    rules: Rules, seats: Sequence[Seat], deal: int, rng: Random, benched: Mapping[int, Trouble] | None = None
+) -> Ending:
+    """A seat in `benched` forfeits at its first turn, without being run."""
+
     def choose(position: Position, made: int) -> Move | Trouble:
         if isinstance(seat := seats[position.turn], str):
             return PLAYERS[seat](rules, position, rng)
+        if benched and position.turn in benched:
+            return benched[position.turn]
         return ask(seat, rules, position, deal * 1000 + made, hide=True)[0]
 
     return play_out(rules, opening(rules, len(seats), deal), choose)
 
 
-def _names(players: Sequence[Seat]) -> list[str]:
-    """A second "greedy" becomes "greedy 2"."""
-    plain = [name_of(player) for player in players]
-    return [name if name not in plain[:n] else f"{name} {plain[: n + 1].count(name)}" for n, name in enumerate(plain)]
+def _benching(name: str, games: Sequence[int]) -> Trouble:
+    return Trouble(
+        f"{name} ran until it was stopped in games {' and '.join(map(str, games))}, so it was not run again, "
+        f"and forfeits every later game. Start with .replay({games[0]})."
+    )
 
 
 def _progress_line() -> Callable[[str], None]:
@@ -67,31 +76,37 @@ def tournament(
     """Play `games` games between your own functions and "random", "greedy" or "expert".
 
     Each deal is played once for each rotation of the seats. A function sees the other hands as empty lists,
-    and forfeits a game in which it fails or makes an illegal move.
+    and forfeits a game in which it fails or makes an illegal move. After two endless loops it forfeits the rest.
     """
     if isinstance(players, str) or callable(players):
         raise ValueError('Give a list of players, like tournament([getMove, "greedy"]).')
     check_seats(players)
     if type(games) is not int or games < 1:
         raise ValueError("games must be a whole number, 1 or more.")
-    played_by, names, rng = rules_for(rules, players, K), _names(players), Random(seed)
+    played_by, names, rng = rules_for(rules, players, K), distinct_names(players), Random(seed)
     deals = [rng.randrange(10**6) for _ in range(0, games, len(players))]
     show, shown = _progress_line(), 0.0
-    records, forfeits = [], []
+    records, forfeits, runaways = [], [], {name: list[int]() for name in names}
+    benched: dict[str, Trouble] = {}
     for number in range(games):
         order = [(seat + number) % len(players) for seat in range(len(players))]
-        seats, deal = tuple(players[n] for n in order), deals[number // len(players)]
-        ending = play_game(played_by, seats, deal, rng)
-        records.append(Game(seats, deal, ending.moves, tuple(names[order[seat]] for seat in ending.winners)))
+        seats, seated = tuple(players[n] for n in order), tuple(names[n] for n in order)
+        deal, out = deals[number // len(players)], {seated.index(name): why for name, why in benched.items()}
+        ending = play_game(played_by, seats, deal, rng, out)
+        script: tuple[Move | Trouble, ...] = ending.moves
         if ending.forfeit:
             seat, trouble = ending.forfeit
-            forfeits.append(
-                Forfeit(
-                    number, names[order[seat]], f"{trouble.summary} {trouble.place and f'({trouble.place})'}".strip()
-                )
-            )
+            name = seated[seat]
+            forfeits.append(Forfeit(number, name, trouble.summary + (f" ({trouble.place})" if trouble.place else "")))
+            if seat in out:
+                script = (*script, trouble)
+            elif trouble.is_slow:
+                runaways[name].append(number)
+                if len(runaways[name]) == MOST_RUNAWAYS:
+                    benched[name] = _benching(name, runaways[name])
+        records.append(Game(seats, seated, deal, script, tuple(seated[seat] for seat in ending.winners)))
         if time.monotonic() > shown + 0.25:
             show(f"Playing game {number + 1} of {games}...")
             shown = time.monotonic()
     show("")
-    return Standings(names, played_by, records, forfeits)
+    return Standings(names, played_by, records, forfeits, [why.summary for why in benched.values()])

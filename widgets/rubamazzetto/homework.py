@@ -9,10 +9,15 @@ from .cards import Card, are_cards, card_name
 from .game import SINGLES, SUMS, Move, Position, Rules, captures, matched, why_illegal
 
 RULES = {"hw4": SINGLES, "hw5": SUMS}
+PARAMETERS = {"hw4": ("H", "T", "P"), "hw5": ("i", "N", "H", "T", "P")}  # of each one's getMove
 _SEQUENCES, _WHOLE = (tuple, list), {int}
 
 Stashes = Mapping[int, Sequence[Card]]
 Written = tuple[int, tuple[int, ...]]  # (c, M), with M in ascending order
+
+
+def homework_of(rules: Rules) -> str:
+    return "hw5" if rules.sums else "hw4"
 
 
 def position_of(i: int, N: int, H: Sequence[Sequence[Card]], T: Sequence[Card], P: Stashes) -> Position:

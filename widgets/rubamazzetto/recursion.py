@@ -17,7 +17,8 @@ from .game import SUMS, Position
 from .homework import Stashes, Written, described, legal_moves, moves_in, read_position, turn_arguments
 from .pictures import position_rows
 from .searches import argument, named, until_searched
-from .seats import MOST_STEPS, guarded, trouble_with
+from .seats import MOST_STEPS, guarded, trouble_with, wrong_rules
+from .shortening import both_ends
 from .table.view import card_view
 
 MOST_CALLS = 1000
@@ -36,8 +37,9 @@ EXAMPLE: tuple[Any, ...] = (1, 2, [[], [(5, "hearts")]], [(2, "clubs"), (3, "dia
 
 
 def _short(value: object, most: int = 60) -> str:
-    text = repr(value[:most] if type(value) is list else value)  # each item takes a character at least
-    return text if len(text) <= most else text[:most] + "…"
+    if type(value) is list and len(value) > 2 * most:
+        value = value[:most] + value[-most:]  # each item takes a character at least
+    return both_ends(repr(value), most)
 
 
 def _candidate(position: Position, index: object) -> str:
@@ -185,7 +187,6 @@ class RecursionTree(Widget):
     """
 
     _esm = joined("common.js", "recursion.js")
-    _css = joined("common.css", "steps.css")
 
     def __init__(
         self,
@@ -198,6 +199,8 @@ class RecursionTree(Widget):
     ) -> None:
         if not callable(getMove):
             raise ValueError("Give the function itself, without brackets: RecursionTree(getMove, i, N, H, T, P).")
+        if problem := wrong_rules(getMove, SUMS):
+            raise ValueError(f"RecursionTree draws HW5's getMove. {problem}")
         _, position = read_position(EXAMPLE if i is None else (i, N, H, T, P))
         if position.turn == 0:
             raise ValueError("When i is 0, getMove asks the human and never calls helper. Choose another player.")
@@ -208,7 +211,9 @@ class RecursionTree(Widget):
             f"{'  ' * n['depth']}{n['edge']}: {n['values']}  {MARKS.get(n['mark'], '')}{n['found']}".rstrip()
             for n in self._state["nodes"]
         ]
-        return [*lines[:most], *["…"] * (len(lines) > most), *self._state["findings"]]
+        if len(lines) > most:
+            lines[most:] = ["…"]
+        return [*lines, *self._state["findings"]]
 
     def _still(self) -> tuple[str, str]:
         text = "\n".join(self._lines(MOST_STILL_CALLS))

@@ -71,7 +71,6 @@ class RiffleSteps(Widget):
     """Shows `rounds` riffles of the first `cards` cards of a fresh deck: by your `riffle`, if you give it."""
 
     _esm = joined("common.js", "riffle.js")
-    _css = joined("common.css", "steps.css")
 
     def __init__(
         self, riffle: Function | None = None, *, cards: int = 10, rounds: int = 1, seed: int | None = None

@@ -1,18 +1,18 @@
 """Who sits at a game: a built-in player, or a student's function behind the guard."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from rubaengine.calls.doubles import Role
 from rubaengine.calls.explain import assignments, meaning, what_happened, where
-from rubaengine.calls.records import Call, Outcome
+from rubaengine.calls.records import Call, Outcome, Stop
 from rubaengine.calls.run import memory_limit, run_call
-from rubaengine.calls.signatures import Function, signature
+from rubaengine.calls.signatures import Function, bound
 from rubaengine.calls.watch import Watcher
 
-from .game import MOST_PLAYERS, MOST_VALUES, SINGLES, SUMS, Move, Position, Rules
-from .homework import RULES, read_move, turn_arguments
+from .game import MOST_PLAYERS, MOST_VALUES, SUMS, Move, Position, Rules
+from .homework import PARAMETERS, RULES, homework_of, read_move, turn_arguments
 from .players import PLAYERS
 
 Seat = str | Function
@@ -31,10 +31,17 @@ class Trouble(NamedTuple):
     place: str = ""
     source: str = ""
     hint: str = ""
+    is_slow: bool = False  # did it run until a limit stopped it?
 
 
 def name_of(seat: Seat) -> str:
     return seat if isinstance(seat, str) else getattr(seat, "__name__", "function")
+
+
+def distinct_names(seats: Iterable[Seat]) -> list[str]:
+    """A second "greedy" becomes "greedy 2"."""
+    plain = list(map(name_of, seats))
+    return [name if name not in plain[:n] else f"{name} {plain[: n + 1].count(name)}" for n, name in enumerate(plain)]
 
 
 def check_seats(seats: Iterable[Seat], also: Iterable[str] = ()) -> None:
@@ -46,16 +53,38 @@ def check_seats(seats: Iterable[Seat], also: Iterable[str] = ()) -> None:
             raise ValueError(f"{seat!r:.60} is not a player. Give a function, without brackets, or one of {names}.")
 
 
-def rules_for(name: str | None, seats: Iterable[Seat], K: int, default: Rules = SUMS) -> Rules:
+def _written_for(seat: Seat) -> str | None:
+    """The homework whose getMove takes the arguments that this function takes, if there is just one."""
+    if isinstance(seat, str):
+        return None
+    fitting = [name for name, parameters in PARAMETERS.items() if bound(seat, parameters, {}) is not None]
+    return fitting[0] if len(fitting) == 1 else None
+
+
+def wrong_rules(seat: Seat, rules: Rules) -> str:
+    """Why the function cannot play by these rules, or '' if it may."""
+    own, asked = _written_for(seat), homework_of(rules)
+    if own is None or own == asked:
+        return ""
+    return (
+        f"{name_of(seat)} takes ({', '.join(PARAMETERS[own])}), so it plays by rules='{own}'. "
+        f"These rules are wrong for it: under rules='{asked}' it would be given ({', '.join(PARAMETERS[asked])})."
+    )
+
+
+def rules_for(name: str | None, seats: Sequence[Seat], K: int, default: Rules = SUMS) -> Rules:
     """The rules that were asked for or, failing that, those that the seated functions were written for."""
     if type(K) is not int or not 2 <= K <= MOST_VALUES:
         raise ValueError(f"K is the number of values in a suit, from 2 to {MOST_VALUES}.")
     if name is None:
-        takes_three = any(len(known.parameters) == 3 for seat in seats if callable(seat) and (known := signature(seat)))
-        return (SINGLES if takes_three else default)._replace(values=K)
+        name = next(filter(None, map(_written_for, seats)), homework_of(default))
     if str(name).lower() not in RULES:
         raise ValueError(f"rules must be 'hw4' or 'hw5', not {name!r}.")
-    return RULES[name.lower()]._replace(values=K)
+    rules = RULES[name.lower()]._replace(values=K)
+    for seat in seats:
+        if problem := wrong_rules(seat, rules):
+            raise ValueError(f"{problem} Change the rules or the function.")
+    return rules
 
 
 def _pasteable(name: str, call: Call, endless: bool) -> str:
@@ -78,7 +107,8 @@ def trouble_with(function: Seat, call: Call, outcome: Outcome, problem: str = ""
         return None
     paste = _pasteable(name, call, bool(fault and fault.runaway))
     if fault:
-        return Trouble(what_happened(name, fault), paste, where(fault), fault.source, meaning(fault))
+        is_slow = fault.runaway and fault.kind != Stop.RECURSION
+        return Trouble(what_happened(name, fault), paste, where(fault), fault.source, meaning(fault), is_slow)
     return Trouble(f"{name} {problem}", paste)
 
 

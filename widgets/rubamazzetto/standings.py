@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from rubaengine.words import counted
 
 from .game import Move, Rules
-from .seats import Seat
+from .homework import homework_of
+from .seats import Seat, Trouble
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -20,8 +21,9 @@ Z = 1.96  # for 95% confidence
 
 class Game(NamedTuple):
     seats: tuple[Seat, ...]
+    names: tuple[str, ...]  # by seat
     deal: int
-    moves: tuple[Move, ...]
+    script: tuple[Move | Trouble, ...]  # its moves and then, if a function was not run at all, why
     winners: tuple[str, ...]
 
 
@@ -40,8 +42,10 @@ def wilson_interval(rate: float, games: int) -> tuple[float, float]:
 class Standings:
     """`win_rate` and `interval` are by player's name. `winners[n]` names who won game n."""
 
-    def __init__(self, names: Sequence[str], rules: Rules, games: Sequence[Game], forfeits: list[Forfeit]) -> None:
-        self._rules, self._games = rules, games
+    def __init__(
+        self, names: Sequence[str], rules: Rules, games: Sequence[Game], forfeits: list[Forfeit], notes: Sequence[str]
+    ) -> None:
+        self._rules, self._games, self._notes = rules, games, notes
         self.forfeits = forfeits
         self.winners = [game.winners for game in games]
         self.win_rate = {name: sum(1 / len(won) for won in self.winners if name in won) / len(games) for name in names}
@@ -53,9 +57,9 @@ class Standings:
 
         if game not in range(len(self._games)):
             raise ValueError(f"The games are numbered 0 to {len(self._games) - 1}.")
-        seats, deal, moves, _ = self._games[game]
-        rules = "hw5" if self._rules.sums else "hw4"
-        return CardTable(seats=seats, rules=rules, K=self._rules.values, seed=deal, _script=moves)
+        seats, names, deal, script, _ = self._games[game]
+        rules = homework_of(self._rules)
+        return CardTable(seats=seats, rules=rules, K=self._rules.values, seed=deal, _script=script, _names=names)
 
     def plot(self) -> "Figure | Standings":
         """The win rates as a matplotlib figure, to change or save. Without matplotlib, the result draws itself."""
@@ -83,7 +87,7 @@ class Standings:
             if own := [forfeit for forfeit in self.forfeits if forfeit.player == name]:
                 first = f"First in game {own[0].game}, which .replay({own[0].game}) shows: {own[0].reason}"
                 remarks.append(f"{name} forfeited {counted(len(own), 'game')}. {first}")
-        return remarks
+        return [*remarks, *self._notes]
 
     def __repr__(self) -> str:
         return "\n".join([*(f"{name}: {self._figures(name)}" for name in self.win_rate), *self._remarks()])

@@ -2,7 +2,7 @@
 
 import linecache
 import random
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import Any
 
 from rubaengine.calls.explain import what_happened
@@ -17,10 +17,12 @@ from rubaengine.tutor.recording import MOST_RECORDED, Event, Frame, Recording, S
 from .cards import are_cards, card_name, is_card
 from .frontend import Widget, joined
 from .frontend.still import Json
+from .shortening import around_the_change, both_ends
 from .table.view import card_view
 
 MOST_STEPS = 1_000_000
-MOST_TEXT = 400  # of one value
+MOST_TEXT = 2500  # of one value: room for the longest list of numbers that is recorded
+MOST_IN_A_LINE = 120
 MOST_STILL_STEPS = 40
 
 
@@ -30,7 +32,17 @@ def _brief(value: Any) -> str:
         return card_name(value)
     if value and isinstance(value, list) and are_cards(value):
         return f"[{' '.join(map(card_name, value))}]" if len(value) <= 4 else f"[{len(value)} cards]"
-    return text if len(text := repr(value)) <= 30 else text[:28] + "…"
+    return both_ends(repr(value), 30)
+
+
+def _says(step: Step, frame: Frame) -> str:
+    match step.event:
+        case Event.LINE:
+            return f"Line {step.line} is next."
+        case Event.RETURN:
+            return f"{frame.function} returns {both_ends(repr(step.result), MOST_IN_A_LINE)}."
+        case Event.ERROR:
+            return f"Line {step.line} raises {step.result}."
 
 
 class _Table(list[Any]):
@@ -83,26 +95,21 @@ class _Drawing:
         return {"call": call, "caller": frame.caller, "calledAt": frame.called_at, "source": place}
 
     def step(self, step: Step, frame: Frame) -> Json:
-        says = {
-            Event.LINE: f"Line {step.line} is next.",
-            Event.RETURN: f"{frame.function} returns {shown(step.result, 120)}.",
-            Event.ERROR: f"Line {step.line} raises {step.result}.",
-        }
         values = [(name, self.value(value)) for name, value in step.values.items()]
-        own = {"frame": step.frame, "line": step.line, "event": step.event, "says": says[step.event]}
+        own = {"frame": step.frame, "line": step.line, "event": step.event, "says": _says(step, frame)}
         return own | {"printed": step.printed, "values": values, "shared": step.shared}
 
 
 def _ending(name: str, recording: Recording) -> str:
     outcome, fault = recording.outcome, recording.outcome.fault
-    cut = f"Only the first {MOST_RECORDED:,} steps are shown. After them, " * recording.is_cut_off
+    cut = f"Only the first {MOST_RECORDED:,} steps are shown. After them, " if recording.is_cut_off else ""
     if fault and fault.kind == Stop.INPUT:
         return f"{cut}{name} waits for a reply to {outcome.prompts[-1]!r}."
     if fault:
         return cut + what_happened(name, fault)
     if recording.was_ended:
         return f"{cut}{name} is stopped here, since the check has seen all that it looks at."
-    return f"{cut}{name} has finished. It returned {shown(outcome.result, 120)}."
+    return f"{cut}{name} has finished. It returned {both_ends(repr(outcome.result), MOST_IN_A_LINE)}."
 
 
 def motion_state(name: str, recording: Recording) -> Json:
@@ -122,18 +129,39 @@ def motion_state(name: str, recording: Recording) -> Json:
     return {"frames": frames, "steps": [*steps, last], "printed": outcome.printed, "asking": asking, **tables}
 
 
+def _changes(values: Mapping[str, Any], before: Mapping[str, Any]) -> Iterator[str]:
+    for name, value in values.items():
+        text, old = repr(value), repr(before[name]) if name in before else ""
+        if text != old:
+            yield f"      {name} = {around_the_change(text, old, MOST_IN_A_LINE)}"
+
+
+def still_text(name: str, recording: Recording) -> str:
+    """The first steps, each with the values that have changed, and then how the call ends."""
+    lines, before = list[str](), dict[int, dict[str, Any]]()
+    for step in recording.steps[:MOST_STILL_STEPS]:
+        frame = recording.frames[step.frame]
+        lines += _changes(step.values, before.get(step.frame, {}))
+        before[step.frame] = step.values
+        code = linecache.getline(frame.filename, step.line).strip()
+        lines.append(f"{step.line:3}  {code}" if step.event == Event.LINE else f"     {_says(step, frame)}")
+    if len(recording.steps) > MOST_STILL_STEPS:
+        lines += ["…", *_changes(recording.outcome.args, before[0])]
+    return "\n".join([*lines, _ending(name, recording)])
+
+
 class SlowMotion(Widget):
     """One call, by whatever runs it."""
 
     _esm = joined("common.js", "motion.js")
-    _css = joined("common.css", "motion.css")
 
     def __init__(self, name: str, run: Runner, call: Call) -> None:
         self._name, self._run, self._call = name, run, call
         super().__init__(_state=self._drawn())
 
     def _drawn(self) -> Json:
-        return motion_state(self._name, recorded(self._run, self._call))
+        self._recording = recorded(self._run, self._call)
+        return motion_state(self._name, self._recording)
 
     def _on_click(self, message: Json) -> None:
         """A reply to input(). The call is made again, with all the replies so far."""
@@ -141,16 +169,7 @@ class SlowMotion(Widget):
         self._state = self._drawn()
 
     def _still(self) -> tuple[str, str]:
-        state, lines, before = self._state, list[str](), dict[int, list[Any]]()
-        *steps, last = state["steps"]
-        for step in steps[:MOST_STILL_STEPS]:
-            source = state["sources"][state["frames"][step["frame"]]["source"]]
-            changed = [pair for pair in step["values"] if pair not in before.get(step["frame"], ())]
-            before[step["frame"]] = step["values"]
-            lines += [f"      {name} = {state['values'][value]['text'][:100]}" for name, value in changed]
-            code = source["lines"][step["line"] - source["first"]].strip()
-            lines.append(f"{step['line']:3}  {code}" if step["event"] == Event.LINE else f"     {step['says']}")
-        text = "\n".join([*lines, *["…"] * (len(steps) > MOST_STILL_STEPS), last["says"]])
+        text = still_text(self._name, self._recording)
         return text, f'<pre style="max-height:20em;overflow:auto">{safe(text)}</pre>'
 
     def __repr__(self) -> str:

@@ -8,6 +8,7 @@ import anywidget
 import traitlets
 from IPython.display import display
 
+from .files import joined
 from .still import Json, captioned
 
 RUN_AGAIN = "This is only a picture. To bring it to life, run the cells above and then this one."
@@ -22,6 +23,8 @@ HIDE_THE_DEAD = (
 class Live(anywidget.AnyWidget):
     """States and clicks travel as JSON text, since a kernel in a browser does not take None and null for each other."""
 
+    # A page keeps each widget's style sheet, and the last one wins a tie. So all bring the same, and order is nothing.
+    _css = joined("common.css", "table.css", "steps.css", "motion.css")
     _state = traitlets.Dict().tag(sync=True, to_json=lambda state, _widget: json.dumps(state))
     _still_class = traitlets.Unicode().tag(sync=True)  # by which a live view hides its picture
 

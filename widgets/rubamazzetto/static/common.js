@@ -40,6 +40,13 @@ function button(label, action, attributes = {}) {
   return node;
 }
 
+// For what must not happen twice by accident: the second click of a double click is dropped.
+function once(node) {
+  const drop = (event) => event.detail > 0 && event.detail % 2 === 0 && event.stopImmediatePropagation();
+  node.addEventListener("click", drop, { capture: true });
+  return node;
+}
+
 const enable = (node, on) => node.setAttribute("aria-disabled", String(!on));
 const counted = (n, noun) => `${n} ${noun}${n === 1 ? "" : "s"}`;
 const spoken = (card) => `${card.value} of ${card.suit}`;
@@ -81,12 +88,15 @@ function stepper(last, start, show) {
   const slider = el("input", { type: "range", min: 0, max: last, "aria-label": "Step", oninput: () => go(+slider.value) });
   const back = [button("First", () => go(0)), button("Back", () => go(+slider.value - 1))];
   const on = [button("Next", () => go(+slider.value + 1)), button("Last", () => go(last))];
-  function go(step) {
+  function point(step) {
     slider.value = step;
     back.forEach((node) => enable(node, step > 0));
     on.forEach((node) => enable(node, step < last));
+  }
+  function go(step) {
+    point(step);
     show(step);
   }
   go(start);
-  return { node: el("div", { class: "rm-bar" }, back, slider, on), go };
+  return { node: el("div", { class: "rm-bar" }, back, slider, on), go, point };
 }

@@ -34,8 +34,8 @@ function render({ model, el: host }) {
   const tree = el("div", { class: "rm-tree", role: "tree", tabindex: 0, "aria-label": "Calls. Up and down step, left and right fold." });
   const detail = el("div", { "aria-live": "polite" });
   const id = `rm-${Math.random().toString(36).slice(2)}`;
-  let current = 0;
-  let reached = nodes.length - 1; // calls after this one have not been made yet
+  let current; // the selected call, at which the slider stands
+  let reached; // calls after this one have not been made yet
 
   function row(n) {
     const node = nodes[n];
@@ -45,6 +45,7 @@ function render({ model, el: host }) {
     const onclick = (event) => {
       if (event.target.matches(".rm-fold")) folded.delete(n) || (below[n].calls && folded.add(n));
       current = n;
+      steps.point(n);
       draw();
     };
     const state = { "aria-level": node.depth + 1, "aria-selected": n === current, "aria-expanded": below[n].calls ? !folded.has(n) : null };
@@ -70,13 +71,9 @@ function render({ model, el: host }) {
     if (top < tree.scrollTop || top > tree.scrollTop + tree.clientHeight - 30) tree.scrollTop = top - tree.clientHeight / 2;
   }
 
-  let started = false;
-  const steps = stepper(nodes.length - 1, reached, (n) => {
-    if (started) {
-      current = reached = n;
-      ancestors(n).forEach((m) => folded.delete(m));
-    }
-    started = true;
+  const steps = stepper(nodes.length - 1, nodes.length - 1, (n) => {
+    current = reached = n;
+    ancestors(n).forEach((m) => folded.delete(m));
     draw();
   });
   tree.addEventListener("keydown", (event) => {

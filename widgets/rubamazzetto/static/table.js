@@ -71,6 +71,7 @@ function render({ model, el: host }) {
   let state = stateOf(model);
   let chosen = { card: null, indexes: [] };
   let nextStep, silence, restarted;
+  let unanswered = null; // the last message, until the kernel answers it
 
   const root = widgetRoot(model, "table", "Ruba Mazzetto card table");
   const [others, middle, mine] = ["rm-others", "", ""].map((extra) => el("div", { class: `rm-row ${extra}` }));
@@ -84,11 +85,8 @@ function render({ model, el: host }) {
   const play = button("Discard", () => send({ do: "play", ...chosen }), { class: "rm-button rm-primary" });
   const step = button("Next move", () => send({ do: "step", turns: state.turns }));
   const hint = button("Hint", () => send({ do: "hint" }));
-  const undo = button("Undo", () => {
-    if (state.seats[0].name !== "human") pace.value = -1; // or the move would be made again at once
-    send({ do: "undo" });
-  });
-  const again = button("New game", () => send({ do: "new", ...setup.read() }));
+  const undo = once(button("Undo", takeBack));
+  const again = once(button("New game", () => send({ do: "new", ...setup.read() })));
   const retry = button("Retry", () => send({ do: "retry" }), { class: "rm-button rm-primary" });
   const reply = el("input", { type: "text", maxlength: 200, autocomplete: "off" });
   const asking = el("div", { class: "rm-bar rm-form" }, labelled("Your reply to pickMove, then Enter", reply));
@@ -114,16 +112,32 @@ function render({ model, el: host }) {
   }
 
   function send(message) {
-    if (restarted) return;
+    const text = JSON.stringify(message);
+    // A busy kernel would hear every impatient click later, and act on each.
+    if (restarted || (text === unanswered && ["undo", "undo game", "new"].includes(message.do))) return;
+    unanswered = text;
     clearTimeout(silence);
     silence = setTimeout(() => warn(SILENT), PATIENCE);
-    model.send(JSON.stringify(message));
+    model.send(text);
+  }
+
+  const isWatched = () => state.seats[0].name !== "human";
+  // In a game that plays by itself, New game is the last thing that the viewer did.
+  const undoesNewGame = () => state.hasEarlierGame && (!state.canUndo || (isWatched() && pace.value >= 0));
+
+  function takeBack() {
+    const message = { do: undoesNewGame() ? "undo game" : "undo" };
+    if (isWatched() && !undoesNewGame()) pace.value = -1; // or the move would be made again at once
+    clearTimeout(nextStep);
+    send(message);
   }
 
   function schedule() {
     clearTimeout(nextStep);
     step.hidden = pace.value >= 0;
     enable(step, state.waiting);
+    enable(undo, state.canUndo || state.hasEarlierGame);
+    undo.title = undoesNewGame() ? "Go back to the game before this one" : "Take back a move";
     if (state.waiting && pace.value >= 0) nextStep = setTimeout(() => send({ do: "step", turns: state.turns }), pace.value * 1000);
   }
 
@@ -165,12 +179,12 @@ function render({ model, el: host }) {
     python.textContent = state.python;
     seed.textContent = `${state.sums ? "HW5" : "HW4"} rules, seed ${state.seed}. ${state.renumbered} `;
     enable(hint, state.humansTurn);
-    enable(undo, state.canUndo);
   }
 
   function draw() {
     const old = state;
     state = stateOf(model);
+    unanswered = null;
     clearTimeout(silence);
     const focused = root.contains(document.activeElement) && document.activeElement;
     const places = placesOn(felt);
@@ -207,7 +221,7 @@ function render({ model, el: host }) {
     const direction = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }[event.key];
     const shortcut = { p: play, h: hint, u: undo }[event.key.toLowerCase()];
     if (direction) cards.at((cards.indexOf(event.target) + direction) % cards.length)?.focus();
-    else if (shortcut) shortcut.click();
+    else if (shortcut) event.repeat || shortcut.click();
     else if (event.key === "Escape") {
       chosen = { card: null, indexes: [] };
       drawSelection();
@@ -219,7 +233,7 @@ function render({ model, el: host }) {
     if (!["restarting", "autorestarting", "terminating", "dead"].includes(status)) return;
     restarted = true;
     [nextStep, silence].forEach(clearTimeout);
-    root.classList.add("rm-dead");
+    root.classList.add("rm-stopped");
     root.querySelectorAll("button").forEach((node) => enable(node, false));
     warn(RESTARTED);
   }

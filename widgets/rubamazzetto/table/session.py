@@ -12,7 +12,7 @@ from ..cards import Card, card_name
 from ..game import Move, Position, Rules, dealt, next_player, passed_on, played, shuffled_game, why_illegal
 from ..homework import narration, shown_move, turn_arguments
 from ..players import PLAYERS
-from ..seats import MOST_STEPS, Seat, Trouble, ask, guarded, move_from
+from ..seats import MOST_STEPS, Seat, Trouble, ask, guarded, move_from, wrong_rules
 from .plugs import card_texts, dealt_by, latest
 
 HUMAN = "human"
@@ -27,7 +27,8 @@ class Setup(NamedTuple):
     deal: Function | None = None
     pickMove: Function | None = None
     start: Position | None = None
-    script: tuple[Move, ...] | None = None  # a tournament's game, to be shown again
+    script: tuple[Move | Trouble, ...] | None = None  # a tournament's game, to be shown again
+    names: tuple[str, ...] = ()  # that the seats had in that tournament
 
 
 class Turn(NamedTuple):
@@ -101,10 +102,12 @@ class Session:
         script, seed = self.setup.script, self.setup.seed * 1000 + number
         if script and number < len(script):
             self._make(script[number])
+            if self.trouble:  # from here Retry plays on with the function itself
+                self.setup = self.setup._replace(script=script[:number])
         elif isinstance(seat, str):
             self._make(PLAYERS[seat](self.setup.rules, self.position, Random(seed)))
         else:
-            self._make(*ask(latest(seat), self.setup.rules, self.position, seed, hide=script is not None))
+            self._ask(seat, seed)
 
     def play(self, card: int, indexes: Sequence[int]) -> None:
         """The human's move, in shown indexes."""
@@ -141,6 +144,14 @@ class Session:
 
     def _clear(self) -> None:
         self.trouble, self.notice, self.printed, self.replies, self.suggestion = None, "", "", (), None
+
+    def _ask(self, seat: Function, seed: int) -> None:
+        # An old version that was seated against the new one stays itself.
+        function = seat if latest(seat) in self.setup.seats else latest(seat)
+        if problem := wrong_rules(function, self.setup.rules):
+            self._make(Trouble(problem))
+        else:
+            self._make(*ask(function, self.setup.rules, self.position, seed, hide=self.setup.script is not None))
 
     def _converse(self) -> None:
         """A blocked cell never sees a click, so pickMove is run again from the top with all the replies so far."""

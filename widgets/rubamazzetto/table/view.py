@@ -64,7 +64,7 @@ def state_of(session: Session) -> Json:
 
     seats = [
         {
-            "name": name_of(seat),
+            "name": setup.names[player] if setup.names else name_of(seat),
             "hand": [card(c) if seat == HUMAN or HUMAN not in setup.seats else None for c in hand],
             "top": card(stash[-1]) if stash else None,
             "size": len(stash),

@@ -12,7 +12,7 @@ from ..game import MOST_PLAYERS, MOST_VALUES, SUMS, Move
 from ..homework import read_position
 from ..pictures import picture_of, position_rows
 from ..players import PLAYERS
-from ..seats import Seat, check_seats, name_of, rules_for
+from ..seats import Seat, Trouble, check_seats, distinct_names, rules_for
 from .session import HUMAN, Session, Setup
 from .view import state_of
 
@@ -40,7 +40,6 @@ class CardTable(Widget):
     """
 
     _esm = joined("common.js", "table_motion.js", "table_setup.js", "table.js")
-    _css = joined("common.css", "table.css")
 
     def __init__(
         self,
@@ -56,7 +55,8 @@ class CardTable(Widget):
         displayCard: Function | None = None,
         deal: Function | None = None,
         pickMove: Function | None = None,
-        _script: Sequence[Move] | None = None,
+        _script: Sequence[Move | Trouble] | None = None,
+        _names: Sequence[str] = (),
     ) -> None:
         default, start = read_position(position) if position is not None else (SUMS, None)
         count = len(start.hands) if start else players
@@ -70,7 +70,9 @@ class CardTable(Widget):
         if pickMove and not played_by.sums:
             raise ValueError("Only HW5's pickMove can be plugged in, so it needs rules='hw5'.")
         script = None if _script is None else tuple(_script)
-        self._session = Session(Setup(played_by, chosen, _some_seed(seed), displayCard, deal, pickMove, start, script))
+        setup = Setup(played_by, chosen, _some_seed(seed), displayCard, deal, pickMove, start, script, tuple(_names))
+        self._session = Session(setup)
+        self._earlier: list[Session] = []  # the games that New game put away
         self._choices: list[Seat] = list(dict.fromkeys([HUMAN, *PLAYERS, *filter(callable, (*chosen, getMove))]))
         self._pace, self._games, self._answers = float(pace), 0, 0
         super().__init__(_state=self._drawn())  # the browser may draw as soon as the widget exists
@@ -92,7 +94,12 @@ class CardTable(Widget):
                     session.play(card, indexes)
                 case {"do": "reply", "text": text}:
                     session.reply(text)
-                case {"do": "hint" | "undo" | "retry" as action}:
+                case {"do": "undo"} if session.undo_point:
+                    session.undo()
+                case {"do": "undo" | "undo game"} if self._earlier:
+                    self._session = self._earlier.pop()
+                    self._games += 1
+                case {"do": "hint" | "retry" as action}:
                     getattr(session, action)()
                 case {"do": "new"}:
                     self._new_game(message)
@@ -105,16 +112,16 @@ class CardTable(Widget):
         old = self._session.setup
         seats = tuple(self._choices[choice] for choice in form["seats"])
         rules = rules_for(form["rules"], seats, form["K"])
-        self._session = Session(
-            old._replace(rules=rules, seats=seats, seed=_some_seed(form["seed"]), start=None, script=None)
-        )
+        new = old._replace(rules=rules, seats=seats, seed=_some_seed(form["seed"]), start=None, script=None, names=())
+        self._earlier.append(self._session)
+        self._session = Session(new)
         self._games += 1
 
     def _drawn(self) -> Json:
         setup = self._session.setup
         self._answers += 1  # so that every click is answered, even one that changes nothing
         form = {
-            "choices": [name_of(choice) for choice in self._choices],
+            "choices": distinct_names(self._choices),
             "seats": [self._choices.index(seat) for seat in setup.seats],
             # A student's function is written for one set of rules.
             "fixedRules": any(map(callable, (*self._choices, setup.pickMove))),
@@ -122,4 +129,5 @@ class CardTable(Widget):
             "mostValues": MOST_VALUES,
             "pace": self._pace,
         }
-        return state_of(self._session) | {"form": form, "game": self._games, "answer": self._answers}
+        own = {"form": form, "game": self._games, "answer": self._answers, "hasEarlierGame": bool(self._earlier)}
+        return state_of(self._session) | own
