@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 from filelock import FileLock
+from hosting import hosted, new_visitor
 from support import run
 
 
@@ -22,3 +23,24 @@ def course_with_site(new_course, tmp_path_factory):
             run("ruba", "site", "HW3", "hw4", "hw5", cwd=course)
             shutil.move(course, shared)
     return shared
+
+
+@pytest.fixture(scope="module")
+def site_course(course_with_site, tmp_path_factory):
+    return shutil.copytree(course_with_site, tmp_path_factory.mktemp("site") / "my course")
+
+
+@pytest.fixture(scope="module")
+def web(browser_needed, site_course):
+    with hosted(site_course / "site") as running:
+        yield running
+
+
+@pytest.fixture
+def visit(web):
+    """Gives a new student's browser, which must ask no other host for anything."""
+    visitors = []
+    yield lambda **device: visitors.append(new_visitor(*web, **device)) or visitors[-1]
+    for visitor in visitors:
+        visitor.context.close()
+        assert visitor.elsewhere == []

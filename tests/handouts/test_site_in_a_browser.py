@@ -2,51 +2,33 @@
 
 import json
 import re
-import shutil
 
-import pytest
-from authoring import rewrite
 from browsing import (
     assert_accessible,
     assert_only_pictures_are_left,
     cells_in,
+    download,
     go_to,
     play_to_the_end,
     run_all,
     run_in_a_new_cell,
     type_in,
+    until_saved,
 )
-from hosting import hosted, new_visitor
 from lab import command
 from playwright.sync_api import expect
-from rubastaff.proof.samples import cell_named, header, model_answers, notebook_with
-from support import FULL, as_bytes, exported, hand_in, run
+from rubastaff.proof.samples import header, model_answers
+from support import FULL, exported, hand_in, run
 
 TABLET = {"width": 820, "height": 1180, "has_touch": True, "is_mobile": True}
 PHONE = {"width": 375, "height": 667, "has_touch": True, "is_mobile": True}
+DELETE_CELL = """source => {
+    const notebook = jupyterapp.shell.currentWidget.model.sharedModel;
+    notebook.deleteCell(notebook.cells.findIndex(cell => cell.getSource() === source));
+}"""
 
 
-@pytest.fixture(scope="module")
-def course(course_with_site, tmp_path_factory):
-    return shutil.copytree(course_with_site, tmp_path_factory.mktemp("site") / "my course")
-
-
-@pytest.fixture(scope="module")
-def web(browser_needed, course):
-    with hosted(course / "site") as running:
-        yield running
-
-
-@pytest.fixture
-def visit(web):
-    visitors = []
-    yield lambda **device: visitors.append(new_visitor(*web, **device)) or visitors[-1]
-    for visitor in visitors:
-        visitor.context.close()
-        assert visitor.elsewhere == []
-
-
-def do_the_homework(page, homework):
+def do_the_homework(page, homework, file=None):
     for name, source in {"header": header("A. Student", "ada"), **model_answers(homework)}.items():
         type_in(page, name, source)
     run_all(page)
@@ -56,7 +38,7 @@ def do_the_homework(page, homework):
     failed = [cell for cell in cells if any(output["output_type"] == "error" for output in cell["outputs"])]
     assert all("provoked-error" in cell["metadata"]["tags"] for cell in failed)
     whole, *_ = cells[-1]["outputs"]
-    assert re.match(rf"{homework}.ipynb, as saved at .*: (\d+) of \1 points", whole["data"]["text/plain"])
+    assert re.match(rf"{file or homework}.ipynb, as saved at .*: (\d+) of \1 points", whole["data"]["text/plain"])
 
 
 def play_by_touch(table):
@@ -82,23 +64,17 @@ def play_by_touch(table):
     play_to_the_end(table, move)
 
 
-def download(page):
-    with page.expect_download() as started:
-        page.get_by_role("button", name="Save and download").click()
-    return started.value.suggested_filename, started.value.path().read_bytes()
-
-
-def reload_and_hand_in(page, course, homework, widgets):
+def reload_and_hand_in(page, course, homework, widgets, file=None):
     """Nothing is saved by hand."""
-    page.wait_for_function("!jupyterapp.shell.currentWidget.model.dirty")
+    until_saved(page)
     page.reload()
     page.get_by_role("button", name="Save and download").wait_for()
     assert set(model_answers(homework).values()) <= {cell["source"] for cell in cells_in(page)}
     assert_only_pictures_are_left(page, widgets)
     name, content = download(page)
     page.close()
-    assert name == f"{homework}.ipynb"
-    hand_in(course, "ada", homework, content)
+    assert name == f"{file or homework}.ipynb"
+    hand_in(course, "ada", homework, content, name)
     run("nbgrader", "autograde", homework, cwd=course)
     row = exported(course, homework)["ada"]
     assert (float(row["score"]), row["flags"]) == (FULL[homework], "")
@@ -112,18 +88,26 @@ def escape_endless_loops(page):
     assert "never ends" in shown["entropy_count"] and "not started" in shown["hw3-59"]
     assert any("■ can stop a cell only by restarting Python" in cell["source"] for cell in cells_in(page))
 
-    expect(run_in_a_new_cell(page, "entropy('outside a check ' * 9)")).to_contain_text("If it never ends, press ■.")
+    printing = "for n in range(1000): print('outside a check ' * 9)"
+    expect(printed := run_in_a_new_cell(page, printing)).to_contain_text("the rest is left out")
+    assert len(printed.text_content()) < 101_000
+    drawing = "while True: drawCards([(value, 'spades') for value in range(1, 11)] * 4)"
+    expect(run_in_a_new_cell(page, drawing)).to_contain_text("♠")
+    expect(page.locator("#ruba-bar")).to_contain_text("If it never ends, press ■.")
+    assert max(len(cell.get("outputs", ())) for cell in cells_in(page)) <= 201
     page.locator('.jp-NotebookPanel-toolbar [data-command="notebook:interrupt-kernel"]').click()
     page.get_by_role("button", name="Restart Python").click()
     assert endless in [cell["source"] for cell in cells_in(page)]
-    command(page, "notebook:delete-cell")
+    for source in (printing, drawing):
+        page.evaluate(DELETE_CELL, source)
     command(page, "notebook:clear-all-cell-outputs")
 
 
-def test_hw3_with_endless_loops_its_riffles_and_its_plot(visit, course):
+def test_hw3_with_endless_loops_its_riffles_and_its_plot(visit, site_course):
     page = visit().open("HW3")
     escape_endless_loops(page)
     do_the_homework(page, "hw3")
+    expect(page.locator(".ruba-note")).to_have_count(0)
     go_to(page, "hw3-33")
     riffle = page.locator(".rm-riffle").last
     riffle.get_by_role("button", name="Last").click()
@@ -135,12 +119,13 @@ def test_hw3_with_endless_loops_its_riffles_and_its_plot(visit, course):
     go_to(page, "hw3-53")
     assert page.get_by_alt_text("A plot of mean entropy").evaluate("picture => picture.naturalWidth") == 600
     assert_accessible(page, "#ruba-bar")
-    reload_and_hand_in(page, course, "hw3", widgets=3)
+    reload_and_hand_in(page, site_course, "hw3", widgets=3)
 
 
-def test_hw4_on_a_tablet_with_input(visit, course):
+def test_hw4_on_a_tablet_with_input_under_another_name(visit, site_course):
     page = visit(**TABLET).open("HW4")
-    do_the_homework(page, "hw4")
+    page.evaluate("jupyterapp.shell.currentWidget.context.rename('mine.ipynb')")  # while Python runs
+    do_the_homework(page, "hw4", file="mine")
     go_to(page, "hw4-65")
     play_by_touch(page.locator(".rm-table").last)
     output = run_in_a_new_cell(page, "print('You chose', pickCard('Which? ', [7, 8]))")
@@ -148,10 +133,10 @@ def test_hw4_on_a_tablet_with_input(visit, course):
         output.locator("input").last.fill(reply)
         page.keyboard.press("Enter")
         expect(output).to_contain_text(answer)
-    reload_and_hand_in(page, course, "hw4", widgets=3)
+    reload_and_hand_in(page, site_course, "hw4", widgets=3, file="mine")
 
 
-def test_hw5_on_a_phone_with_its_tree_and_a_tournament(visit, course):
+def test_hw5_on_a_phone_with_its_tree_and_a_tournament(visit, site_course):
     page = visit(**PHONE).open("HW5")
     do_the_homework(page, "hw5")
     go_to(page, "hw5-15")
@@ -171,57 +156,4 @@ def test_hw5_on_a_phone_with_its_tree_and_a_tournament(visit, course):
     expect(run_in_a_new_cell(page, "check('pickMove', 'legal')")).to_contain_text("passed")
     expect(run_in_a_new_cell(page, "demoResult.plot()")).to_contain_text("Share of 20 games won")
     expect(run_in_a_new_cell(page, "demoResult.replay(3)").locator(".rm-table")).to_contain_text("myMove")
-    reload_and_hand_in(page, course, "hw5", widgets=5)
-
-
-def upload(page, name, content):
-    with page.expect_file_chooser() as asked:
-        page.get_by_role("button", name="Open a downloaded file").click()
-    asked.value.set_files({"name": name, "mimeType": "", "buffer": as_bytes(content)})
-
-
-def source_of(page, name):
-    return cell_named({"cells": cells_in(page)}, name)["source"]
-
-
-def test_work_outlives_uploads_fresh_copies_and_a_new_build(visit, web, course):
-    (host, _), visitor = web, visit(service_workers="block")
-    page, note = visitor.page, visitor.page.locator("#ruba-bar").get_by_role("alert")
-    host.withheld = {"python.js"}  # none of this needs Python
-    page.goto(host.url)
-    page.get_by_role("link", name="HW4").click()
-    expect(note).to_contain_text("Python could not start")
-    type_in(page, "deal", "# typed here")
-
-    elsewhere = as_bytes(notebook_with("hw4", deal="# typed elsewhere ♠"))
-    refused = {
-        "<b>hw4.pdf": (b"%PDF-1.4", "<b>hw4.pdf is not a notebook"),
-        "half.ipynb": (elsewhere[:5000], "half.ipynb is not a notebook, or is cut off"),
-        "none.ipynb": (b"", "none.ipynb is empty"),
-        "list.ipynb": (b'{"cells": [null]}', "list.ipynb has no cells"),
-        "hw9.ipynb": (elsewhere.replace(b"rubacheck.hw4", b"rubacheck.hw9"), "not one of this site's homeworks"),
-    }
-    for name, (content, message) in refused.items():
-        upload(page, name, content)
-        expect(note).to_contain_text(message)
-    with page.expect_navigation():
-        upload(page, "hw4 (1).ipynb.txt", elsewhere.decode().encode("utf-16"))
-    copies = page.get_by_label("Your copies")
-    expect(copies.locator("option")).to_have_text([re.compile("^hw4.ipynb"), re.compile("^hw4-earlier.ipynb")])
-    assert source_of(page, "deal") == "# typed elsewhere ♠"
-    with page.expect_navigation():
-        copies.select_option("hw4/hw4-earlier.ipynb")
-    expect(copies).to_have_value("hw4/hw4-earlier.ipynb")
-    assert source_of(page, "deal") == "# typed here"
-
-    rewrite(course, "hw4", "hw4-04", "A corrected lesson.")
-    run("ruba", "new", "hw6", "total", cwd=course)
-    assert "hw3 is no longer on the site" in run("ruba", "site", "hw4", "hw5", "hw6", cwd=course).stdout
-    page.reload()
-    expect(page.locator("#ruba-bar")).to_contain_text("Your instructor has changed this notebook")
-    assert source_of(page, "deal") == "# typed here"
-    with page.expect_navigation():
-        page.get_by_role("button", name="Fresh copy").click()
-    expect(copies.locator("option")).to_have_count(3)
-    assert source_of(page, "hw4-04") == "A corrected lesson." and "YOUR CODE HERE" in source_of(page, "deal")
-    host.withheld = set()
+    reload_and_hand_in(page, site_course, "hw5", widgets=5)

@@ -31,7 +31,8 @@ def site_notebook(release: Release) -> str:
 
 
 def _card(release: Release) -> str:
-    address = f"{APP}/notebooks/index.html?path={quote(f'{release.name}/{release.name}.ipynb')}"
+    path = quote(f"{release.name}/{release.name}.ipynb")
+    address = f"{APP}/notebooks/index.html?path={path}&latest"  # or whichever copy of it was last worked in
     heading = release.for_students()["cells"][0]["source"].lstrip().partition("\n")[0]
     title = heading.removeprefix("# ") if heading.startswith("# ") else release.title
     due = due_date(release.settings, release.name)

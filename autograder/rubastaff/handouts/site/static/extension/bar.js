@@ -1,10 +1,11 @@
 // The bar above a notebook: download, upload, a fresh copy, and where the work is.
 
-import { Refusal } from "./copies.js";
+import { Refusal, notebookIn } from "./notebooks.js";
 
 const NEWS = "ruba-news"; // in session storage: what to say on the page that opens next
 const UNSAVED = "This browser could not save your work. Press Save and download now, and keep that file.";
 const OUTDATED = "Your instructor has changed this notebook since you began. Your work is untouched. Fresh copy gives you the new one beside it.";
+const BEHIND = "You have newer work on this notebook in another tab. If you type here, this older version becomes a separate copy.";
 
 function el(tag, properties, ...children) {
   const node = Object.assign(document.createElement(tag), properties);
@@ -24,42 +25,88 @@ function mount(bar) {
   }).observe(bar);
 }
 
-export function showBar(copies, saver, session) {
+// From the page and not from storage, so that it works even when saving does not.
+function downloadAs(name, notebook) {
+  const href = URL.createObjectURL(new Blob([JSON.stringify(notebook, null, 1)], { type: "application/x-ipynb+json" }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+async function isMeant(file, homework, { showDialog, Dialog }) {
+  const body =
+    `${file.name} does not look like ${homework}.ipynb: most of the homework's cells are not in it. ` +
+    `If you open it anyway, it becomes your ${homework}.ipynb, and what you have now is kept as another copy.`;
+  const buttons = [Dialog.cancelButton(), Dialog.warnButton({ label: "Open it anyway" })];
+  return (await showDialog({ title: "Is this the right file?", body, buttons, defaultButton: 0 })).button.accept;
+}
+
+export function showBar(copies, saver, { context, sessionContext }, dialogs) {
   const notes = el("div", { role: "alert" });
-  // A note takes the place of the last one on its topic.
-  function say(text, topic = "action") {
-    notes.querySelector(`[data-topic="${topic}"]`)?.remove();
-    const close = el("button", { ariaLabel: "Close this note", onclick: () => say("", topic) }, "✕");
-    if (text) notes.appendChild(el("div", { className: "ruba-note" }, el("span", {}, text), close)).dataset.topic = topic;
+  // A note takes the place of the last one on its topic. It never takes the focus, which would hand it the next key.
+  function say(text, topic = "action", ...offers) {
+    const old = notes.querySelector(`[data-topic="${topic}"]`);
+    if (text && old?.firstChild.textContent === text) return;
+    old?.remove();
+    const close = el("button", { className: "ruba-close", ariaLabel: "Close this note", onclick: () => say("", topic) }, "✕");
+    if (text) notes.appendChild(el("div", { className: "ruba-note" }, el("span", {}, text), ...offers, close)).dataset.topic = topic;
   }
   const guarded = (action) => () =>
     action().catch((error) => say(error instanceof Refusal ? error.message : `That did not work (${error.message}). ${UNSAVED}`));
+  const offer = (label, path) => el("button", { onclick: guarded(() => open(path)) }, label);
 
   async function open(path, news = "") {
-    await saver.stop();
-    copies.context.model.dirty = false;
+    await saver.save();
+    if (saver.hasUnsavedWork()) throw new Refusal(`This page stays open, or its work would be lost. ${UNSAVED}`);
+    context.model.dirty = false;
     sessionStorage.setItem(NEWS, news);
     location.assign(copies.addressOf(path));
   }
 
+  // The file is for handing in, so a tab that has only fallen behind gives the newer work.
   async function download() {
-    const name = copies.download();
-    say(`${name} is with your downloads. Keep it, or hand it in: this page does not.`);
     await saver.save();
+    const newer = await saver.newerWork().catch(() => null);
+    const name = fileName(context.path);
+    downloadAs(name, newer ?? context.model.toJSON());
+    say(`${name}${newer ? ", with the newer work from your other tab," : ""} is with your downloads. Keep it, or hand it in: this page does not.`);
   }
 
   async function upload() {
     const [file] = chooser.files;
     chooser.value = "";
     if (!file) return;
-    const { path, kept } = await copies.carryOn(file, saver.stop);
+    const notebook = await notebookIn(file);
+    const { homework, isSure } = await copies.homeworkOf(file, notebook);
+    if (!isSure && !(await isMeant(file, homework, dialogs))) return;
+    await saver.save();
+    if (saver.hasUnsavedWork()) throw new Refusal(`${file.name} was not opened. ${UNSAVED}`);
+    const { path, kept } = await copies.carryOn(homework, notebook);
     await open(path, `This is your ${file.name}.` + (kept && ` What was here before is kept as ${fileName(kept)}, in the list of copies.`));
+  }
+
+  async function showCopies() {
+    const files = await copies.list();
+    const label = (file) => `${file.name} (${clock(new Date(file.last_modified), { month: "short", day: "numeric" })})`;
+    list.replaceChildren(...files.map((file) => el("option", { value: file.path, selected: file.path === context.path }, label(file))));
+    list.hidden = files.length < 2;
+  }
+
+  async function greet() {
+    const news = sessionStorage.getItem(NEWS); // null unless this page was reached through the bar
+    sessionStorage.removeItem(NEWS);
+    say(news);
+    await copies.keepFolder();
+    await showCopies();
+    const latest = await copies.lastWorkedIn();
+    if (news === null && latest !== context.path) say(`You last worked in another copy, ${fileName(latest)}.`, "action", offer("Open it", latest));
+    if (await copies.isOutdated(context.model.getMetadata("ruba_site")).catch(() => false)) say(OUTDATED, "edition");
   }
 
   const fresh = async () => open(await copies.addFresh(), "This is a fresh copy. Your own is kept, in the list of copies.");
   // No filter by type, since an iPad would then grey out every .ipynb.
   const chooser = el("input", { type: "file", hidden: true, onchange: guarded(upload) });
-  const list = el("select", { ariaLabel: "Your copies of this homework", hidden: true, onchange: () => open(list.value) });
+  const choose = () => open(list.value).finally(() => (list.value = context.path));
+  const list = el("select", { ariaLabel: "Your copies of this homework", hidden: true, onchange: guarded(choose) });
   const [saved, python] = [el("span", {}, "Your work is saved in this browser only."), el("strong", {}, "Starting Python…")];
   const others = [
     el("button", { onclick: () => chooser.click() }, "Open a downloaded file"),
@@ -80,23 +127,27 @@ export function showBar(copies, saver, session) {
   );
   mount(el("div", { id: "ruba-bar", role: "region", ariaLabel: "Your work" }, row, notes));
 
-  session.statusChanged.connect((_, status) => {
+  sessionContext.statusChanged.connect((_, status) => {
     if (status === "idle" || status.endsWith("starting")) python.hidden = status === "idle";
   });
-  say(sessionStorage.getItem(NEWS));
-  sessionStorage.removeItem(NEWS);
-  copies.keepFolder().then(async () => {
-    const files = await copies.list();
-    const label = (file) => `${file.name} (${clock(new Date(file.last_modified), { month: "short", day: "numeric" })})`;
-    list.append(...files.map((file) => el("option", { value: file.path, selected: file.path === copies.context.path }, label(file))));
-    list.hidden = files.length < 2;
-    if (await copies.isOutdated().catch(() => false)) say(OUTDATED, "edition");
-  });
-  return {
-    say,
-    showSaved(state) {
-      saved.textContent = state === "saved" ? `Saved at ${clock(new Date())}, in this browser only.` : "Not saved.";
-      say(state === "saved" ? "" : UNSAVED, "saving");
+  context.pathChanged.connect(() => history.replaceState(null, "", copies.addressOf(context.path)));
+  copies.onChange(showCopies);
+  greet();
+
+  function showState(label, note = "", ...offers) {
+    saved.textContent = label;
+    say(note, "saving", ...offers);
+  }
+  const tellings = {
+    saved: () => showState(`Saved at ${clock(new Date())}, in this browser only.`),
+    failed: () => showState("Not saved.", UNSAVED),
+    behind: () => showState("This tab is out of date.", BEHIND, offer("Show the newer work", context.path)),
+    parted(theirs) {
+      const both = `This notebook was also changed in another tab, so both versions are kept. That tab's is ${fileName(theirs)}.`;
+      say(`${both} This tab's is now ${fileName(context.path)}. Copy what you need into one of them, and hand that one in.`, "tabs");
     },
+    partedThere: (theirs) => say(`You also typed in an older tab. That version is kept as ${fileName(theirs)}, and this one is untouched.`, "tabs"),
+    displaced: (kept) => say(`The work that this replaced is kept as ${fileName(kept)}, in the list of copies.`),
   };
+  return { say, showSaving: (state, path) => tellings[state](path) };
 }

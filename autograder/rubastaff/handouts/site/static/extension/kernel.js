@@ -1,49 +1,24 @@
 // Where JupyterLite's kernel differs from JupyterLab's in ways that a beginner would meet.
 
-const MOST_PRINTED = 100_000; // characters from one cell, between two replies to input()
-const LEFT_OUT = "\n[This cell prints too much, so the rest is left out. If it never ends, press ■.]\n";
+import { calmed } from "./outputs.js";
 
-// Each print is a message of its own, and an endless loop of them would freeze the page. So they go in batches.
-function batchingPrints(send) {
-  let waiting, timer;
-  let printed = 0;
-  function flush() {
-    clearTimeout(timer);
-    if (waiting) send(waiting);
-    waiting = null;
-  }
-  return (message) => {
-    const { header, content } = message;
-    if (header.msg_type !== "stream") {
-      flush();
-      if (["execute_input", "input_request", "clear_output"].includes(header.msg_type)) printed = 0;
-      return send(message);
-    }
-    const room = MOST_PRINTED - printed;
-    printed += content.text.length;
-    if (room < 0) return;
-    if (content.text.length > room) content.text = content.text.slice(0, room) + LEFT_OUT;
-    if (waiting?.content.name === content.name) return void (waiting.content.text += content.text);
-    flush();
-    waiting = message;
-    timer = setTimeout(flush, 50);
-  };
-}
-
-export async function mended(create, options, beforeRunning) {
+// `beforeRunning` gives the notebook's path, by which checkFile() finds it. `known` is the one that Python starts with.
+export async function mended(create, options, known, { beforeRunning, onFlood }) {
   const kernel = await create({
     ...options,
-    sendMessage: batchingPrints((message) => {
+    sendMessage: calmed((message) => {
       // JupyterLite drops all waiting cells after any error that has no such cause. Run All must go on past a check.
       if (message.header.msg_type === "execute_reply" && kernel.parent.content.stop_on_error === false) {
         message.metadata = { ...message.metadata, cause: "interrupt" };
       }
       options.sendMessage(message);
-    }),
+    }, onFlood),
   });
   const execute = kernel.executeRequest.bind(kernel);
   kernel.executeRequest = async (content) => {
-    await beforeRunning();
+    const path = (await beforeRunning()) ?? known;
+    if (path !== known) await execute({ code: `__import__("os").environ["JPY_SESSION_NAME"] = ${JSON.stringify(path)}` });
+    known = path;
     return execute(content);
   };
   return kernel;

@@ -8,6 +8,7 @@ import { keepSaved } from "./saving.js";
 const KERNEL = "@jupyterlite/pyodide-kernel-extension:kernel";
 const PATIENCE = 10_000;
 const NO_PYTHON = "Python could not start. Check your connection, and reload this page. Your work is kept.";
+const FLOOD = "A cell is still running, and shows too much. If it never ends, press ■.";
 const NO_INPUT = "The checks work here, but input() does not. It needs an ordinary window, and an address that starts with https.";
 
 const renew = (address) => fetch(address, { cache: "no-cache" }).then((response) => response.arrayBuffer());
@@ -26,6 +27,15 @@ async function serviceWorkerIsReady(manager) {
   return manager.enabled;
 }
 
+// The front page's links ask for the copy that was last worked in. Any other address means the file that it names.
+async function followTheLink(copies, path) {
+  if (!new URLSearchParams(location.search).has("latest")) return;
+  const latest = await copies.lastWorkedIn().catch(() => path);
+  if (latest === path) return history.replaceState(null, "", copies.addressOf(path));
+  location.replace(copies.addressOf(latest));
+  await new Promise(() => {}); // so that the app opens nothing meanwhile
+}
+
 export async function makePlugin(shared) {
   const names = ["@jupyterlab/coreutils", "@jupyterlab/apputils", "@jupyterlab/notebook", "@jupyterlite/services", "@jupyterlite/apputils"];
   const [{ PageConfig }, dialogs, { INotebookTracker }, { IKernelSpecs }, { IServiceWorkerManager }] = await Promise.all(names.map(shared));
@@ -42,18 +52,22 @@ export async function makePlugin(shared) {
     autoStart: true,
     requires: [IKernelSpecs, IServiceWorkerManager, INotebookTracker],
     async activate(app, kernels, serviceWorker, notebooks) {
+      const copies = new Copies(app.serviceManager.contents, base, JSON.parse(PageConfig.getOption("rubaHomeworks")), path);
+      await followTheLink(copies, path);
       let saver, bar;
       notebooks.widgetAdded.connect(async (_, panel) => {
         await panel.context.ready;
-        const copies = new Copies(app.serviceManager.contents, base, JSON.parse(PageConfig.getOption("rubaHomeworks")), panel.context);
-        saver = keepSaved(panel.context, (state) => bar.showSaved(state));
-        bar = showBar(copies, saver, panel.sessionContext);
+        saver = keepSaved(panel.context, copies, (...news) => bar.showSaving(...news));
+        bar = showBar(copies, saver, panel, dialogs);
       });
       await app.activatePlugin(KERNEL);
       const create = kernels.factories.get("python");
       kernels.factories.set("python", async (options) => {
         if (!(await serviceWorkerIsReady(serviceWorker))) bar?.say(NO_INPUT, "python");
-        const kernel = await mended(create, options, () => saver?.saveCode());
+        const kernel = await mended(create, options, path, {
+          beforeRunning: () => saver?.saveCode(),
+          onFlood: (isFlooding) => bar?.say(isFlooding ? FLOOD : "", "flood"),
+        });
         kernel.ready.catch(() => kernel.isDisposed || bar?.say(NO_PYTHON, "python"));
         return kernel;
       });
