@@ -25,7 +25,7 @@ IS_IDLE = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kern
 # With no graphics card, a spinner or a blinking cursor keeps a core busy. The kit's own widgets still move.
 HOLD_STILL = """{
     const sheet = new CSSStyleSheet();
-    sheet.replaceSync(":not(.rm *), :not(.rm *)::before, :not(.rm *)::after { animation: none !important }");
+    sheet.replaceSync(":not(.rm *), :not(.rm *)::before, :not(.rm *)::after { animation-duration: 0s !important }");
     document.adoptedStyleSheets.push(sheet);
 }"""
 SETTINGS = {

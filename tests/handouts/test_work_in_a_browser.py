@@ -97,8 +97,9 @@ def test_typing_key_by_key_in_a_stale_tab_keeps_both_versions(tab):
 
     write(other, "# and some more")
     assert stored(stale, "createDeck") == {"hw3.ipynb": "# and some more", "hw3-other-tab.ipynb": SENTENCE}
-    stale.reload()
-    assert downloaded(opened(stale)) == ("hw3-other-tab.ipynb", SENTENCE)
+    assert downloaded(stale) == ("hw3-other-tab.ipynb", SENTENCE)
+    assert stale.url.endswith("hw3-other-tab.ipynb")  # for a reload
+    expect(stale.locator("#jp-title h1")).to_have_text("hw3-other-tab")
 
 
 def test_a_tab_that_has_heard_nothing_neither_saves_over_newer_work_nor_hands_in_its_own(visitor, tab):
@@ -124,15 +125,12 @@ def test_the_front_page_opens_the_copy_last_worked_in(visitor, tab):
     with page.expect_navigation():
         page.get_by_role("button", name="Fresh copy").click()
     write(opened(page), "# second")
-    with page.expect_navigation():
-        page.get_by_label("Your copies").select_option("hw3/hw3.ipynb")
-    command(opened(page), "docmanager:save")  # a look at the old copy is no work in it
-    assert downloaded(follow_the_link(page, visitor.host)) == ("hw3-fresh.ipynb", "# second")
-
     page.goto(page.url.replace("-fresh", ""))  # as from a bookmark
     expect(notes(page)).to_contain_text("You last worked in another copy, hw3-fresh.ipynb")
-    write(page, "# third")
-    assert downloaded(follow_the_link(page, visitor.host)) == ("hw3.ipynb", "# third")
+    command(page, "docmanager:save")  # a look at the old copy is no work in it
+    assert downloaded(page) == ("hw3.ipynb", "# first")
+    expect(notes(follow_the_link(page, visitor.host))).to_contain_text("This is hw3-fresh.ipynb")
+    assert downloaded(page) == ("hw3-fresh.ipynb", "# second")
 
 
 def test_an_unrelated_notebook_is_opened_only_after_a_question(tab):

@@ -1,5 +1,6 @@
 // The bar above a notebook: download, upload, a fresh copy, and where the work is.
 
+import { mainPath } from "./copies.js";
 import { Refusal, notebookIn } from "./notebooks.js";
 
 const NEWS = "ruba-news"; // in session storage: what to say on the page that opens next
@@ -91,14 +92,19 @@ export function showBar(copies, saver, { context, sessionContext }, dialogs) {
     list.hidden = files.length < 2;
   }
 
+  async function sayWhichCopy() {
+    const latest = await copies.lastWorkedIn();
+    if (latest !== context.path) say(`You last worked in another copy, ${fileName(latest)}.`, "action", offer("Open it", latest));
+    else if (latest !== mainPath(copies.homework)) say(`This is ${fileName(latest)}, in which you last typed. Your other work is in the list of copies.`);
+  }
+
   async function greet() {
     const news = sessionStorage.getItem(NEWS); // null unless this page was reached through the bar
     sessionStorage.removeItem(NEWS);
     say(news);
     await copies.keepFolder();
     await showCopies();
-    const latest = await copies.lastWorkedIn();
-    if (news === null && latest !== context.path) say(`You last worked in another copy, ${fileName(latest)}.`, "action", offer("Open it", latest));
+    if (news === null) await sayWhichCopy();
     if (await copies.isOutdated(context.model.getMetadata("ruba_site")).catch(() => false)) say(OUTDATED, "edition");
   }
 
@@ -130,7 +136,11 @@ export function showBar(copies, saver, { context, sessionContext }, dialogs) {
   sessionContext.statusChanged.connect((_, status) => {
     if (status === "idle" || status.endsWith("starting")) python.hidden = status === "idle";
   });
-  context.pathChanged.connect(() => history.replaceState(null, "", copies.addressOf(context.path)));
+  context.pathChanged.connect(() => {
+    history.replaceState(null, "", copies.addressOf(context.path));
+    // The app changes its heading only when the heading itself was used to rename.
+    document.querySelector("#jp-title h1")?.replaceChildren(fileName(context.path).replace(/\.ipynb$/, ""));
+  });
   copies.onChange(showCopies);
   greet();
 

@@ -2,7 +2,7 @@
 
 import { AGAIN, Refusal, checksImportedBy, grewFrom, workIn } from "./notebooks.js";
 
-const mainPath = (homework) => `${homework}/${homework}.ipynb`;
+export const mainPath = (homework) => `${homework}/${homework}.ipynb`;
 const folderOf = (path) => path.slice(0, path.lastIndexOf("/") + 1).slice(0, -1);
 
 export class Copies {

@@ -30,10 +30,8 @@ async function serviceWorkerIsReady(manager) {
 // The front page's links ask for the copy that was last worked in. Any other address means the file that it names.
 async function followTheLink(copies, path) {
   if (!new URLSearchParams(location.search).has("latest")) return;
-  const latest = await copies.lastWorkedIn().catch(() => path);
-  if (latest === path) return history.replaceState(null, "", copies.addressOf(path));
-  location.replace(copies.addressOf(latest));
-  await new Promise(() => {}); // so that the app opens nothing meanwhile
+  // The app reads its address only when every plugin has started.
+  history.replaceState(null, "", copies.addressOf(await copies.lastWorkedIn().catch(() => path)));
 }
 
 export async function makePlugin(shared) {
