@@ -9,6 +9,7 @@ from support import ROOT, run
 # These start first, so that both cores are busy to the end.
 SLOWEST = (
     "site_in_a_browser",
+    "work_in_a_browser",
     "proof",
     "routes",
     "in_a_kernel",
