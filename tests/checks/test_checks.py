@@ -18,18 +18,21 @@ from rubastaff.marking.hidden import drawn_cases
 from rubastaff.proof.corpus import samples
 from rubastaff.proof.samples import edited, model_answers, model_notebook, notebook_with, script_with
 from support import FULL, HOMEWORKS, graded, lost, points
-from variations import rewritten
+from sweeps import IS_WHOLE
+from variations import graded_on, rewritten
 
 MISTAKES = mistakes.MISTAKES | {k: v for own in HOMEWORKS.values() for e in own.values() for k, v in e.mistakes.items()}
 SAMPLES = {sample.name: sample for sample in samples()}
 
 
+def only(homework, entry, source):
+    """The report on one function of a file. To grade the model answers beside it would take most of the time."""
+    return graded_on(script_with(homework, **{entry: source}), homework, entry)
+
+
 def report_on(name):
     sample = SAMPLES[name]
-    return graded(
-        script_with(sample.homework, **{HOMEWORKS[sample.homework][sample.exercise].entry: sample.source}),
-        sample.homework,
-    )
+    return only(sample.homework, HOMEWORKS[sample.homework][sample.exercise].entry, sample.source)
 
 
 def first_failure(report):
@@ -55,7 +58,8 @@ def test_every_mistake_has_a_sample_and_every_label_is_a_mistake():
     ],
 )
 def test_a_fault_costs_only_its_own_exercise(name):
-    assert lost(report_on(name)) == {SAMPLES[name].exercise}
+    homework, exercise, source = SAMPLES[name].homework, SAMPLES[name].exercise, SAMPLES[name].source
+    assert lost(graded(script_with(homework, **{HOMEWORKS[homework][exercise].entry: source}), homework)) == {exercise}
 
 
 def test_a_failure_is_shrunk_until_nothing_can_go():
@@ -78,7 +82,8 @@ def test_another_signature_costs_only_its_own_point(line):
     source = edited("hw3", "riffle", "D, r=5", line).replace(
         "range(r)", "range(rounds)" if "rounds" in line else "range(r)"
     )
-    assert graded(script_with("hw3", riffle=source)).score == FULL["hw3"] - 1
+    report = only("hw3", "riffle", source)
+    assert (report.score, report.max_score) == (6, 7)
 
 
 def test_helper_and_get_move_earn_their_points_apart():
@@ -116,15 +121,14 @@ def test_a_fault_between_helper_and_get_move_still_costs_once(old, new):
 
 
 def test_students_text_stays_text():
-    failure = first_failure(
-        graded(script_with("hw4", showTable="def showTable(N, T, P):\n    print('<script>\\x1b[2J')"))
-    )
+    failure = first_failure(only("hw4", "showTable", "def showTable(N, T, P):\n    print('<script>\\x1b[2J')"))
     assert "<script>" not in failure_html(failure) and "&lt;script&gt;\\x1b[2J" in failure_html(failure)
 
 
 def scored(homework, exercise, source, **more):
     """The exercise's results, by part."""
-    report = graded(notebook_with(homework, **{HOMEWORKS[homework][exercise].entry: source}, **more), homework)
+    entry = HOMEWORKS[homework][exercise].entry
+    report = graded_on(notebook_with(homework, **{entry: source}, **more), homework, entry)
     return {result.part: result for result in report.by_exercise()[exercise]}
 
 
@@ -185,6 +189,7 @@ def test_two_faults_are_both_explained_and_one_only_once():
     assert results_text(report_on("from-zero").by_exercise()["createDeck"]).count("To repeat it") == 1
 
 
+@pytest.mark.sweep
 def test_the_public_games_bring_up_every_situation():
     namespace = {"__name__": "__main__"}
     exec(model_answers("hw4")["play"], namespace)
@@ -194,7 +199,7 @@ def test_the_public_games_bring_up_every_situation():
 
     play = HOMEWORKS["hw4"]["play"]
     public = seen(play.parts[-1].cases(frozenset(part.name for part in play.parts)))
-    assert seen(drawn_cases("rubacheck.hw4", play, 60, "more")) <= public
+    assert seen(drawn_cases("rubacheck.hw4", play, 60 if IS_WHOLE else 10, "more")) <= public
 
 
 @pytest.mark.parametrize(
@@ -207,12 +212,12 @@ def test_the_public_games_bring_up_every_situation():
     ],
 )
 def test_an_error_is_put_down_to_its_real_cause(exercise, old, new, words):
-    assert words in first_failure(graded(script_with("hw3", **{exercise: edited("hw3", exercise, old, new)}))).hint
+    assert words in first_failure(only("hw3", exercise, edited("hw3", exercise, old, new))).hint
 
 
 def test_a_hint_is_true_or_absent():
     sorted_text = edited("hw4", "showTable", ".join(cards)", ".join(sorted(cards))")
-    assert first_failure(graded(script_with("hw4", showTable=sorted_text))).hint == ""
+    assert first_failure(only("hw4", "showTable", sorted_text)).hint == ""
     assert "!=" not in first_failure(report_on("absolute-shortfall")).hint
 
 
@@ -252,7 +257,7 @@ def test_no_message_names_the_insides_of_the_kit():
         ("bits(len(cards))", "bits()"),
         ("cut = ", "from rubamazzetto.cards import fresh_deck; fresh_deck()\n        cut = "),
     ):
-        text = failure_text(first_failure(graded(script_with("hw3", riffle=edited("hw3", "riffle", old, new)))))
+        text = failure_text(first_failure(only("hw3", "riffle", edited("hw3", "riffle", old, new))))
         assert not re.search(r"Cast|standins|rubamazzetto\.", text.split("Where")[0]), text
 
 

@@ -1,6 +1,10 @@
-"""Model answers with several passages changed."""
+"""Model answers with several passages changed, and the grading of just the one that was."""
 
+from rubaengine.grading import grade_hand_in
+from rubaengine.reader.answers import find_answers
+from rubaengine.reader.document import parse_document
 from rubastaff.proof.samples import model_answers
+from support import CHECKS, OUTLINES, as_bytes
 
 
 def rewritten(homework, name, *edits):
@@ -9,3 +13,13 @@ def rewritten(homework, name, *edits):
         assert old in source
         source = source.replace(old, new, 1)
     return source
+
+
+def checks_on(homework, entry):
+    checks = CHECKS[homework]
+    return checks._replace(cells=tuple(c for c in checks.cells if checks.outline.entries[c.parts[0][0]] == entry))
+
+
+def graded_on(content, homework, entry):
+    hand_in = find_answers(parse_document("work.py", as_bytes(content)), OUTLINES, homework)
+    return grade_hand_in(hand_in, checks_on(homework, entry))

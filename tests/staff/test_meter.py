@@ -13,8 +13,9 @@ from rubaengine.reader.document import parse_document
 from rubastaff.proof.corpus import samples
 from rubastaff.proof.samples import edited, script_with
 from rubastaff.workers import client, metering
-from support import CHECKS, OUTLINES
+from support import OUTLINES
 from sweeps import swept
+from variations import checks_on
 
 
 @pytest.fixture(scope="module")
@@ -24,8 +25,7 @@ def workers():
 
 
 def both_ways(workers, homework, entry, source):
-    checks = CHECKS[homework]
-    checks = checks._replace(cells=tuple(c for c in checks.cells if checks.outline.entries[c.parts[0][0]] == entry))
+    checks = checks_on(homework, entry)
     hand_in = find_answers(parse_document("work.py", script_with(homework, **{entry: source}).encode()), OUTLINES)
     quick = grade_hand_in(hand_in, checks, workers.open)
     with pytest.MonkeyPatch.context() as patch:

@@ -9,14 +9,15 @@ import pytest
 from mishaps import MISHAPS, code
 from rubastaff.proof.samples import cell_named, edited, model_notebook, notebook_with
 from support import FULL, autograde, exported, graded, hand_in, ruba, run
+from sweeps import swept
 
 ASCII_LOCALE = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 
 
-def whole_class(course):
-    for student, mishap in MISHAPS.items():
+def class_of(course, students):
+    for student in students:
         (course / "submitted" / student / "hw5").mkdir(parents=True)
-        for name, content in mishap.files.items():
+        for name, content in MISHAPS[student].files.items():
             hand_in(course, student, "hw5", content, name)
     return course
 
@@ -27,7 +28,7 @@ def files_under(folder):
 
 @pytest.fixture(scope="module")
 def batch(new_course):
-    course = whole_class(new_course())
+    course = class_of(new_course(), MISHAPS)
     before = files_under(course / "submitted")
     log = run("nbgrader", "autograde", "hw5", cwd=course, **ASCII_LOCALE).text
     assert files_under(course / "submitted") == before
@@ -55,12 +56,13 @@ def test_the_summary_names_those_who_need_a_look(batch):
     assert not list(course.rglob("ran")) and rows["clean"]["notes"] == ""
 
 
+@pytest.mark.sweep
 def test_one_spawned_worker_gives_the_same_results(batch, course):
-    log = run(
-        "nbgrader", "autograde", "hw5", "--Autograde.workers=1", cwd=whole_class(course), RUBA_WORKERS="spawn"
-    ).text
+    class_of(course, swept(MISHAPS, every=7))
+    log = run("nbgrader", "autograde", "hw5", "--Autograde.workers=1", cwd=course, RUBA_WORKERS="spawn").text
     assert "There is no Landlock or seccomp here" in log
-    assert exported(course, "hw5") == batch[2]
+    rows = exported(course, "hw5")
+    assert rows == {student: batch[2][student] for student in rows} and len(rows) >= len(MISHAPS) / 7
 
 
 def damage(notebook, rng):
@@ -84,7 +86,8 @@ def damage(notebook, rng):
             cell["source"], other["source"] = f"{cell['source']}\n\n\n{other['source']}", ""
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.sweep
+@pytest.mark.parametrize("seed", swept(range(24), every=5))
 def test_damage_never_lowers_a_right_notebook(seed):
     rng, homework = Random(seed), ("hw5", "hw5", "hw5", "hw5", "hw4", "hw3")[seed % 6]
     notebook = model_notebook(homework)

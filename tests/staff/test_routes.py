@@ -11,6 +11,7 @@ from installs import copy_of_the_kit, installed
 from kernels import kernel_in, newer_python
 from odd_answers import ODD
 from support import HOMEWORKS, as_bytes, hand_in, points, read_csv, run
+from sweeps import swept
 
 
 @pytest.fixture(scope="module")
@@ -53,7 +54,8 @@ def test_nbgrader_autograde(kit):
     assert scores == {name: sum(odd.scores(hidden=True).values()) for name, odd in ODD.items()}
 
 
-@pytest.mark.parametrize("name", ODD)
+@pytest.mark.sweep
+@pytest.mark.parametrize("name", swept(ODD, every=3))
 def test_ruba_grade_and_pytest_with_the_hidden_checks(kit, name):
     odd, expected = ODD[name], ODD[name].scores(hidden=True)
     report = json.loads(kit("ruba", "grade", kit.files[name], "--json").stdout)
@@ -80,15 +82,15 @@ def test_the_gradescope_bundle(kit, homework, tmp_path):
             assert scores == odd.scores(hidden=True), name
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("homework", HOMEWORKS)
 @pytest.mark.parametrize("newer", [False, True], ids=["this Python", "Python 3.14"])
 def test_a_students_checks_in_the_handout(kit, homework, newer):
     python, folder = newer_python() if newer else sys.executable, kit.course.parent / homework
     with kernel_in(folder, python) as kernel:
         assert str(folder) in kernel.run("import rubacheck; rubacheck.__file__")
-        for name, odd in ODD.items():
-            if odd.homework != homework or (odd.newer and not newer):
-                continue
+        own = [(name, odd) for name, odd in ODD.items() if odd.homework == homework and (newer or not odd.newer)]
+        for name, odd in swept(own[::-1] if newer else own, every=3):  # each Python starts from its own end
             expected = odd.scores(hidden=False)
             (folder / f"{homework}.ipynb").write_bytes(as_bytes(odd.notebook))
             kernel.open(odd.notebook)

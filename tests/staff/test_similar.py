@@ -10,6 +10,7 @@ from generated_class import MARKUP
 from rubaengine.refusal import Refusal
 from rubastaff.proof.samples import edited, header, model_answers, notebook_with
 from support import autograde, blank, hand_in, read_csv, ruba, run
+from sweeps import swept
 
 INDEPENDENT = whole_answers("independent-*")
 
@@ -58,7 +59,8 @@ def test_a_search_of_the_hand_ins_bears_out_every_quote(with_no_copy):
             assert found - 2 <= (0 if others == "no" else int(others)) and len(quote) > 3, quote
 
 
-@pytest.mark.parametrize("batch", ["copies-1", "copies-2"])
+@pytest.mark.sweep
+@pytest.mark.parametrize("batch", swept(["copies-1", "copies-2"], every=2))
 def test_nine_of_ten_disguised_copies_are_among_the_first_twelve(honest, tmp_path, batch):
     course, copies = shutil.copytree(honest, tmp_path / "course"), whole_answers(batch)
     for student, answers in copies.items():

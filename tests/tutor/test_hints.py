@@ -8,6 +8,7 @@ from answers import namespace_with, one_fault_answers
 from rubaengine.tutor import hints
 from rubastaff.proof.samples import cell_named, edited, notebook_with, script_with
 from support import EXERCISES, as_bytes, blank, run
+from sweeps import swept
 
 ONE_FAULT = {each.name: each for batch in (8, 7, 6, 3, 2, 1) for each in one_fault_answers(batch)}
 
@@ -41,37 +42,38 @@ def test_a_failure_gets_the_question_the_line_and_slow_motion_but_never_what_to_
 
 
 # One for each kind of edit, and each that another line could make up for.
-@pytest.mark.parametrize(
-    "name",
-    [
-        "deck-counter-not-reset",
-        "deck-comprehension-value-first",
-        "deck-uses-n-as-value",
-        "riffle-cuts-original-each-round",
-        "riffle-two-ifs-two-pops",
-        "shuffle-short-list-none",
-        "entropy-previous-never-updated",
-        "card-value-without-braces",
-        "card-club-misspelt",
-        "display-loop-variable-symbol",
-        "table-sort-not-called",
-        "deal-table-inside-rounds",
-        "steal-compares-whole-cards",
-        "steal-flag-overwritten",
-        "play-done-after-bad-steal",
-        "helper-stash-in-or-else-out",
-        "helper-out-call-starts-from-l",
-        "best-count-never-raised",
-        "best-stash-counts-top-card-length",
-        "pick-negative-card-accepted",
-        "pick-duplicate-warned-not-refused",
-        "v-lowered-for-out-too",
-        "flag-overwritten-by-last",
-        "rerolls-own-place",
-        "plus-one-outside-index",
-        "size-of-top-card",
-    ],
-)
+KINDS = [
+    "deck-counter-not-reset",
+    "deck-comprehension-value-first",
+    "deck-uses-n-as-value",
+    "riffle-cuts-original-each-round",
+    "riffle-two-ifs-two-pops",
+    "shuffle-short-list-none",
+    "entropy-previous-never-updated",
+    "card-value-without-braces",
+    "card-club-misspelt",
+    "display-loop-variable-symbol",
+    "table-sort-not-called",
+    "deal-table-inside-rounds",
+    "steal-compares-whole-cards",
+    "steal-flag-overwritten",
+    "play-done-after-bad-steal",
+    "helper-stash-in-or-else-out",
+    "helper-out-call-starts-from-l",
+    "best-count-never-raised",
+    "best-stash-counts-top-card-length",
+    "pick-negative-card-accepted",
+    "pick-duplicate-warned-not-refused",
+    "v-lowered-for-out-too",
+    "flag-overwritten-by-last",
+    "rerolls-own-place",
+    "plus-one-outside-index",
+    "size-of-top-card",
+]
+
+
+@pytest.mark.sweep
+@pytest.mark.parametrize("name", swept(KINDS, every=3))
 def test_the_line_is_the_true_one_and_the_code_is_left_as_it_was(name, said):
     sample = ONE_FAULT[name]
     namespace = namespace_with(sample.homework, sample.source)
