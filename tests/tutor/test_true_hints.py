@@ -10,6 +10,7 @@ from rubaengine.exercise import EDGES
 from rubaengine.returning import why_none
 from rubaengine.tutor import hints
 from rubastaff.course.statements import nodes_in
+from rubastaff.proof.corpus import samples
 from rubastaff.proof.samples import edited, model_answers
 from support import EXERCISES, HOMEWORKS, as_bytes, graded, ruba
 from variations import rewritten
@@ -102,6 +103,14 @@ def test_a_list_that_is_returned_twice_is_shown_with_cards_alone():
     failure = next(result.failure for result in report.by_exercise()["createDeck"] if result.failure)
     facts = dict(failure.facts)
     assert (failure.mistake, facts["First call"], facts["Second call"]) == ("shared-list", "[(1, 'clubs')]", "[]")
+
+
+def test_a_list_that_is_given_away_only_once_fails_every_check_and_is_left_whole():
+    namespace = namespace_with("hw3", next(sample.source for sample in samples() if sample.name == "deck-shelf"))
+    for _ in range(2):
+        with pytest.raises(AssertionError):
+            exec("check('createDeck', 'cards')", namespace)
+    assert all(len(deck) == N * len(S) for (N, S), deck in namespace["madeDecks"].items())
 
 
 @pytest.mark.parametrize(

@@ -142,6 +142,12 @@ def _afterwards(args: dict[str, Any], call: Call) -> Any:
     return {name: plain(value) for name, value in args.items()}  # one by one, or a huge one would crowd out the rest
 
 
+@lru_cache(maxsize=4)
+def _first_results(function: Callable[..., object]) -> dict[str, list[Any]]:
+    """By their arguments. A function may give its own list away only once, and must fail a second check too."""
+    return {}
+
+
 def _repeat(guard: Guard, function: Callable[..., object], call: Call) -> tuple[Any, Any, str, Any]:
     """The last result, the arguments afterwards, what the result is the same as, and the tally."""
     by_keyword = bool(call.args) and _takes_keywords(function, tuple(call.args))
@@ -150,8 +156,10 @@ def _repeat(guard: Guard, function: Callable[..., object], call: Call) -> tuple[
     taken: list[tuple[list[Any], int, Any]] = []
     for args in copies(call.args, call.repeat):
         earlier = result
-        if call.scene == SPOIL and type(earlier) is list and earlier:
-            taken.append((earlier, len(earlier) - 1, earlier.pop()))
+        if call.scene == SPOIL and type(earlier) is list:
+            first = _first_results(function).setdefault(repr(call.args), earlier)
+            held = [earlier] if first is earlier else [earlier, first]
+            taken += [(kept, len(kept) - 1, kept.pop()) for kept in held if kept]
         result = guard.run(function, (), args) if by_keyword else guard.run(function, [*args.values()], {})
         if guard.stopped:
             break
