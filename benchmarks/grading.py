@@ -92,7 +92,7 @@ def week(root: Path) -> None:
     top = [("Student", "ID", "SIS Login ID", "Section", "HW5 (1)"), ("Points Possible", "", "", "", "10.00")]
     (course / "roster.csv").write_text(csv_text([*top, *rows]), newline="")
     steps = ["ruba collect hw5 in.zip --roster roster.csv", "nbgrader autograde hw5"]
-    steps += ["ruba export hw5 --canvas roster.csv --feedback out.zip", "ruba report hw5"]
+    steps += ["ruba export hw5 --automatic-only --gradebook roster.csv --feedback out.zip", "ruba report hw5"]
     times = [timed(course, command)[0] for command in steps]
     print(f"{size} hand-ins: collect, autograde, export and report took", ", ".join(f"{t:.1f} s" for t in times))
 

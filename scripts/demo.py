@@ -83,7 +83,7 @@ def main(folder: Path) -> None:
     run("ruba collect hw5 submissions.zip", folder)
     run("nbgrader autograde hw5", folder)
     run("ruba mark hw5 --by section --out packets", folder)
-    run("ruba export hw5 --gradebook gradebook.csv --out upload.csv", folder)
+    run("ruba export hw5 --gradebook gradebook.csv --out upload.csv --automatic-only", folder)
     print((folder / "upload.csv").read_text(encoding="utf-8"))
     run("ruba report", folder)
     run("ruba report hw5", folder)

@@ -1,10 +1,9 @@
 import os
 import shutil
-import zipfile
 
 import pytest
 from lab import chromium, running_chromium, running_lab
-from support import ROOT, run
+from support import run, stored_course
 
 # These start first, so that both cores are busy to the end.
 SLOWEST = (
@@ -15,7 +14,7 @@ SLOWEST = (
     "in_a_kernel",
     "browser",
     "own_course",
-    "sequences",
+    "random_terms",
     "week",
     "reruns",
     "install",
@@ -49,9 +48,7 @@ def course(new_course):
 
 @pytest.fixture
 def old_course(tmp_path):
-    """A generated class of five, as the release of format 1 collected, graded, marked and exported it."""
-    zipfile.ZipFile(ROOT / "tests" / "data" / "format1-course.zip").extractall(tmp_path / "old")
-    return tmp_path / "old"
+    return stored_course(1, tmp_path)
 
 
 @pytest.fixture(scope="session")

@@ -103,7 +103,7 @@ def test_its_set_up_is_one_folded_cell_and_it_is_read_like_any_other(course, hom
 def test_markers_never_see_the_packed_checks(course):
     hand_in(course, "ada", "hw5", done(course, "hw5"))
     run("nbgrader", "autograde", "hw5", cwd=course)
-    assert exported(course, "hw5")["ada"]["score"] == "22.0"
+    assert exported(course, "hw5")["ada"]["automatic_score"] == "22.0"
     cells = json.loads((course / "autograded" / "ada" / "hw5" / "hw5.ipynb").read_bytes())["cells"]
     assert not [cell for cell in cells if "_unpack" in cell["source"] or cell["id"].startswith("added-")]
 

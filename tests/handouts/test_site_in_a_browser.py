@@ -77,7 +77,7 @@ def reload_and_hand_in(page, course, homework, widgets, file=None):
     hand_in(course, "ada", homework, content, name)
     run("nbgrader", "autograde", homework, cwd=course)
     row = exported(course, homework)["ada"]
-    assert (float(row["score"]), row["flags"]) == (FULL[homework], "")
+    assert (float(row["automatic_score"]), row["flags"]) == (FULL[homework], "")
 
 
 def escape_endless_loops(page):

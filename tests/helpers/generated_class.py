@@ -67,7 +67,7 @@ timezone = "America/Chicago"
 [hw4]
 due = 2027-02-19 23:59:00
 [hw4.extensions]
-s_12 = 2027-02-22
+s_12 = 2127-02-22
 """
 
 

@@ -7,6 +7,7 @@ import re
 import shutil
 from unittest.mock import patch
 
+import pytest
 from nbgrader.api import Gradebook
 from nbgrader.apps import NbGraderAPI
 from nbgrader.coursedir import CourseDirectory
@@ -77,7 +78,8 @@ class Staff:
             book.db.commit()
 
     def mark(self, student, cell, score, column="manual_score"):
-        """As Formgrader saves it."""
+        """As Formgrader opens the hand-in, and saves."""
+        self.api.get_notebook_submission_indices(self.homework, self.homework)
         with self.gradebook() as book:
             grade = book.find_grade(cell, self.homework, self.homework, student)
             setattr(grade, column, score)
@@ -96,16 +98,20 @@ class Staff:
         return {row["student_id"]: row for row in read_csv(self.root / "grades.csv")}
 
     def scores(self):
-        """Which the export and Formgrader's list must agree on."""
+        """So far, which the export and Formgrader's list must agree on."""
         listed = {row["student"]: row["score"] for row in self.api.get_submissions(self.homework) if row["autograded"]}
-        assert listed == {student: float(row["score"]) for student, row in self.exported().items() if row["score"]}
+        rows = {student: row for student, row in self.exported().items() if row["raw_score"]}
+        earned = {s: float(row["raw_score"]) - float(row["late_submission_penalty"]) for s, row in rows.items()}
+        assert listed == pytest.approx(earned)
+        assert all(row["score"] == ("" if row["held_back"] else str(listed[s])) for s, row in rows.items())
         return listed
 
     def page(self, student):
         return self.root / "feedback" / student / self.homework / f"{self.homework}.html"
 
-    def write_pages(self):
-        write_feedback(read_results(self.course, self.homework))
+    def write_pages(self, automatic_only=False):
+        results = read_results(self.course, self.homework)
+        write_feedback(results.automatic if automatic_only else results)
 
 
 def text_of(page):

@@ -5,6 +5,7 @@ import io
 import json
 import logging
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -12,6 +13,7 @@ from contextlib import chdir, redirect_stdout
 from pathlib import Path
 
 import warm_start
+from nbgrader.api import Gradebook
 from rubacheck.finding import packaged_plans
 from rubaengine.grading import grade_hand_in
 from rubaengine.reader.answers import find_answers
@@ -57,6 +59,12 @@ def ruba(course, *arguments):
 
 def autograde(course, homework):
     grade_class(course_at(course), homework, Options(), logging.Logger("tests"))
+
+
+def stored_course(number, folder):
+    """A generated class, as the release of that format collected, graded, marked and exported it."""
+    shutil.unpack_archive(next((ROOT / "tests" / "data").glob(f"format{number}-course.*")), folder / "old")
+    return folder / "old"
 
 
 def hear_interrupts():
@@ -105,6 +113,19 @@ def blank(homework):
 def read_csv(path):
     with path.open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))
+
+
+def type_in(course, homework, student, cell, score=None, comment=None):
+    """Saves as Formgrader does. Returns the score and the comment that its boxes then hold."""
+    with Gradebook(f"sqlite:///{course / 'gradebook.db'}") as book:
+        grade = book.find_grade(cell, homework, homework, student)
+        remark = next((each for each in grade.notebook.comments if each.name == cell), None)
+        if score is not None:
+            grade.manual_score, grade.needs_manual_grade = score, False
+        if comment is not None:
+            remark.manual_comment = comment
+        book.db.commit()
+        return grade.manual_score, remark and remark.manual_comment
 
 
 def exported(course, homework, **env):

@@ -26,7 +26,7 @@ def _as_script(command, cwd, environment, folder):
 
 def run_warm(command, cwd, environment):
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["nbgrader.apps.nbgraderapp", "alembic.script", "typer", "markdown_it"])
+    context.set_forkserver_preload(["nbgrader.apps.nbgraderapp", "alembic.script", "typer"])
     with tempfile.TemporaryDirectory() as folder:
         process = context.Process(target=_as_script, args=(command, cwd or Path.cwd(), environment, folder))
         process.start()

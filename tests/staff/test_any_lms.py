@@ -1,111 +1,30 @@
 """From each LMS's download to its grade file and its feedback. The files are made up after each one's format."""
 
-import csv
 import io
 import json
 import zipfile
 
 import pytest
-from generated_class import SLIP, work
+from lms_files import (
+    COLUMNS,
+    DOWNLOADS,
+    DUE,
+    RETURNED,
+    RIGHT,
+    SAVES,
+    TABLES,
+    TOO_LATE,
+    WORKSHEET,
+    WRONG,
+    collect,
+    export,
+    grades,
+    moodle,
+    participant,
+)
 from rubaengine.refusal import Refusal
 from rubastaff.files import zipped
-from rubastaff.lms.sheet import exact_csv
-from support import as_bytes, autograde, read_csv, ruba
-
-RIGHT, WRONG = as_bytes(work(1)), as_bytes(work(2, **SLIP))  # 22 and 19, of 25
-DUE = 'seed = "tests"\ntimezone = "Europe/Rome"\n[hw4]\ndue = 2027-03-05 23:59:00\n'
-IN_TIME, TOO_LATE = "Friday, 5 March 2027, 9:14 PM", "Saturday, 6 March 2027, 8:00 AM"
-FOLDERS = "12-78 - Ada Rossi - Mar 5, 2027 1159 PM", "13-78 - Zoë O'Neil-Díaz - Mar 5, 2027 9_05 AM"
-WORKSHEET = [
-    "Identifier", "Full name", "Email address", "Status", "Grade", "Maximum grade", "Grade can be changed",
-    "Last modified (submission)", "Last modified (grade)", "Feedback comments",
-]  # fmt: skip
-
-
-def participant(number, name, time=IN_TIME, status="Submitted for grading", grade="", comment=""):
-    email = f"{name.split()[0].lower()}@example.org"
-    return [f"Participant {number}", name, email, status, grade, "10.00", "Yes", time, "-", comment]
-
-
-def moodle(sender, content):
-    return {f"{sender}_assignsubmission_file/hw4.ipynb": content}
-
-
-DOWNLOADS = {
-    "Canvas": {"rossiada_1_91_hw4.ipynb": RIGHT, "oneildíazzoë_2_92_hw4.zip": zipped({"a/hw4.ipynb": WRONG})},
-    "Moodle": moodle("Ada Rossi_71", RIGHT) | moodle("Zoë O'Neil-Díaz_72", WRONG),
-    "Blackboard": {f"HW4_{s}_attempt_2027-03-05-10-00-00_hw4.ipynb": c for s, c in (("ada", RIGHT), ("zoe", WRONG))},
-    "Brightspace": {f"{FOLDERS[0]}/hw4.ipynb": RIGHT, f"{FOLDERS[1]}/hw4.ipynb": WRONG, "index.html": ""},
-}
-TABLES = {
-    "Canvas": [
-        ["Student", "ID", "SIS Login ID", "Section", "Homework 4 (77)"],
-        ["    Points Possible", "", "", "", "10.00"],
-        ["Rossi, Ada", "1", "ada", "A", ""],
-        ["O'Neil-Díaz, Zoë", "2", "zoe", "A", "1.00"],
-        ["Berg, Jo", "3", "jo", "B", "4.00"],
-    ],
-    "Moodle": [
-        WORKSHEET,
-        participant(71, "Ada Rossi", comment='- Good, "really";\n\n  =1+1\xa0 '),
-        participant(72, "Zoë O'Neil-Díaz", grade="1.00"),
-        participant(73, "Jo Berg", "-", "No submission", "4.00"),
-    ],
-    "Blackboard": [
-        [
-            *("Last Name", "First Name", "Username", "Student ID"),
-            *("HW3 [Total Pts: 5 Score] |11", "HW4 [Total Pts: 10 Score] |12"),
-        ],
-        ["Rossi", "Ada", "ada", "007", "-1.50", "Needs Grading"],
-        ["O'Neil-Díaz", "Zoë", "zoe", "008", "+3", "1.00"],
-        ["Berg", "Jo", "jo", "", "", "4.00"],
-    ],
-    "Brightspace": [
-        [
-            *("OrgDefinedId", "Username", "Last Name", "First Name", "HW3 Points Grade <Numeric MaxPoints:5>"),
-            *("HW4 Points Grade <Numeric MaxPoints:10 Weight:20 Category:Homework 3>", "End-of-Line Indicator"),
-        ],
-        ["#007", "#ada", "Rossi", "Ada", "5", "", "#"],
-        ["#008", "#zoe", "O'Neil-Díaz", "Zoë", "", "1", "#"],
-        ["#009", "#jo", "Berg", "Jo", "2.5", "4", "#"],
-    ],
-}  # fmt: skip
-COLUMNS = {"Canvas": 4, "Moodle": 4, "Blackboard": 5, "Brightspace": 5}
-RETURNED = {
-    "Canvas": [*DOWNLOADS["Canvas"]],
-    "Moodle": [f"{name}_assignsubmission_file_feedback.html" for name in ("Ada Rossi_71", "Zoë O'Neil-Díaz_72")],
-    "Blackboard": ["ada.html", "zoe.html"],
-    "Brightspace": [f"{folder}/feedback.html" for folder in FOLDERS],
-}
-SAVES = [
-    lambda rows: exact_csv(rows, quoted=True).encode("utf-8-sig"),
-    lambda rows: exact_csv(rows, "\t", quoted=True).encode("utf-16"),
-    lambda rows: exact_csv([*rows, [""] * len(rows[0])], ";").encode("utf-8"),
-    lambda rows: exact_csv(rows).replace("\r\n", "\n").encode(),
-]
-
-
-def collect(course, files=None, table=None):
-    options = []
-    if files:
-        (course / "in.zip").write_bytes(zipped(files))
-        options += ["in.zip"]
-    if table:
-        (course / "lms.csv").write_bytes(SAVES[0](table))
-        options += ["--roster", "lms.csv"]
-    return ruba(course, "collect", "hw4", *options)
-
-
-def export(course, content, *options):
-    (course / "lms.csv").write_bytes(content if isinstance(content, bytes) else SAVES[0](content))
-    log = ruba(course, "export", "hw4", "--gradebook", "lms.csv", *options)
-    text = (course / "upload.csv").read_bytes().decode()
-    return list(csv.reader(io.StringIO(text, newline=""), delimiter=";" if text.startswith("Student;") else ",")), log
-
-
-def grades(course, table, column=4, *options):
-    autograde(course, "hw4")
-    return [row[column] for row in export(course, table, *options)[0][1:]]
+from support import autograde, read_csv, ruba, type_in
 
 
 @pytest.fixture(scope="module")
@@ -130,17 +49,17 @@ def test_only_our_cells_change_however_the_file_was_saved(graded, lms):
 
 @pytest.mark.parametrize("lms", TABLES)
 def test_feedback_goes_back_as_each_takes_it(graded, lms):
-    ruba(graded[lms], "export", "hw4", "--feedback", "back.zip")
+    ruba(graded[lms], "export", "hw4", "--feedback", "back.zip", "--automatic-only")
     returned = zipfile.ZipFile(graded[lms] / "back.zip")
     assert returned.namelist() == RETURNED[lms]
     last = returned.read(RETURNED[lms][1])
-    assert b"Score: 19 of 25" in (zipfile.ZipFile(io.BytesIO(last)).read("feedback.html") if lms == "Canvas" else last)
+    assert b"points: 19 of 22" in (zipfile.ZipFile(io.BytesIO(last)).read("feedback.html") if lms == "Canvas" else last)
 
 
 def test_blackboards_xls_goes_back_as_it_came(graded):
     course, table = graded["Blackboard"], TABLES["Blackboard"]
     (course / "gc.xls").write_bytes(SAVES[1](table))
-    ruba(course, "export", "hw4", "--gradebook", "gc.xls", "--out", "up.xls")
+    ruba(course, "export", "hw4", "--gradebook", "gc.xls", "--out", "up.xls", "--automatic-only")
     expected = SAVES[1](table).decode("utf-16").replace("Needs Grading", "8.80").replace('"1.00', '"7.60')
     assert (course / "up.xls").read_bytes() == expected.encode("utf-16")
 
@@ -201,8 +120,14 @@ def test_teams_share_an_upload_although_a_teams_number_is_a_participants(course)
     log = collect(course, moodle("Red 1_3", RIGHT) | moodle("Owls_1", WRONG) | moodle("Lost_2", RIGHT), table)
     assert "3 entries: 2 placed, 0 superseded, 1 unmatched" in log and "1 team of two" in log
     assert grades(course, table, 5, "--feedback", "back.zip") == ["8.80"] * 2 + ["7.60"] * 3
-    assert b"Jo Berg" in zipfile.ZipFile(course / "back.zip").read("Participant_2_assignsubmission_file_feedback.html")
-    assert len(zipfile.ZipFile(course / "back.zip").namelist()) == 5
+    back = zipfile.ZipFile(course / "back.zip")
+    assert sorted(back.namelist()) == [f"{team}_assignsubmission_file_feedback.html" for team in ("Owls_1", "Red 1_3")]
+    page = back.read("Red 1_3_assignsubmission_file_feedback.html")
+    assert b"Ada Rossi" in page and b"Jo Berg" in page and b"Al Li" not in page
+    for student, score in (("al", 3), ("bo", 3), ("cy", 1), ("jo", 2)):
+        type_in(course, "hw4", f"{student}@example.org", "clarity", score)
+    assert "their feedback differs" in ruba(course, "export", "hw4", "--feedback", "back.zip")
+    assert zipfile.ZipFile(course / "back.zip").namelist() == ["Red 1_3_assignsubmission_file_feedback.html"]
 
 
 def test_blind_marking_goes_by_number_before_and_after_names_are_shown(course):

@@ -38,7 +38,7 @@ def graded_course(new_course):
 @pytest.mark.parametrize("homework", HOMEWORKS)
 def test_a_pattern_grades_every_homework(graded_course, homework):
     rows = exported(graded_course, homework)
-    assert {student: float(row["score"]) for student, row in rows.items()} == expected(homework)
+    assert {student: float(row["automatic_score"]) for student, row in rows.items()} == expected(homework)
     assert [rows[s]["status"] for s in ("model", "blank")] == ["graded", "not started"]
     assert not any(row["flags"] for row in rows.values())
 
@@ -66,11 +66,11 @@ def test_validate_passes_the_model_and_fails_the_blank(course):
 
 
 def test_feedback_shows_the_failing_case_and_no_secrets(graded_course):
-    run("nbgrader", "generate_feedback", "hw5", cwd=graded_course)
+    run("ruba", "export", "hw5", "--automatic-only", cwd=graded_course)
     pages = {
         s: (graded_course / "feedback" / s / "hw5" / "hw5.html").read_text(encoding="utf-8") for s in expected("hw5")
     }
-    assert "cannot take their own stash" in pages["partly"] and "Score: 18.0 / 25.0" in pages["partly"]
+    assert "cannot take their own stash" in pages["partly"] and "points: 18 of 22" in pages["partly"]
     assert "check_hidden" not in pages["blank"] + pages["partly"]
     assert "Each index can be used only once" in pages["partly"]  # the student's own copy of it
     assert "Each index can be used only once" not in pages["blank"]

@@ -36,7 +36,7 @@ def test_a_kit_installed_from_git_grades(tmp_path):
     run(python, "-m", "nbgrader", "autograde", "hw5", cwd=course)
     run(python, "-m", "nbgrader", "export", "--assignment", "hw5", cwd=course)
     rows = {row["student_id"]: row for row in read_csv(course / "grades.csv")}
-    assert rows["model"]["score"] == "22.0"
+    assert rows["model"]["automatic_score"] == "22.0"
     assert "PermissionError" in rows["answers"]["flags"] and "PermissionError" in rows["cases"]["flags"]
     run(python.with_name("ruba"), "handout", "hw4", cwd=course)
     assert "hw4/rubamazzetto/static/table.js" in zipfile.ZipFile(course / "hw4.zip").namelist()

@@ -39,7 +39,11 @@ def batch(new_course):
 def test_mishap(batch, student):
     course, _, rows = batch
     mishap, row = MISHAPS[student], rows.get(student) or rows[f"'{student}"]
-    assert (float(row["score"]), row["status"], bool(row["flags"])) == (mishap.score, mishap.status, mishap.flagged)
+    assert (float(row["automatic_score"]), row["status"], bool(row["flags"])) == (
+        mishap.score,
+        mishap.status,
+        mishap.flagged,
+    )
     notebook = nbformat.read(course / "autograded" / student / "hw5" / "hw5.ipynb", 4)
     nbformat.validate(notebook)
     feedback = "".join(

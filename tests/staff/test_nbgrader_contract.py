@@ -64,7 +64,7 @@ def test_the_tables_have_the_columns_that_the_kit_writes(course):
 def test_formgraders_api_reaches_the_kit(course):
     hand_in(course, "ada", "hw5", script_with("hw5"), "mine.py")
     assert run("python", "-c", FORMGRADERS_BUTTON, cwd=course).stdout.startswith("True")
-    assert exported(course, "hw5")["ada"]["score"] == "22.0"
+    assert exported(course, "hw5")["ada"]["raw_score"] == "22.0"
 
 
 def test_other_assignments_are_left_to_stock_nbgrader(course):
@@ -73,4 +73,4 @@ def test_other_assignments_are_left_to_stock_nbgrader(course):
     run("nbgrader", "generate_assignment", "hw1", cwd=course)
     hand_in(course, "ada", "hw5", model_notebook("hw5"))
     assert "Sanitizing" in run("nbgrader", "autograde", "hw*", cwd=course).text
-    assert exported(course, "hw1")["ada"]["score"] == exported(course, "hw5")["ada"]["score"] == "22.0"
+    assert exported(course, "hw1")["ada"]["raw_score"] == exported(course, "hw5")["ada"]["raw_score"] == "22.0"

@@ -176,7 +176,7 @@ def test_grades_feedback_and_the_report(own, handouts):
     for homework, points in POINTS.items():
         rows = {row["student_id"]: row for row in read_csv(own / "grades.csv") if row["assignment"] == homework}
         full, wrong = total_of(homework, 0), total_of(homework, 2)
-        assert {s: float(row["score"]) for s, row in rows.items()} == {
+        assert {s: float(row["automatic_score"]) for s, row in rows.items()} == {
             "right": full,
             "script": full,
             "wrong": wrong,
@@ -195,7 +195,7 @@ def test_grades_feedback_and_the_report(own, handouts):
     (own / "canvas.csv").write_text(
         "Student,ID,SIS Login ID,Section,Homework 6 (9)\nPoints Possible,,,,16\nA,1,wrong,1,\n"
     )
-    run("ruba", "export", "hw6", "--canvas", "canvas.csv", cwd=own)
+    run("ruba", "export", "hw6", "--gradebook", "canvas.csv", "--automatic-only", cwd=own)
     assert read_csv(own / "upload.csv")[1]["Homework 6 (9)"] == "10.00"
 
 
@@ -234,7 +234,7 @@ def test_stock_nbgrader_and_the_exchange_have_the_courses_checks_too(own, handou
     config.write_text(config.read_text().replace("install(c)", "pass"))
     run("nbgrader", "autograde", "hw6", "--student", "wrong", "--force", cwd=course)
     run("nbgrader", "export", "--assignment", "hw6", "--student", "wrong", cwd=course)
-    assert [float(row["score"]) for row in read_csv(course / "grades.csv")] == [total_of("hw6", 2)]
+    assert [float(row["automatic_score"]) for row in read_csv(course / "grades.csv")] == [total_of("hw6", 2)]
 
 
 def test_the_proof_shows_what_the_cases_miss_and_new_cases_make_grades_stale(own, handouts, tmp_path):

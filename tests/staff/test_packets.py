@@ -7,8 +7,9 @@ import pytest
 from answers import notebook_of, whole_answers
 from browsing import assert_page_accessible
 from generated_class import MARKUP
+from marking import downloaded, press, write
 from nbgrader.api import Gradebook
-from rubastaff.proof.samples import cell_named, header, model_answers, notebook_with
+from rubastaff.proof.samples import cell_named, header, model_answers, notebook_with, script_with
 from support import autograde, exported, hand_in, ruba, run
 
 ANSWERS = dict(list(whole_answers("independent-*").items())[::2][:19])
@@ -19,26 +20,8 @@ DOT = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAW
 PLOT = base64.b64encode(b'<svg xmlns="http://www.w3.org/2000/svg" width="560" height="320"/>').decode()
 
 
-def press(page, *keys):
-    for key in keys:
-        page.keyboard.press(key)
-
-
-def write(page, key, text):
-    press(page, key)
-    page.keyboard.type(text)
-    press(page, "Enter")
-
-
 def who(page):
     return page.locator("option:checked").text_content().split()[1]
-
-
-def downloaded(page, folder):
-    with page.expect_download() as download:
-        press(page, "w")
-    download.value.save_as(path := folder / download.value.suggested_filename)
-    return path
 
 
 def in_formgrader(course, homework, student, cell="clarity"):
@@ -75,11 +58,12 @@ def test_twenty_hand_ins_by_keyboard_with_a_reload(course, open_file):
     log = run("ruba", "mark", "hw5", "--import", marks.name, cwd=course).stdout
     assert "20 marks in 1 file: 20 taken." in log and "ana asks about zed" in log and "Everything is marked" in log
     after = exported(course, "hw5")
-    assert {s: float(row["score"]) - float(before[s]["score"]) for s, row in after.items()} == given
+    assert {s: float(row["score"]) - float(before[s]["automatic_score"]) for s, row in after.items()} == given
     score, needs_look, comment, flagged = in_formgrader(course, "hw5", "zed")
     assert (score, needs_look, flagged) == (given["zed"], False, True) and "ana asks" in after["zed"]["flags"]
-    assert comment.endswith(f"getMove, line 1:\n\n    # {HOSTILE}\n\nWhat is <this>?\n\nMarked by ana.")
+    assert comment.endswith(f"getMove, line 1:\n    # {HOSTILE}\nWhat is <this>?\n\nMarked by ana.")
     ruba(course, "report", "hw5")
+    ruba(course, "export", "hw5")
     feedback = open_file(course / "feedback" / "zed" / "hw5" / "hw5.html")
     shown = feedback.inner_text(".comment")
     assert all(part in shown for part in (HOSTILE, "What is <this>?", "Choose names", "Marked by ana"))
@@ -153,3 +137,61 @@ def test_the_mouse_works_and_a_browser_that_keeps_nothing_says_so(long_packet, o
     press(page, "Enter")
     marks = json.loads(downloaded(page, tmp_path).read_bytes())
     assert (marks["marker"], [mark["scores"] for mark in marks["marks"]]) == ("Zoë W", [{"clarity": 1}])
+
+
+def test_no_key_loses_anything_and_any_can_be_undone(long_packet, open_file, tmp_path):
+    def marks():
+        return [
+            (each["scores"], each["comments"]) for each in json.loads(downloaded(page, tmp_path).read_bytes())["marks"]
+        ]
+
+    page = open_file(long_packet)
+    press(page, "Enter", "2")
+    write(page, "c", "Mine.")
+    before = marks()
+    press(page, "=")  # the one before is not marked
+    assert marks() == before
+    press(page, "ArrowLeft", "0", "a")
+    write(page, "c", "Theirs.")
+    press(page, "Enter", "=")
+    assert marks()[1][0] == {"clarity": 0} and marks()[1][1]["clarity"][-1] == "Mine.\nTheirs."
+    press(page, "Backspace", "Enter", "Control+z", "Control+z")
+    assert who(page) == "c" and marks()[1:] == before
+
+
+def test_a_marker_who_names_themself_later_is_one_marker_and_sees_what_the_student_will(course, open_file):
+    hand_in(course, "ann", "hw4", script_with("hw4"), "hw4.py")
+    autograde(course, "hw4")
+    ruba(course, "mark", "hw4", "--among", "monday")
+    page = open_file(course / "packets" / "monday.html")
+    press(page, "1", "c")
+    page.keyboard.type("**Good**: a*b*c, `<b>` and __init__.")
+    preview = page.inner_html("#preview")
+    press(page, "Enter")
+    page.locator(".line", has_text="def deal(").click()
+    write(page, "c", "This line.")
+    ruba(course, "mark", "hw4", "--import", downloaded(page, course))
+    page.fill("#marker", "Ana")
+    press(page, "Enter", "2")
+    assert "Clash" not in ruba(course, "mark", "hw4", "--import", downloaded(page, course))
+    score, _, comment, _ = in_formgrader(course, "hw4", "ann")
+    assert (score, comment.count("Good"), comment.count("Marked by"), comment[-4:]) == (2, 1, 1, "Ana.")
+
+    ruba(course, "export", "hw4")
+    feedback = open_file(course / "feedback" / "ann" / "hw4" / "hw4.html")
+    assert preview == "<strong>Good</strong>: a*b*c, <code>&lt;b&gt;</code> and __init__."
+    assert preview in feedback.inner_html(".comment")
+    numbers, code = feedback.locator(".listing", has_text="def deal(").locator("pre").all_inner_texts()
+    assert code.startswith("def deal(") and f"deal, line {numbers.split()[0]}:" in comment and numbers[:2] != "1\n"
+
+
+def test_a_packet_can_be_used_on_a_phone(long_packet, open_file):
+    page = open_file(long_packet)
+    page.set_viewport_size({"width": 375, "height": 667})
+    page.get_by_role("button", name="It takes effort").click()
+    page.get_by_role("button", name="Your own words").click()
+    page.keyboard.type("Tapped.")
+    page.get_by_role("button", name="Done", exact=True).click()
+    page.get_by_role("button", name="Next hand-in").click()
+    assert page.inner_text("#progress").startswith("1 of 3") and page.locator(".work").bounding_box()["width"] > 350
+    assert page.evaluate("document.documentElement.scrollWidth") <= 375

@@ -68,7 +68,7 @@ def test_only_what_changed_is_regraded_and_manual_marks_survive(course):
     assert [page.parts[-3] for page in course.glob("feedback/*/hw5/hw5.html")] == ["same"]
     rows = exported(course, "hw5")
     assert {s: (row["score"], row["status"], row["needs_manual_grade"]) for s, row in rows.items()} == {
-        "better": ("24.0", "graded", "True"),  # the mark was given to the earlier work
+        "better": ("", "graded", "True"),  # the mark was given to the earlier work
         "same": ("5.0", "graded", "False"),
         "spoilt": ("0.0", "damaged", "False"),
     }
@@ -120,7 +120,7 @@ def test_a_fault_of_the_grader_is_no_zero(full_class):
         log = process.stderr.read()
     assert process.returncode == 1 and "The grader itself failed" in log
     rows = exported(full_class, "hw5").values()
-    assert sorted((row["status"], row["score"]) for row in rows) == [("graded", "22.0")] * (CLASS - 1) + [
+    assert sorted((row["status"], row["automatic_score"]) for row in rows) == [("graded", "22.0")] * (CLASS - 1) + [
         ("grader fault", "")
     ]
     assert f"({CLASS - 1} unchanged)" in autograde(full_class)

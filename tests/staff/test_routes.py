@@ -50,7 +50,11 @@ def passed_tests(done):
 def test_nbgrader_autograde(kit):
     assert kit("nbgrader", "autograde", "hw*").text.count("Nobody needs a human look") == 3
     kit("nbgrader", "export")
-    scores = {row["student_id"]: float(row["score"]) for row in read_csv(kit.course / "grades.csv") if row["score"]}
+    scores = {
+        row["student_id"]: float(row["automatic_score"])
+        for row in read_csv(kit.course / "grades.csv")
+        if row["raw_score"]
+    }
     assert scores == {name: sum(odd.scores(hidden=True).values()) for name, odd in ODD.items()}
 
 

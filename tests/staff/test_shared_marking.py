@@ -3,16 +3,13 @@
 import json
 import re
 import shutil
-from itertools import count
 
 import pytest
 from generated_class import LATE, SLIP, Student, canvas_name, download, once, work
-from nbgrader.api import Gradebook
+from marking import listed, marks_file
 from rubaengine.refusal import Refusal
 from rubastaff.proof.samples import model_answers
-from support import autograde, hand_in, ruba
-
-CLOCK = count(1_800_000_000_000)
+from support import autograde, hand_in, ruba, type_in
 
 
 def own_work(n, partner=None, **answers):
@@ -44,37 +41,12 @@ def course(packed, tmp_path):
     return shutil.copytree(packed, tmp_path / "course")
 
 
-def listed(packet):
-    """The key of each hand-in, by its first student."""
-    text = packet.read_text(encoding="utf-8")
-    return list(zip(re.findall(r"<option>\d+\. (\w+)", text), re.findall(r'data-item="(\w+)"', text), strict=True))
-
-
-def marks_file(course, marker, scores, sample=False, comment="Fine."):
-    keys = dict(entry for packet in (course / "packets").iterdir() for entry in listed(packet))
-    marks = [
-        {"item": keys[student], "time": next(CLOCK), "sample": sample, "lines": [], "question": ""}
-        | {"scores": {} if score is None else {"clarity": score}, "comments": {"clarity": [comment]}}
-        for student, score in scores.items()
-    ]
-    path = course / f"{marker}-{next(CLOCK)}.json"
-    path.write_text(json.dumps({"ruba_marks": 1, "homework": "hw4", "marker": marker, "marks": marks}))
-    return path
-
-
 def take(course, *arguments):
     return ruba(course, "mark", "hw4", "--import", *arguments)
 
 
 def clarity(course, student, score=None, comment=None):
-    """Read, after it is changed as Formgrader would change it."""
-    with Gradebook(f"sqlite:///{course / 'gradebook.db'}") as book:
-        grade, remark = (find("clarity", "hw4", "hw4", student) for find in (book.find_grade, book.find_comment))
-        if score is not None:
-            grade.manual_score, grade.needs_manual_grade = score, False
-        remark.manual_comment = comment or remark.manual_comment
-        book.db.commit()
-        return grade.manual_score, remark.manual_comment
+    return type_in(course, "hw4", student, "clarity", score, comment)
 
 
 def test_each_section_gets_its_own_a_pair_once_and_refused_work_last(packed):
@@ -119,8 +91,40 @@ def test_a_clash_is_shown_until_the_instructor_settles_it(course):
     take(course, ben, "--accept", "s_02", "--accept", "103")
     assert [clarity(course, s) for s in ("s_01", "s_02", "s_03")] == [(n, "Hm.\n\nMarked by ben.") for n in (2, 2, 0)]
     clarity(course, "s_04", 1)
-    assert take(course, ana).count("Clash") == 2 and clarity(course, "s_04")[0] == 1
+    for options in ((), ("--accept", "all")):
+        assert "2 already there" in take(course, ana, *options)
+        assert [clarity(course, student)[0] for student in ("s_03", "s_04")] == [0, 1]
     assert "1 of 3  Clarity: in Formgrader" in ruba(course, "show", "hw4", "s_04")
+
+
+def test_a_comment_edited_in_formgrader_is_never_doubled(course):
+    take(course, marks_file(course, "ana", {"s_03": 1}, comment="Good, but sloppy.\n\nAdd a docstring."))
+    clarity(course, "s_03", 2, "Good.\n\nAdd a docstring.\n\nMarked by ana.")
+    take(course, marks_file(course, "ana", {"s_03": 1}, comment="Good, but sloppy.\n\nAdd two."))
+    assert clarity(course, "s_03") == (2, edited := "Good.\n\nAdd two.\n\nMarked by ana.")
+    reworded = marks_file(course, "ana", {"s_03": 1}, comment="Very good, but sloppy.")
+    assert "The edit stands" in take(course, reworded) and clarity(course, "s_03") == (2, edited)
+    take(course, reworded, "--accept", "s_03")
+    assert clarity(course, "s_03") == (1, "Very good, but sloppy.\n\nMarked by ana.")
+
+
+def test_a_question_stays_open_until_it_is_closed(course):
+    take(course, marks := marks_file(course, "ana", {"s_01": 1, "s_03": 1}, question="Copied?"))
+    assert "Closed 1 question" in ruba(course, "mark", "hw4", "--answered", "s_02")
+    log = take(course, marks)
+    assert "asks about s_03" in log and "asks about s_01" not in log
+    assert ["ana asks" in ruba(course, "show", "hw4", s) for s in ("s_01", "s_02", "s_03")] == [False, False, True]
+
+
+def test_notes_on_lines_are_said_to_be_on_an_earlier_upload(course):
+    note = {"place": "deal, line 1", "code": "# Version 3", "text": "Why?"}
+    take(course, marks_file(course, "ana", {"s_03": 1}, lines=[note]))
+    hand_in(course, "s_03", "hw4", own_work(9))
+    autograde(course, "hw4")
+    clarity(course, "s_03", 1)  # as Resolve does
+    ruba(course, "export", "hw4")
+    page = (course / "feedback" / "s_03" / "hw4" / "hw4.html").read_text(encoding="utf-8")
+    assert "On an earlier upload, in deal, line 1" in page and "Score: 23 of 25" in page
 
 
 def test_a_mark_on_work_that_has_changed_is_held_back(course):
@@ -185,12 +189,3 @@ def test_the_rubric_is_the_instructors(course):
         rubric.write_text(f"[clarity]\n{content}")
         with pytest.raises(Refusal, match=f"rubric.toml.*{words}"):
             ruba(course, "mark", "hw4")
-
-
-def test_a_course_of_format_1_can_be_marked_and_shown(old_course):
-    homework = next(old_course.glob("autograded/*/*")).name
-    with pytest.raises(Refusal, match=r"No student's section is known.*--roster"):
-        ruba(old_course, "mark", homework, "--by", "section")
-    ruba(old_course, "mark", homework, "--among", "ana")
-    student = listed(old_course / "packets" / "ana.html")[0][0]
-    assert "COUNTS" in ruba(old_course, "show", homework, student) and "Wrote" in ruba(old_course, "report")

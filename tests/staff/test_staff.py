@@ -5,11 +5,11 @@ import resource
 import shutil
 import subprocess
 import zipfile
+from itertools import product
 
-import pytest
 from rubastaff.proof.samples import cell_named, edited, model_notebook, notebook_with, script_with
 from staff import Staff, text_of
-from support import edit_source, environment, exported, hand_in, read_csv, run
+from support import autograde, edit_source, environment, exported, hand_in, ruba, run, type_in
 
 DUE = "[hw5]\npairs = true\ndue = 2027-02-20T00:00:00Z"
 RIGHT, SLIP = model_notebook("hw5"), notebook_with("hw5", getMove=edited("hw5", "getMove", "j != i and ", ""))
@@ -39,7 +39,7 @@ def test_a_week_on_the_exchange_by_the_real_commands(new_course):
     assert "A later upload was late" in run("nbgrader", "collect", "hw5", "--update", cwd=course).text
     run("nbgrader", "generate_feedback", "hw5", cwd=course)
     assert staff.scores() == {"ann": 20, "bo": 20, "canvas": 22}
-    assert "Score: 20.0 / 25.0" in text_of(staff.page("bo"))
+    assert "Score: 20 of 25" in text_of(staff.page("bo")) and not staff.page("canvas").exists()
     staff.comment("bo", "clarity", "For Bo alone.")
     staff.comment("ann", "clarity", "For Ann alone.")
     assert "nothing through the exchange" in run("nbgrader", "release_feedback", "hw5", cwd=course).text
@@ -77,7 +77,7 @@ def test_partners_share_every_kind_of_mark_and_an_override_goes_with_its_answer(
     assert staff.scores() == {"ann": 24.5, "bo": 24.5}
     assert "override of helper_stashes (1) was given to an earlier answer" in staff.exported()["bo"]["flags"]
     log = run("ruba", "export", "hw5", cwd=course).stdout
-    assert "given to an earlier upload, and count until" in log and "count as 0" not in log
+    assert "given to an earlier upload" in log and "Wrote 0 feedback pages" in log
     staff.mark("ann", "clarity", 2)
     assert not listed(staff, "bo")["needs_manual_grade"]
 
@@ -95,8 +95,8 @@ def test_a_corrected_pair_list_takes_the_grade_back(course):
         (course / "pairs.csv").write_text(f"ann,{partner}\n")
         staff.collect(roster=course / "roster.csv", pairs=course / "pairs.csv")
         staff.autograde()
-        staff.write_pages()
-        assert staff.scores() == {"ann": 22, partner: 22}
+        staff.write_pages(automatic_only=True)
+        assert staff.scores() == {"ann": 22, partner: 22} and staff.page(partner).exists()
     assert not staff.page("bo").exists()
 
 
@@ -111,21 +111,24 @@ def test_formgrader_says_what_is_late_damaged_or_doubtful(course):
     assert not result["success"] and "cut off or damaged" in result["error"] and len(result["log"].splitlines()) < 9
     staff.autograde()
     staff.mark("JBerg", "clarity", 3)
-    assert staff.api.generate_feedback("hw5", "JBerg")["success"] and "Score: 0.0 / 25.0" in text_of(
-        staff.page("JBerg")
-    )
+    assert staff.api.generate_feedback("hw5", "JBerg")["success"] and "Score: 0 of 25" in text_of(staff.page("JBerg"))
     assert staff.scores() == {"JBerg": 0, "broken": 0, "words": 22}
     assert "(late, not accepted)" in listed(staff, "JBerg")["display_timestamp"]
     assert {s["id"]: s["score"] for s in staff.api.get_students()} == staff.scores()
-    assert "'just in time', which is no time" in staff.exported()["words"]["flags"]
+    words = staff.exported()["words"]
+    assert "'just in time', which is no time" in words["flags"] and words["automatic_score"] == ""
 
 
-def test_stale_grades_are_called_so_and_a_failed_backup_changes_nothing(course):
+def test_stale_grades_are_held_back_and_a_failed_backup_changes_nothing(course):
     hand_in(course, "ann", "hw5", RIGHT)
-    run("nbgrader", "autograde", "hw5", cwd=course)
+    autograde(course, "hw5")
+    type_in(course, "hw5", "ann", "clarity", 3)
+    edit_source(course, "hw5", lambda nb: nb["cells"][0].update(source="# A typo in the lesson, mended"))
+    assert "Wrote 1 feedback" in ruba(course, "export", "hw5")
     edit_source(course, "hw5", lambda nb: cell_named(nb, "helper_table").update(source='check("helper", "stashes")'))
-    warning = "the checks have changed since grading"
-    assert warning in run("nbgrader", "export", cwd=course).text
+    warning = "The checks have changed since grading"
+    assert [exported(course, "hw5")["ann"][column] for column in ("score", "held_back")] == ["", "checks changed"]
+    assert warning in ruba(course, "export", "hw5", "--automatic-only") and not list(course.glob("feedback/*/*"))
     assert warning in run("ruba", "report", "hw5", cwd=course).text and warning in text_of(course / "report-hw5.html")
     done = subprocess.run(
         ["ruba", "regrade", "hw5", "--yes"], cwd=course, env=environment(), capture_output=True, text=True,
@@ -153,6 +156,8 @@ def test_feedback_holds_all_that_the_student_wrote(course):
     hand_in(course, "script", "hw3", f"{script_with('hw3')}\n\n{extra}\n\n{written}", "hw3.py")
     staff.autograde()
     staff.comment("script", "clarity", "**Good** names, but `x`. <script>")
+    for student, cell in product(("pictured", "script"), ("clarity", "riffles_answer")):
+        staff.mark(student, cell, 1)
     staff.write_pages()
     pages = {student: staff.page(student).read_text(encoding="utf-8") for student in ("pictured", "script")}
     assert all("def place(card):" in page and "cell-b9bb" not in page for page in pages.values())
@@ -184,21 +189,3 @@ def test_a_worker_that_cannot_start_is_not_put_down_to_the_disk(course, monkeypa
     monkeypatch.setattr("sys.executable", shutil.which("false"))
     error = staff.autograde()["error"]
     assert "cannot start" in error and "RUBA_WORKERS=spawn" in error and "Traceback" not in error
-
-
-@pytest.mark.parametrize("regraded", [False, True])
-def test_a_course_of_format_1_opens_whole(old_course, regraded):
-    before = {row["student_id"]: row for row in read_csv(old_course / "grades.csv")}
-    uploads = {path: path.read_bytes() for path in (old_course / "submitted").rglob("*") if path.is_file()}
-    if regraded:
-        run("nbgrader", "autograde", "hw4", cwd=old_course)
-    rows = exported(old_course, "hw4")
-    for column in ("score", "raw_score", "max_score", "status", "flags", "notes"):
-        assert {s: row[column] for s, row in rows.items()} == {s: row[column] for s, row in before.items()}
-    staff = Staff(old_course, "hw4")
-    staff.write_pages()
-    assert "Clear names." in text_of(staff.page("s_02"))
-    run("ruba", "report", "hw4", cwd=old_course)
-    staff.mark("s_01", "clarity", None)
-    assert staff.scores()["s_02"] == 22
-    assert {path: path.read_bytes() for path in uploads} == uploads

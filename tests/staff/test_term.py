@@ -1,6 +1,7 @@
 """Checkpoints, the term's report, and one student's history."""
 
 import re
+import shutil
 
 import pytest
 from browsing import assert_page_accessible
@@ -67,12 +68,27 @@ def test_the_page_gives_each_section_and_the_mistakes_that_last(term, open_file)
     assert page.locator("tr", has_text="B (4)").locator(".all").all_inner_texts() == ["1", "3", "3"]
     assert MARKUP in text and page.locator("img, script").count() == 0
     assert_page_accessible(page)
+    page.get_by_role("link", name="s_03").first.click()
+    assert page.locator("tr:visible", has_text="✗ getMove").count() == 3
+
+
+def test_nobody_is_behind_while_their_extension_runs(term, tmp_path):
+    course = shutil.copytree(term, tmp_path / "course")
+    (course / "ruba.toml").write_text(
+        'seed = "tests"\n[hw4.extensions]\ns_04 = 2127-01-01T00:00:00Z\ns_06 = 2020-01-01T00:00:00Z'
+    )
+    ruba(course, "report")
+    rows = {row["student"]: row for row in read_csv(course / "report-term.csv")}
+    assert [(rows[s]["behind"], rows[s]["HW4 hand-in status"]) for s in ("s_04", "s_06")] == [
+        ("no", "has an extension"),
+        ("yes", "not started"),
+    ]
 
 
 def test_show_accounts_for_every_point(term):
     shown = ruba(term, "show", "hw4", "Jürgen Müller")
     lines = [[*map(float, pair)] for pair in re.findall(r"(?m)^  ([\d.]+) of ([\d.]+)  ", shown)]
-    assert "HW4: 19 of 25, graded" in shown and [*map(sum, zip(*lines, strict=True))] == [19, 25]
+    assert "HW4: 19 of 25 so far, graded" in shown and [*map(sum, zip(*lines, strict=True))] == [19, 25]
     assert "Checkpoint week2, not graded: passes displayCard" in shown and "Where should the offset go?" in shown
     assert "None came" in ruba(term, "show", "hw4", "104")
     with pytest.raises(Refusal, match=r"no student called s_1.*Did you mean s_01"):

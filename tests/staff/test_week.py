@@ -3,6 +3,7 @@
 import ast
 import io
 import json
+import re
 import zipfile
 
 import nbformat
@@ -53,8 +54,9 @@ def grade_and_export(course, *options):
     return export(course, *options)
 
 
-def export(course, *options):
-    log = run("ruba", "export", "hw4", "--canvas", "gradebook.csv", "--out", "upload.csv", *options, cwd=course).stdout
+def export(course, *options, automatic_only=True):
+    options += ("--automatic-only",) if automatic_only else ()
+    log = run("ruba", "export", "hw4", "--gradebook", "gradebook.csv", *options, cwd=course).stdout
     return {row["SIS Login ID"]: row["HW4 (77)"] for row in read_csv(course / "upload.csv")[1:]}, log
 
 
@@ -83,8 +85,7 @@ def test_every_student_gets_their_result(week):
     assert {s: (row["status"], bool(row["flags"])) for s, row in rows.items()} == {
         s.login: (s.status, s.flagged) for s in CLASS
     }
-    assert "have changed since grading" not in log
-    assert "manual marks are still missing" in log and "late work scores 0 for 1: s_11" in log
+    assert "Held back" not in log and "Late work scores 0 for 1: s_11" in log
     lines = (course / "upload.csv").read_text(encoding="utf-8").splitlines()
     assert lines[:2] == ["Student,ID,SIS User ID,SIS Login ID,Section,HW4 (77)", "    Points Possible,,,,,10.00"]
     assert lines[4] == '"Müller, Jürgen",103,00000003,s_03,1,8.80' and lines[7].startswith("\"'=<img")
@@ -103,13 +104,13 @@ def test_feedback_and_answers_are_ready_to_return(week):
     course = week[0]
     for student in (s for s in CLASS if s.score is not None):
         page = (course / "feedback" / student.login / "hw4" / "hw4.html").read_text(encoding="utf-8")
-        assert f"Score: {student.score} of 25" in page and "check_hidden" not in page
+        assert f"Automatic points: {student.score} of 22" in page and "check_hidden" not in page
         assert ("Where should the offset go?" in page) == (student.score == 19 and student.n != 6)
     returned = zipfile.ZipFile(course / "feedback.zip")
     assert len(returned.namelist()) == 58
     notebook = nbformat.reads(returned.read("müllerjürgen_103_9030_hw4.ipynb").decode(), 4)
     nbformat.validate(notebook)
-    assert "Score: 22 of 25" in notebook.cells[0].source
+    assert "Automatic points: 22 of 22" in notebook.cells[0].source
     assert ast.parse(returned.read("numberahsample_107_9070_my hw4.py")).body == []
     answers = ast.parse((course / "answers" / "s_01.py").read_text(encoding="utf-8"))
     assert ast.unparse(answers.body[0]) == "import random"
@@ -138,11 +139,13 @@ def test_blackboard_reaches_the_same_grades(course):
 
 
 def test_moodle_reaches_the_same_grades(course):
-    """Its download has no times, so it is taken at the deadline, and the late upload is dated by hand."""
-    prepared(course, FEWER, f"{SETTINGS}[hw4.handed_in]\ns_11 = 2027-02-20 08:00:00")
+    """Without its worksheet it has no times, which matters only once there is a due date."""
+    prepared(course, FEWER, 'seed = "tests"')
     collect(course, download(moodle_name, lambda student, k: k == 0, FEWER))
     collect(course, download(moodle_name, lambda student, k: k == (student.n == 13), FEWER))
-    assert grade_and_export(course)[0] == expected_cells(FEWER)
+    assert grade_and_export(course)[0] == expected_cells(FEWER) | {"s_11": "8.80"}
+    prepared(course, FEWER, f"{SETTINGS}[hw4.handed_in]\ns_11 = 2027-02-20 08:00:00")
+    assert set(export(course)[0].values()) == {"", "0.00", "EX", "4.00"}
 
 
 def test_a_pair_list_shares_one_upload_and_its_manual_marks(course):
@@ -164,8 +167,8 @@ def test_a_pair_list_shares_one_upload_and_its_manual_marks(course):
             grade = book.find_grade("clarity", "hw4", "hw4", "s_02")
             grade.manual_score, grade.needs_manual_grade = mark, False
             book.db.commit()
-        cells, log = export(course)
-    assert list(cells.values())[:4] == ["9.60", "9.60", "7.60", "7.60"] and "for 2: s_03, s_04" in log
+        cells, log = export(course, automatic_only=False)
+    assert list(cells.values())[:4] == ["9.60", "9.60", "", ""] and "For 2: s_03, s_04" in log
 
 
 def test_an_extension_or_a_new_policy_takes_effect(course):
@@ -176,11 +179,18 @@ def test_an_extension_or_a_new_policy_takes_effect(course):
     (course / "ruba.toml").write_text(SETTINGS.replace("s_12", "111"))
     assert list(export(course)[0].values())[:2] == ["8.80", "7.60"]
 
-    per_day = SETTINGS.replace("extensions", "handed_in").replace("s_12", "s_11") + '[late]\npolicy = "per day"'
+    # It was collected after this extension ran out, so Canvas's LATE may mean either.
+    (course / "ruba.toml").write_text(SETTINGS.replace("s_12 = 2127", "s_11 = 2025").replace("2027", "2025"))
+    assert list(export(course)[0].values())[:2] == ["", "7.60"]
+
+    per_day = SETTINGS.replace("extensions]\ns_12 = 2127", "handed_in]\ns_11 = 2027") + '[late]\npolicy = "per day"'
     (course / "ruba.toml").write_text(per_day)
-    assert "changed since grading: s_14" in run("ruba", "export", "hw4", cwd=course, ok=False).stderr
-    assert list(grade_and_export(course)[0].values())[:2] == ["5.28", "8.80"]
-    assert "unknown time" in exported(course, "hw4")["s_14"]["flags"]
+    assert exported(course, "hw4")["s_14"]["held_back"] == "not graded; time not known"
+    cells, log = grade_and_export(course)
+    assert list(cells.values())[:2] == ["5.28", ""] and "[hw4.handed_in]" in log and "For 1: s_14" in log
+    assert not (course / "feedback" / "s_14" / "hw4").exists()
+    (course / "ruba.toml").write_text(per_day.replace("s_11 =", "s_14 = 2027-02-20 08:00:00\ns_11 ="))
+    assert list(export(course)[0].values())[:2] == ["5.28", "7.92"]
 
 
 def test_a_repaired_upload_stays_late_and_keeps_its_name(course):
@@ -213,7 +223,10 @@ def test_the_demo_ends_on_a_report(tmp_path):
     assert log.rstrip().endswith("report-hw5.html")
     pages = {page.name: page.read_text(encoding="utf-8") for page in (tmp_path / "demo").rglob("*.html")}
     assert "helper, 3 students: A capture that uses the last card" in pages["report-hw5.html"]
-    assert "Twice in a row: sample10" in pages["report-term.html"] and "sample12" in pages["Section_A.html"]
+    assert (
+        re.search("Twice in a row: <a [^>]*>sample10", pages["report-term.html"])
+        and "sample12" in pages["Section_A.html"]
+    )
     assert (
         json.loads(run("ruba", "grade", "submitted/sample20/hw5/hw5.py", "--json", cwd=tmp_path / "demo").stdout)[
             "score"

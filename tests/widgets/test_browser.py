@@ -292,7 +292,7 @@ def test_formgrader_saves_a_manual_mark_that_survives_a_regrade(lab_server):
         page.locator("#clarity").blur()
     page.close()
     run("nbgrader", "autograde", "hw3", "--force", cwd=lab_server.root)
-    assert exported(lab_server.root, "hw3")["ada"]["score"] == "21.5"
+    assert exported(lab_server.root, "hw3")["ada"]["raw_score"] == "21.5"
 
 
 def test_the_reports_links_work_in_jupyterlab(lab_server, page):
@@ -303,7 +303,7 @@ def test_the_reports_links_work_in_jupyterlab(lab_server, page):
     report = page.frame_locator(".jp-HTMLViewer iframe")
     report.get_by_text("Every student").click()
     report.get_by_role("link", name="bea").click()
-    expect(report.get_by_text("Score: 22 of 25")).to_be_visible(timeout=10_000)
+    expect(report.get_by_text("So far: 22 of 25")).to_be_visible(timeout=10_000)
     report.get_by_role("link", name="Back to the report").click()
     expect(report.get_by_text("What to teach again")).to_be_visible()
     command(page, "application:close")

@@ -1,11 +1,11 @@
 """Whether some markers are harsher than others."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from statistics import mean
 from typing import NamedTuple
 
-from ..gradebook.marks import Fate, Given
+from ..classwork.facts import Fate, Kind, Mark
 
 
 class Drift(NamedTuple):
@@ -29,12 +29,12 @@ def _mean(values: list[float]) -> float | None:
     return mean(values) if values else None
 
 
-def drift_of(given: Iterable[Given]) -> list[Drift]:
+def drift_of(marks: Iterable[Mark], points: Mapping[str, float | None]) -> list[Drift]:
     scores: dict[tuple[str, str], dict[str, float]] = defaultdict(dict)  # by marker and item, and then by cell
     counted, common = set[tuple[str, str]](), set[str]()
-    for row in given:
-        if row.score is not None:
-            scores[row.marker, row.item][row.cell] = row.score
+    for row in marks:
+        if row.kind == Kind.PACKET and (score := row.scaled_to(points.get(row.cell) or 0.0)) is not None:
+            scores[row.marker, row.item][row.cell] = score
             counted |= {(row.marker, row.item)} if row.fate == Fate.COUNTS else set()
             common |= {row.item} if row.fate == Fate.SAMPLE else set()
     markers = sorted({marker for marker, _ in scores})

@@ -1,98 +1,140 @@
 """`ruba mark --import`: from markers' files to the gradebook, saying whatever was held back."""
 
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
+from rubaengine.refusal import Refusal
 from rubaengine.words import counted
 
-from ..classwork.results import Results, results_now
-from ..classwork.standing import some
+from ..classwork.facts import Fate, Kind, Mark
+from ..classwork.marks import Subject, answered, open_questions
+from ..classwork.results import Results, read_facts, sync_marks
+from ..classwork.standing import Class
+from ..classwork.waiting import some
 from ..gradebook.connection import open_gradebook
-from ..gradebook.marks import Fate, Given, given_marks, giver, items_in, manual_marks, write_marks
+from ..gradebook.marks import packed_in
 from .drift import drift_of
 from .marks_file import Opinion, read_marks
-from .merging import Ledger, Verdict
+from .merging import Accepted, Ledger, Verdict
 from .packets import rubric_to_mark
-from .pieces import together
+from .pieces import NO_SECTION, ONE_MARKER, together
 from .rubric import Rubric
 
 EVERYONE = "all"
 TALLY = {
     Verdict.NEW: "taken",
     Verdict.SECOND_LOOK: "taken in place of a mark on an earlier upload",
+    Verdict.SCORE_ALONE: "taken without its comment",
     Verdict.KNOWN: "already there",
     Verdict.OLDER: "passed over, since a later download is in",
     Verdict.SAMPLE: "of the common sample, for comparison only",
     Verdict.CLASH: "held back for a clash",
     Verdict.STALE: "held back since the work has changed",
 }
+OUTCOMES = {
+    Verdict.STALE: "  Changed: {}, but the work has changed since the packet was written.",
+    Verdict.SECOND_LOOK: "  Second look: {}, in place of the mark on an earlier upload.",
+    Verdict.SCORE_ALONE: "  Edited: {}, with new words for a comment that was edited in Formgrader. The edit stands.",
+}
 
 
-def _as_given(opinion: Opinion, student: str, rubric: Rubric) -> Iterator[Given]:
-    fate = Fate.SAMPLE if opinion.is_sample else Fate.COUNTS
-    for cell in (question.cell for question in rubric.questions):
-        score, comment = opinion.scores.get(cell), opinion.comments.get(cell, "")
-        if rubric.signed and (comment or score is not None):
-            comment = f"{comment}\n\nMarked by {opinion.marker}.".lstrip()
-        question = opinion.question if cell == rubric.on_code.cell else ""
-        yield Given(student, cell, opinion.marker, opinion.item, fate, score, comment, question, opinion.time)
+def _as_mark(opinion: Opinion, subject: Subject, work: str, rubric: Rubric) -> Mark:
+    cell, is_on_code = subject.cell, subject.cell == rubric.on_code.cell
+    return subject.new_mark(Kind.PACKET)._replace(
+        work=work,
+        points=opinion.scores.get(cell),
+        out_of=opinion.out_of[cell],
+        text=opinion.comments.get(cell, ""),
+        fate=Fate.SAMPLE if opinion.is_sample else Fate.COUNTS,
+        marker=opinion.marker,
+        browser=opinion.browser,
+        item=opinion.item,
+        time=opinion.time,
+        lines=opinion.lines if is_on_code else (),
+        is_signed=rubric.signed,
+        question=opinion.question if is_on_code else "",
+    )
 
 
-def _told(verdict: Verdict, new: Given, students: Sequence[str], ledger: Ledger) -> str:
-    gives = f"{' and '.join(students)}, {new.cell}: {new.marker} gives "
-    gives += "a comment" if new.score is None else f"{new.score:g}"
-    if verdict == Verdict.CLASH and (place := ledger.rival(new, students)):
-        score = ledger.marks[place].score
-        other = giver(ledger.given, *place, score)
-        return f"  Clash: {gives}, but it has {score:g} from {other.marker if other else 'Formgrader'}."
-    if verdict == Verdict.STALE:
-        return f"  Changed: {gives}, but the work has changed since the packet was written."
-    return f"  Second look: {gives}, in place of the mark on an earlier upload." * (verdict == Verdict.SECOND_LOOK)
+def _told(verdict: Verdict, new: Mark, subjects: Sequence[Subject], ledger: Ledger) -> str:
+    gives = f"{' and '.join(subject.student for subject in subjects)}, {new.cell}: {new.marker} gives "
+    gives += "a comment" if new.points is None else f"{new.points:g}"
+    if verdict == Verdict.CLASH and (other := ledger.rival(new, subjects)):
+        return f"  Clash: {gives}, but it has {other.scaled_to(new.out_of) or 0:g} from {other.marker or 'Formgrader'}."
+    return OUTCOMES.get(verdict, "").format(gives)
 
 
-def _summary(results: Results, verdicts: dict[Verdict, int], opinions: Sequence[Opinion]) -> Iterator[str]:
-    homework = results.now.homework
-    if verdicts.keys() & {Verdict.CLASH, Verdict.STALE}:
+def _summary(results: Results, now: Class, marks: Sequence[Mark], verdicts: Collection[Verdict]) -> Iterator[str]:
+    homework = now.homework
+    if Verdict.CLASH in verdicts or Verdict.STALE in verdicts:
         yield f"To take a mark that is held back, import its file again with --accept STUDENT, or --accept {EVERYONE}."
+    if Verdict.SCORE_ALONE in verdicts:
+        yield "To take a marker's comment in place of the edited one, import their file again with --accept STUDENT."
     if Verdict.STALE in verdicts:
         yield f"To mark the new work instead, grade it, and then run `ruba mark {homework} --unmarked`."
-    asked = {(opinion.marker, opinion.item) for opinion in opinions}
-    questions = (row for row in results.given if row.question and (row.marker, row.item) in asked)
-    yield from dict.fromkeys(f"{row.marker} asks about {row.student}: {row.question}" for row in questions)
-    for drift in drift_of(results.given):
+    if questions := open_questions(marks):
+        yield from dict.fromkeys(f"{mark.marker} asks about {mark.student}: {mark.question}" for mark in questions)
+        yield f"To close a question, run `ruba mark {homework} --answered STUDENT`."
+    for drift in drift_of(marks, results.facts.points):
         average = f", with a mean of {drift.mean:.2f}" if drift.mean is not None else ""
         yield f"{drift.marker} has marked {drift.marked}{average}. Common sample: {drift.in_words}."
-    left = [student for student, own in results.now.standings.items() if own.needs_marking]
+    left = [student for student, own in now.standings.items() if own.needs_marking]
     yield f"Still to mark, {len(left)}: {some(left)}" if left else "Everything is marked."
+
+
+def _students_named(results: Results, names: Collection[str]) -> set[str]:
+    return {results.work.people.called(name).id for name in names if name != EVERYONE}
 
 
 def import_marks(results: Results, paths: Sequence[Path], accept: Collection[str]) -> list[str]:
     """Returns the lines of a summary. The caller holds the course's lock."""
     course, homework, rubric = results.course, results.now.homework, rubric_to_mark(results)
-    accepted = {name if name == EVERYONE else results.work.people.called(name).id for name in accept}
-    reader, uploads = results.reader(), results.work.work
-    digest_now = cache(lambda student: reader.read(uploads[student].upload.folder).digest if student in uploads else "")
-    verdicts, told = defaultdict[Verdict, int](int), []
+    named, others = _students_named(results, accept), Accepted.IF_HELD if EVERYONE in accept else Accepted.NO
+    folders = {student: work.upload.folder for student, work in results.work.work.items()}
+    reader = results.reader()
+    work_now = cache(lambda student: reader.read(folders[student]).digest if student in folders else "")
+    verdicts, told = Counter[Verdict](), set[str]()
     with open_gradebook(course) as gradebook:
-        items, before = items_in(gradebook, homework), given_marks(gradebook, homework)
+        items, reading = packed_in(gradebook, homework), read_facts(course, gradebook, homework)
         opinions = [opinion for path in paths for opinion in read_marks(path, homework, rubric, items)]
-        ledger = Ledger(manual_marks(gradebook, homework), before)
+        ledger = Ledger(reading.facts.marks, {ONE_MARKER, NO_SECTION, *results.sections.values()})
         # The latest first, so that an earlier download of the same marker is passed over.
         for opinion in sorted(opinions, key=lambda opinion: -opinion.time):
-            for students in together(results.now, item := items[opinion.item]):
-                is_stale = any(digest_now(student) != item[student] for student in students)
-                for new in _as_given(opinion, students[0], rubric):
-                    if new.score is not None or new.comment or new.question or ledger.earlier(new):
-                        verdict = ledger.enter(new, students, is_stale, not accepted.isdisjoint([*students, EVERYONE]))
-                        verdicts[verdict] += 1
-                        told.append(_told(verdict, new, students, ledger))
-        if ledger.changed or set(ledger.given) != set(before):
-            write_marks(gradebook, homework, ledger.changed, ledger.given)
+            for students in together(results.now, works := items[opinion.item].works):
+                is_stale = any(work_now(student) != works[student] for student in students)
+                accepted = others if named.isdisjoint(students) else Accepted.BY_NAME
+                uploads = {s: results.facts.contents[folders[s]] if s in folders else "" for s in students}
+                for cell in opinion.out_of:
+                    subjects = [Subject(student, uploads, work_now(student), cell) for student in students]
+                    new = _as_mark(opinion, subjects[0], works[students[0]], rubric)
+                    if (
+                        new.points is not None
+                        or new.text
+                        or new.lines
+                        or new.question
+                        or ledger.earlier(new, subjects[0])
+                    ):
+                        verdicts[verdict := ledger.enter(new, subjects, is_stale, accepted)] += 1
+                        told.add(_told(verdict, new, subjects, ledger))
+        now = sync_marks(gradebook, reading, ledger.marks)
     tally = ", ".join(f"{verdicts[verdict]} {words}" for verdict, words in TALLY.items() if verdict in verdicts)
     return [
-        f"{counted(sum(verdicts.values()), 'mark')} in {counted(len(paths), 'file')}{tally and ': '}{tally}.",
-        *sorted(set(told) - {""}),
-        *_summary(results_now(course, homework), verdicts, opinions),
+        f"{counted(verdicts.total(), 'mark')} in {counted(len(paths), 'file')}{tally and ': '}{tally}.",
+        *sorted(told - {""}),
+        *_summary(results, now, ledger.marks, verdicts),
     ]
+
+
+def close_questions(results: Results, names: Collection[str]) -> str:
+    """The caller holds the course's lock."""
+    homework, standings = results.now.homework, results.now.standings
+    students = _students_named(results, names) | (standings.keys() if EVERYONE in names else set())
+    asked = {(mark.marker, mark.item) for s in students & standings.keys() for mark in standings[s].questions}
+    if not asked:
+        raise Refusal(f"No question is open about {some(names)}. `ruba report {homework}` lists those that are.")
+    with open_gradebook(results.course) as gradebook:
+        reading = read_facts(results.course, gradebook, homework)
+        sync_marks(gradebook, reading, answered(reading.facts.marks, students))
+    return f"Closed {counted(len(asked), 'question')}."

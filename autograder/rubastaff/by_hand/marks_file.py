@@ -1,19 +1,20 @@
 """The file that a marker downloads from a packet. All of it is checked before any of it is used."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Mapping
 from pathlib import Path
-from textwrap import indent
 from typing import Any, NamedTuple, TypeVar
 
 from rubaengine.calls.plain import plain_text
 from rubaengine.reader.text import decoded
 from rubaengine.refusal import Refusal
 
+from ..classwork.facts import LineNote
+from ..gradebook.marks import Packed
 from .rubric import Rubric
 
 FORMAT = 1
-MOST_BYTES, LONGEST_TEXT, LAST_TIME = 20 * 10**6, 20_000, 10**14
+MOST_BYTES, LONGEST_TEXT, LAST_TIME, MOST_POINTS = 20 * 10**6, 20_000, 10**14, 10**6
 AGAIN = "Nothing was imported. Open the packet in the same browser, and download the marks again."
 Value = TypeVar("Value")
 
@@ -22,11 +23,15 @@ class Opinion(NamedTuple):
     """One marker's, of one piece of work."""
 
     marker: str
+    browser: str
     item: str
     time: int
     is_sample: bool
-    scores: dict[str, float]  # by cell
-    comments: dict[str, str]  # by cell, in Markdown
+    # By cell:
+    scores: dict[str, float]
+    out_of: dict[str, float]
+    comments: dict[str, str]
+    lines: tuple[LineNote, ...]
     question: str
 
 
@@ -46,32 +51,46 @@ def _text(value: object) -> str:
     return plain_text(value, LONGEST_TEXT).strip()
 
 
-def _on_a_line(note: object) -> str:
-    """The student's line is quoted as code, so that nothing in it acts as markup."""
+def _on_a_line(note: object) -> LineNote:
     place, code, text = (_text(_field(note, name, str)) for name in ("place", "code", "text"))
-    return f"{' '.join(place.split())}:\n\n{indent(code, '    ')}\n\n{text}"
+    return LineNote(" ".join(place.split()), " ".join(code.splitlines()), text)
 
 
-def _opinion(data: object, marker: str, rubric: Rubric, path: Path) -> Opinion:
-    scores, texts = _field(data, "scores", dict), _field(data, "comments", dict)
+def _out_of(data: Any, packed: Packed, rubric: Rubric) -> dict[str, float]:
+    """What each cell was worth to the marker. The course's own note of it holds where the file does not say."""
+    stated = _field(data, "out_of", dict) if "out_of" in data else {}
+    if not all(type(most) in (int, float) and 0 <= most < MOST_POINTS for most in stated.values()):
+        raise _Damaged("what a cell is worth is no number of points")
     most = {question.cell: question.points for question in rubric.questions}
+    return {cell: float(stated.get(cell, packed.points.get(cell, now))) for cell, now in most.items()}
+
+
+def _opinion(data: object, who: tuple[str, str], rubric: Rubric, path: Path, items: Mapping[str, Packed]) -> Opinion:
+    scores, texts, item = _field(data, "scores", dict), _field(data, "comments", dict), _field(data, "item", str)
+    if item not in items:
+        remedy = "Import it in the course folder where its packet was written. Nothing was imported."
+        raise Refusal(f"{path} has marks for work that was in no packet of this course. {remedy}")
+    most = _out_of(data, items[item], rubric)
     for cell in (scores.keys() | texts.keys()) - most.keys():
         remedy = "Nothing was imported. If the notebook has changed, write the packets again."
         raise Refusal(f"{path} has marks for {cell!r:.60}, which is not marked by hand. {remedy}")
     for cell, score in scores.items():
         if type(score) not in (int, float) or not 0 <= score <= most[cell]:
-            raise _Damaged(f"it gives {score!r:.20} for {cell}, which has 0 to {most[cell]:g} points")
+            raise Refusal(
+                f"{path} gives {score!r:.20} for {cell}, which has 0 to {most[cell]:g} points. Nothing was imported. "
+                "If its points have changed, write the packets again, and have that hand-in marked again."
+            )
     if not 0 <= (time := _field(data, "time", int)) < LAST_TIME:
         raise _Damaged("a time is impossible")
-    paragraphs = {cell: [*map(_text, _field(texts, cell, list))] for cell in texts}
-    paragraphs.setdefault(rubric.on_code.cell, []).extend(map(_on_a_line, _field(data, "lines", list)))
     return Opinion(
-        marker,
-        _field(data, "item", str),
+        *who,
+        item,
         time,
         _field(data, "sample", bool),
         {cell: float(score) for cell, score in scores.items()},
-        {cell: "\n\n".join(filter(None, own)) for cell, own in paragraphs.items()},
+        most,
+        {cell: "\n\n".join(filter(None, map(_text, _field(texts, cell, list)))) for cell in texts},
+        tuple(map(_on_a_line, _field(data, "lines", list))),
         " ".join(_text(_field(data, "question", str)).split()),
     )
 
@@ -90,8 +109,8 @@ def _parsed(path: Path) -> Any:
         raise Refusal(f"{path} is cut off, damaged or not a file of marks. {AGAIN}") from None
 
 
-def read_marks(path: Path, homework: str, rubric: Rubric, items: Collection[str]) -> list[Opinion]:
-    """`items` are the keys that this course has put in packets."""
+def read_marks(path: Path, homework: str, rubric: Rubric, items: Mapping[str, Packed]) -> list[Opinion]:
+    """`items` are what this course has put in packets."""
     data = _parsed(path)
     if not isinstance(data, dict) or "ruba_marks" not in data:
         raise Refusal(f"{path} is not a file of marks. {AGAIN}")
@@ -102,12 +121,10 @@ def read_marks(path: Path, homework: str, rubric: Rubric, items: Collection[str]
             raise Refusal(f"{path} holds marks for {other:.40}, not {homework}. Import it there. Nothing was imported.")
         if not (marker := " ".join(_text(_field(data, "marker", str)).split())[:100]):
             raise _Damaged("it names no marker")
-        opinions = [_opinion(each, marker, rubric, path) for each in _field(data, "marks", list)]
+        who = marker, _text(data.get("browser", ""))[:100]
+        opinions = [_opinion(each, who, rubric, path, items) for each in _field(data, "marks", list)]
         if len({opinion.item for opinion in opinions}) < len(opinions):
             raise _Damaged("it has one hand-in twice")
     except _Damaged as cause:
         raise Refusal(f"{path} is damaged: {cause}. {AGAIN}") from None
-    if any(opinion.item not in items for opinion in opinions):
-        remedy = "Import it in the course folder where its packet was written. Nothing was imported."
-        raise Refusal(f"{path} has marks for work that was in no packet of this course. {remedy}")
     return opinions

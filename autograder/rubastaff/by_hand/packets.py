@@ -11,16 +11,19 @@ from rubaengine.words import counted
 
 from ..classwork.people import folder_name
 from ..classwork.results import Results
-from ..classwork.standing import on_stale_grades
+from ..classwork.waiting import on_stale_grades
 from ..course.plans import full_checks
 from ..files import on_disk, write_whole
 from ..gradebook.connection import open_gradebook
 from ..gradebook.marks import keys_for
+from ..pages.comments import MARKUP
 from ..pages.rendering import rendered
 from .exhibits import Exhibit, exhibit
 from .marks_file import FORMAT
 from .pieces import Piece, Share, among, by_section, pieces_of, with_sample
 from .rubric import Rubric, read_rubric
+
+STATIC = ("code.css", "packet.css", "packet_marks.js", "packet_preview.js", "packet.js")
 
 
 class Options(NamedTuple):
@@ -50,10 +53,10 @@ def rubric_to_mark(results: Results) -> Rubric:
 def _marks_so_far(results: Results, piece: Piece, rubric: Rubric) -> list[str]:
     grades = ((question, results.grades[piece.student].get(question.cell)) for question in rubric.questions)
     return [
-        f"{question.title} already has {grade.manual_score:g} of {question.points:g}"
-        + (", given to an earlier upload." if grade.needs_manual_grade else ".")
+        f"{question.title} already has {grade.manual:g} of {grade.most:g}"
+        + (", given to an earlier upload." if grade.is_earlier else ".")
         for question, grade in grades
-        if grade and grade.manual_score is not None
+        if grade and grade.manual is not None
     ]
 
 
@@ -87,7 +90,8 @@ def write_packets(results: Results, out: Path, options: Options) -> list[str]:
     if options.only_unmarked and not (pieces := [piece for piece in pieces if piece.standing.needs_marking]):
         return ["Everything is marked, so no packet was written."]
     with open_gradebook(course) as gradebook:
-        keys = keys_for(gradebook, homework, [piece.item for piece in pieces])
+        points = {question.cell: question.points for question in rubric.questions}
+        keys = keys_for(gradebook, homework, [piece.item for piece in pieces], points)
     pieces = [piece._replace(key=key) for piece, key in zip(pieces, keys, strict=True)]
     if options.hide_names:
         pieces.sort(key=lambda piece: piece.key)  # the roster's order would give them away
@@ -96,11 +100,9 @@ def write_packets(results: Results, out: Path, options: Options) -> list[str]:
     shares = with_sample([share for share in shares if share.pieces], options.sample)
     for share, name in zip(shares, _file_names(shares), strict=True):
         screens = _screens(results, share, rubric, options.hide_names)
-        title, static = f"Marking {title_of(homework)}", ("code.css", "packet.css", "packet_marks.js", "packet.js")
-        about = {"format": FORMAT, "homework": homework, "marker": share.marker}
-        write_whole(
-            out / on_disk(name), rendered("packet.html", title, static, screens=screens, rubric=rubric, **about)
-        )
+        about = {"format": FORMAT, "homework": homework, "marker": share.marker, "markup": MARKUP.pattern}
+        page = rendered("packet.html", f"Marking {title_of(homework)}", STATIC, screens=screens, rubric=rubric, **about)
+        write_whole(out / on_disk(name), page)
         sample = f", and {len(share.sample)} of the common sample" * bool(share.sample)
         lines.append(f"Wrote {out / name}: {counted(len(share.pieces), 'hand-in')}{sample}")
     return [

@@ -12,7 +12,7 @@ from ..classwork.standing import Class, Standing
 from ..gradebook.marks import Item
 from ..marking.own_work import OwnWork, Reader
 
-NO_SECTION = "no section"
+NO_SECTION, ONE_MARKER = "no section", "staff"
 USUAL_SAMPLE = 3
 
 
@@ -51,8 +51,8 @@ def together(now: Class, students: Iterable[str]) -> list[list[str]]:
 
 
 def pieces_of(now: Class, reader: Reader) -> list[Piece]:
-    assert now.work
-    works = {student: reader.read(work.upload.folder) for student, work in now.work.work.items()}
+    graded = (student for student in now.work.work if not now.standings[student].waiting)
+    works = {student: reader.read(now.work.work[student].upload.folder) for student in graded}
     return [
         Piece({student: works[student].digest for student in group}, now.standings[group[0]], works[group[0]])
         for group in together(now, works)

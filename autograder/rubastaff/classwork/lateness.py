@@ -14,11 +14,15 @@ class Lateness(NamedTuple):
     share: float = 0.0  # of the points earned, that is lost
     note: str = ""
     refused: bool = False
-    needs_look: bool = False
+    is_unknown: bool = False  # then the note says why, to the instructor
 
 
 REFUSED = Lateness(1.0, "Late, and late work is not accepted.", refused=True)
 EARLIER_COUNTS = "A later upload was late, so this one counts."
+
+
+def unknown(why: str) -> Lateness:
+    return Lateness(note=why, is_unknown=True)
 
 
 def which_counts(uploads: Sequence[Lateness]) -> int:
@@ -31,22 +35,16 @@ def lateness(
 ) -> Lateness:
     """`when` is the time of the upload if that is known, and `marked_late` is the LMS's own verdict."""
     deadline = extension or due
-    if when and deadline:
-        # In UTC, because Python subtracts two times of one zone as if the clocks never changed.
-        overdue = when.astimezone(UTC) - deadline.astimezone(UTC)
-        if overdue <= timedelta(minutes=settings.grace_minutes):
-            return Lateness()
-        days = ceil(overdue / timedelta(days=1))
-    elif not marked_late:
+    if not (when and deadline):
+        if marked_late and (settings.per_day or settings.grace_minutes or extension):
+            return unknown("The LMS marks it late, but does not say by how much.")
+        return REFUSED if marked_late else Lateness()
+    # In UTC, because Python subtracts two times of one zone as if the clocks never changed.
+    overdue = when.astimezone(UTC) - deadline.astimezone(UTC)
+    if overdue <= timedelta(minutes=settings.grace_minutes):
         return Lateness()
-    elif extension:
-        return Lateness(note="Marked LATE, but there is an extension.")
-    else:
-        days = None
     if not settings.per_day:
         return REFUSED
-    if days is None:
-        note = "Marked LATE, by an unknown time, so nothing is taken off yet. Give due and handed_in in ruba.toml."
-        return Lateness(note=note, needs_look=True)
+    days = ceil(overdue / timedelta(days=1))
     percent = min(100, days * settings.percent_per_day)
     return Lateness(percent / 100, f"{counted(days, 'day')} late: {percent:g}% is taken off.")

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from ..gradebook.results import Entry
-from .counting import Classwork
+from .deadlines import Classwork
+from .facts import Entry
 from .people import People, Person
 
 
@@ -40,11 +40,11 @@ def claimed_partners(
 
 def pair_up(work: Classwork, entries: Mapping[str, Entry]) -> tuple[dict[str, str], dict[str, str]]:
     """Each student's partner, where the two share one piece of work; and a flag for each doubtful student."""
-    partners, flags = claimed_partners(work, {s: entry.details.get("header", {}) for s, entry in entries.items()})
+    partners, flags = claimed_partners(work, {s: entry.header for s, entry in entries.items()})
     same = {}
     for student, other in partners.items():
         if student in entries and other in entries:
-            if entries[student].details.get("work") == entries[other].details.get("work"):
+            if entries[student].work == entries[other].work:
                 same[student] = other
                 if work.work[student].late.share > work.work[other].late.share:
                     flags[student] = (

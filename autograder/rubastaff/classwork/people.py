@@ -47,6 +47,7 @@ class Participant(NamedTuple):
     team: str = ""
     local_time: str = ""  # of their last upload
     late: bool = False
+    draft: bool = False
 
 
 def id_key(text: str) -> str:

@@ -1,7 +1,7 @@
-"""All that the gradebook holds on one homework, read at one moment."""
+"""Reads the facts of one homework at one moment. Only `sync_marks` writes."""
 
-import hashlib
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from typing import NamedTuple
 
 from rubaengine.refusal import Refusal
 
@@ -9,31 +9,85 @@ from ..course.folder import Course
 from ..course.outlining import with_stubs
 from ..course.plans import homeworks_of
 from ..course.source import read_source
-from ..gradebook.cells import require
-from ..gradebook.connection import open_gradebook
-from ..gradebook.marks import Given, given_marks
-from ..gradebook.scores import Marks, grades_by_student, marks_by_student
-from ..gradebook.students import participants_in, sections_in
+from ..gradebook.cells import cells_in, marked_cells
+from ..gradebook.columns import columns_in, shown_in, write_columns
+from ..gradebook.connection import Gradebook, end_reading, open_gradebook
+from ..gradebook.marks import marks_in, write_marks
+from ..gradebook.results import entries_in
+from ..gradebook.students import participants_in, people_in, sections_in
+from ..marking.digests import checks_digest
+from ..marking.folder import content_digest
 from ..marking.own_work import Reader
-from .counting import Classwork
+from .counting import deadlines_of, uploads_by_student
+from .deadlines import Classwork
+from .facts import Mark
+from .formgrader import Columns, Shown, after_sync, with_typed
 from .people import Participant, Person
-from .standing import Class, class_now, some
+from .standing import Class, Facts, Grade, class_from
+
+
+class Reading(NamedTuple):
+    facts: Facts  # whose marks include what was typed in Formgrader
+    # As they were found:
+    marks: list[Mark]
+    columns: dict[str, Columns]
+    shown: dict[str, Shown]
+
+
+def read_facts(course: Course, gradebook: Gradebook, homework: str) -> Reading:
+    people = people_in(gradebook, homework)
+    deadlines = deadlines_of(course, gradebook, homework, people)
+    uploads = uploads_by_student(course, homework, people, deadlines)
+    contents = {upload.folder: content_digest(upload.folder) for own in uploads.values() for upload in own}
+    points = cells_in(gradebook, homework) or marked_cells(read_source(course, homework))
+    entries, marks = entries_in(gradebook, homework), marks_in(gradebook, homework)
+    columns, shown = columns_in(gradebook, homework), shown_in(gradebook, homework)
+    end_reading(gradebook)
+    checks = checks_digest(course, homework, points)
+    facts = Facts(homework, people, deadlines, uploads, contents, entries, marks, points, checks)
+    return Reading(with_typed(facts, columns, shown), marks, columns, shown)
+
+
+def class_now(course: Course, gradebook: Gradebook, homework: str) -> Class:
+    return class_from(read_facts(course, gradebook, homework).facts)
+
+
+def sync_marks(gradebook: Gradebook, reading: Reading, marks: list[Mark] | None = None) -> Class:
+    """The one step that exchanges marks with nbgrader's tables, in one transaction. The caller holds the lock.
+
+    What was typed in Formgrader is stored, and its columns get what now holds. `marks` replace those that were read.
+    """
+    facts = reading.facts if marks is None else reading.facts._replace(marks=marks)
+    now = class_from(facts)
+    marks, shown = after_sync(facts, now, reading.columns, reading.shown)
+    with gradebook.engine.begin() as db:
+        if marks != reading.marks:
+            write_marks(db, facts.homework, marks)
+        changed = {s: own for s, own in shown.items() if (own, own.columns) != _found(reading, s)}
+        write_columns(db, facts.homework, reading.columns, changed)
+    return now
+
+
+def _found(reading: Reading, student: str) -> tuple[Shown | None, Columns]:
+    return reading.shown.get(student), reading.columns[student]
 
 
 class Results(NamedTuple):
     course: Course
+    facts: Facts
     now: Class
-    given: list[Given]
     # By student:
-    marks: dict[str, Marks]
-    grades: dict[str, dict[str, Any]]
+    grades: dict[str, Mapping[str, Grade]]
     sections: dict[str, str]
     participants: dict[str, Participant]
 
     @property
     def work(self) -> Classwork:
-        assert self.now.work
         return self.now.work
+
+    @property
+    def automatic(self) -> "Results":
+        return self._replace(now=self.now.automatic)
 
     def reader(self) -> Reader:
         template = with_stubs(read_source(self.course, self.now.homework))
@@ -42,36 +96,22 @@ class Results(NamedTuple):
     def named_in_header(self, student: str) -> list[Person]:
         """As the student wrote them, which may not be as the roster has them."""
         entry = self.now.standings[student].entry
-        header = entry.details.get("header", {}) if entry else {}
+        header = entry.header if entry else {}
         fields = ("student_id", "name"), ("partner_id", "partner_name")
         return [Person(header.get(number, ""), header.get(name, "")) for number, name in fields]
-
-    def digest(self, student: str) -> str:
-        """Of all that the student's feedback page shows."""
-        own = self.now.standings[student]
-        shown = own.score, own.status, own.notes, own.entry and own.entry.stamp, self.marks[student], self.now.most
-        return hashlib.sha256(ascii(shown).encode()).hexdigest()
 
 
 def results_now(course: Course, homework: str) -> Results:
     with open_gradebook(course) as gradebook:
-        require(course, gradebook, homework)
-        return Results(
-            course,
-            class_now(course, gradebook, homework),
-            given_marks(gradebook, homework),
-            marks_by_student(gradebook, homework),
-            grades_by_student(gradebook, homework),
-            sections_in(gradebook),
-            participants_in(gradebook, homework),
-        )
+        facts = read_facts(course, gradebook, homework).facts
+        now = class_from(facts)
+        grades = {student: own.grades for student, own in now.standings.items()}
+        return Results(course, facts, now, grades, sections_in(gradebook), participants_in(gradebook, homework))
 
 
 def read_results(course: Course, homework: str) -> Results:
-    """Only of a class in which every hand-in is graded."""
+    """Of a class whose grading has begun."""
     results = results_now(course, homework)
-    waiting = [student for student, own in results.now.standings.items() if own.waiting]
-    if waiting or not results.now.standings:
-        cause = f"These hand-ins are new or have changed since grading: {some(waiting)}"
-        raise Refusal(f"{cause if waiting else 'Nothing is graded yet'}. Run `nbgrader autograde {homework}` first.")
+    if not results.facts.entries:
+        raise Refusal(f"Nothing is graded yet. Run `nbgrader autograde {homework}` first.")
     return results

@@ -1,143 +1,245 @@
-"""Where each student stands. Every export, page and list shows this, and works nothing out for itself."""
+"""Where each student stands: one pure function of the stored facts.
 
-from collections.abc import Collection
+Every export, page, preview and list shows this, and works nothing out for itself.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
+from enum import StrEnum
+from pathlib import Path
 from typing import NamedTuple
 
 from rubaengine.results import Status
 
-from ..course.folder import Course
-from ..course.plans import own_homeworks
-from ..gradebook.cells import is_entered, most_points, points_by_cell
-from ..gradebook.connection import Gradebook, end_reading
-from ..gradebook.results import Entry, entries
-from ..gradebook.review import settle
-from ..gradebook.scores import totals_by_student
-from ..marking.digests import checks_digest, stamp_of
-from .counting import Classwork, Work, classwork
+from .deadlines import Classwork, Deadlines, Work, counted_work
+from .facts import Entry, Kind, Mark
+from .lateness import Lateness
+from .marks import Marks, Subject, comment_in, open_questions, score_in, subject_of, typed_in
+from .pairs import pair_up
+from .people import People
+from .uploads import Upload
 
-MOST_NAMED = 10
+
+class Facts(NamedTuple):
+    homework: str
+    people: People
+    deadlines: Deadlines
+    uploads: Mapping[str, Sequence[Upload]]  # by student, oldest first
+    contents: Mapping[Path, str]  # a digest of each upload's folder
+    entries: Mapping[str, Entry]  # by student
+    marks: Sequence[Mark]
+    points: Mapping[str, float | None]  # by cell; None for one that takes only a comment
+    checks: str  # the digest that a result made now would have
+
+
+class Hold(StrEnum):
+    """What keeps a grade from being final."""
+
+    NOT_GRADED = "not graded"
+    GRADER_FAULT = "grader fault"
+    OLD_CHECKS = "checks changed"
+    NO_UPLOAD = "upload missing"
+    UNKNOWN_TIME = "time not known"
+    UNMARKED = "not marked"
+    OLD_MARK = "marked before resubmission"
+    OVER_MAXIMUM = "mark out of range"
+
+
+class Grade(NamedTuple):
+    """Of one cell."""
+
+    most: float | None
+    is_test: bool
+    automatic: float | None = None
+    mark: Mark | None = None  # which goes before the automatic points
+    is_earlier: bool = False  # was that mark given to an earlier upload?
+    set_aside: Mark | None = None  # an override of an answer that has since changed
+    extra: float | None = None
+    comment: str = ""
+
+    @property
+    def manual(self) -> float | None:
+        return self.mark.scaled_to(self.most or 0.0) if self.mark else None
+
+    @property
+    def is_given(self) -> bool:
+        return self.manual is not None or self.automatic is not None
+
+    @property
+    def score(self) -> float:
+        points = self.automatic if self.manual is None else self.manual
+        return 0.0 if points is None else points + (self.extra or 0.0)
+
+    @property
+    def hold(self) -> Hold | None:
+        if not self.most:
+            return None
+        if not self.is_given:
+            return Hold.GRADER_FAULT if self.is_test else Hold.UNMARKED
+        if self.is_earlier:
+            return Hold.OLD_MARK
+        return None if 0 <= (self.manual or 0) <= self.most else Hold.OVER_MAXIMUM
 
 
 class Standing(NamedTuple):
-    timestamp: datetime | None  # in UTC, without a zone, as nbgrader keeps it
-    raw_score: float
-    penalty: float
-    unmarked: bool  # is a manual mark missing, or due for a second look?
-    entry: Entry | None  # None where stock nbgrader did the grading
-    marks_missing: bool = False
-    waiting: bool = False  # is the upload that counts yet to be graded?
-    outdated: bool = False  # was it graded with other checks?
+    grades: Mapping[str, Grade] = {}  # by cell
+    late: Lateness = Lateness()
+    entry: Entry | None = None
+    pending: tuple[Hold, ...] = ()  # what holds it back, apart from its cells
+    time: datetime | None = None
+    partner: str | None = None  # with whom they share one piece of work, and so its marks
+    questions: Sequence[Mark] = ()  # those that are open
+    flags: Sequence[str] = ()  # for the instructor
+    notes: Sequence[str] = ()  # for the student too
+
+    @property
+    def holds(self) -> list[Hold]:
+        """Work that scores nothing for being late needs no marks."""
+        by_cell = () if self.waiting or self.late.share == 1 else (grade.hold for grade in self.grades.values())
+        found = {*self.pending, *by_cell}
+        return [hold for hold in Hold if hold in found]
+
+    @property
+    def waiting(self) -> bool:
+        return Hold.NOT_GRADED in self.pending
+
+    @property
+    def outdated(self) -> bool:
+        return Hold.OLD_CHECKS in self.pending
+
+    @property
+    def needs_marking(self) -> bool:
+        return not {Hold.UNMARKED, Hold.OLD_MARK, Hold.OVER_MAXIMUM}.isdisjoint(self.holds)
 
     @property
     def status(self) -> Status:
         if self.waiting or self.entry is None:
-            return Status.NOT_GRADED if self.waiting else Status.GRADED
-        return Status.LATE if self.entry.review["refused"] else self.entry.status
+            return Status.NOT_GRADED
+        return Status.LATE if self.late.refused else self.entry.status
 
     @property
-    def score(self) -> float | None:
-        if self.waiting or (self.status == Status.GRADER_FAULT and self.unmarked):
+    def most(self) -> float:
+        return sum(grade.most or 0.0 for grade in self.grades.values())
+
+    @property
+    def raw_score(self) -> float:
+        return round(sum((grade.score for grade in self.grades.values()), 0.0), 6)
+
+    @property
+    def penalty(self) -> float:
+        return round(self.late.share * self.raw_score, 6)
+
+    @property
+    def so_far(self) -> float | None:
+        """For staff to look at. Only `final` may leave the course."""
+        if self.waiting or Hold.GRADER_FAULT in self.holds:
             return None
         return max(0.0, round(self.raw_score - self.penalty, 6))
 
     @property
-    def needs_marking(self) -> bool:
-        return self.unmarked and self.status not in (Status.LATE, Status.NOT_GRADED)
+    def final(self) -> float | None:
+        return None if self.holds else self.so_far
 
     @property
-    def partner(self) -> str | None:
-        """With whom they share one piece of work, and so its marks."""
-        return self.entry.review["partner"] if self.entry else None
+    def automatic(self) -> "Standing":
+        """As if no cell were marked by hand."""
+        return self._replace(grades={cell: grade for cell, grade in self.grades.items() if grade.is_test})
 
     @property
-    def flags(self) -> list[str]:
-        return self.entry.flags if self.entry and not self.waiting else []
-
-    @property
-    def notes(self) -> list[str]:
-        return self.entry.notes if self.entry and not self.waiting else []
+    def timestamp(self) -> datetime | None:
+        """In UTC, without a zone, as nbgrader keeps it."""
+        return self.time and self.time.astimezone(UTC).replace(tzinfo=None)
 
 
 class Class(NamedTuple):
-    """One assignment, as it stands now."""
+    """One homework, as it stands now."""
 
     homework: str
-    work: Classwork | None  # None for an assignment that is not the kit's
+    work: Classwork
     standings: dict[str, Standing]  # of all who have a hand-in
     most: float
+    is_automatic_only: bool = False
+
+    def of(self, students: Iterable[str]) -> "Class":
+        return self._replace(standings={s: self.standings[s] for s in students if s in self.standings})
+
+    @property
+    def automatic(self) -> "Class":
+        standings = {student: own.automatic for student, own in self.standings.items()}
+        return self._replace(standings=standings, is_automatic_only=True)
 
 
-def naive_time(work: Work) -> datetime | None:
-    return work.time and work.time.astimezone(UTC).replace(tzinfo=None)
+def plain_grades(entry: Entry, points: Mapping[str, float | None]) -> dict[str, Grade]:
+    """Before any mark."""
+    grades = {}
+    for cell, most in points.items():
+        earned = entry.earned.get(cell)
+        automatic = None if earned is None or most is None else most if earned else 0.0
+        grades[cell] = Grade(most, cell in entry.basis, automatic)
+    return grades
 
 
-def _recorded(gradebook: Gradebook, assignment: str) -> dict[str, Standing]:
-    recorded, totals = entries(gradebook, assignment), totals_by_student(gradebook, assignment)
-    return {student: Standing(**total._asdict(), entry=recorded.get(student)) for student, total in totals.items()}
+def _with_marks(grade: Grade, marks: Sequence[Mark], subject: Subject) -> Grade:
+    if not marks:
+        return grade
+    mark, extra = score_in(marks, subject), typed_in(marks, subject, Kind.EXTRA)
+    grade = grade._replace(extra=extra.points if extra else None, comment=comment_in(marks, subject))
+    if mark is None or subject.is_that_of(mark):
+        return grade._replace(mark=mark)
+    # An override judged one answer. It is set aside with that answer, and comes back with it.
+    return grade._replace(set_aside=mark) if grade.is_test else grade._replace(mark=mark, is_earlier=True)
 
 
-def class_now(course: Course, gradebook: Gradebook, homework: str, may_write: bool = True) -> Class:
-    """If the caller holds the course's lock, late penalties and partners' marks are first brought up to date."""
-    most = most_points(gradebook, homework)
-    if homework not in own_homeworks(course) or not is_entered(gradebook, homework):
-        return Class(homework, None, _recorded(gradebook, homework), most)
-    work = classwork(course, gradebook, homework)
-    if may_write:
-        settle(gradebook, homework, work)
-    standings, checks = _recorded(gradebook, homework), ""
-    for student, own in list(standings.items()):
-        if student not in work.work and own.partner in work.work:
-            del standings[student]  # graded on a partner's upload, and no longer listed with them
-    if any(own.entry for own in standings.values()):
-        checks = checks_digest(course, homework, points_by_cell(gradebook, homework))
-    for student, upload in work.work.items():
-        own = standings.get(student, Standing(None, 0.0, 0.0, False, None, waiting=True))
-        if own.entry:
-            stamp = stamp_of(upload, checks)
-            own = own._replace(
-                waiting=stamp.content != own.entry.stamp.content, outdated=checks != own.entry.stamp.checks
-            )
-        standings[student] = own._replace(timestamp=naive_time(upload) or (None if own.entry else own.timestamp))
-    end_reading(gradebook)
-    return Class(homework, work, dict(sorted(standings.items())), most)
+def _pending(facts: Facts, work: Work | None, entry: Entry | None) -> Iterator[Hold]:
+    if entry is None or (work and facts.contents[work.upload.folder] != entry.stamp.content):
+        yield Hold.NOT_GRADED
+    elif entry.stamp.checks != facts.checks:
+        yield Hold.OLD_CHECKS
+    if work is None:
+        yield Hold.NO_UPLOAD
+    elif work.late.is_unknown:
+        yield Hold.UNKNOWN_TIME
 
 
-def some(students: Collection[str]) -> str:
-    more = len(students) - MOST_NAMED
-    return ", ".join(list(students)[:MOST_NAMED]) + f" and {more} more" * (more > 0)
+def _flags(own: Standing, uploads: Sequence[Upload]) -> Iterator[str]:
+    if own.late.is_unknown:
+        yield own.late.note
+    if len(homes := sorted({upload.home.parent.name for upload in uploads})) > 1:
+        yield f"Their work is in the folders of both {' and '.join(homes)}. What seems to be the last was graded."
+    for cell, grade in own.grades.items():
+        if mark := grade.set_aside:
+            yield f"The override of {cell} ({mark.points:g}) was given to an earlier answer, and no longer counts."
+    yield from (f"{mark.marker} asks: {mark.question}" for mark in own.questions)
 
 
-def _warnings(groups: dict[str, list[str]]) -> list[str]:
-    return [f"Warning: {words} {len(students)}: {some(students)}" for words, students in groups.items() if students]
+def _standing(facts: Facts, marks: Marks, student: str, work: Work | None, partner: str | None) -> Standing:
+    entry = facts.entries.get(student)
+    own = Standing(entry=entry, pending=tuple(_pending(facts, work, entry)), partner=partner)
+    if work:
+        notes = [*work.notes, *([work.late.note] if work.late.note and not work.late.is_unknown else [])]
+        own = own._replace(late=work.late, time=work.time, notes=notes)
+    if entry is None:
+        return own
+    grades, questions = {}, []
+    for cell, grade in plain_grades(entry, facts.points).items():
+        subject = subject_of(student, partner, cell, facts.entries)
+        grades[cell] = _with_marks(grade, given := marks.on(subject), subject)
+        questions += open_questions(given)
+    own = own._replace(grades=grades, questions=questions)
+    if own.waiting:
+        return own
+    flags = [*entry.flags, *_flags(own, facts.uploads.get(student, ()))]
+    return own._replace(flags=list(dict.fromkeys(flags)), notes=[*own.notes, *entry.notes])
 
 
-def on_stale_grades(now: Class) -> list[str]:
-    everyone = now.standings.items()
-    return _warnings(
-        {
-            f"work is new or has changed since grading, so run `nbgrader autograde {now.homework}` for": [
-                student for student, own in everyone if own.waiting
-            ],
-            f"the checks have changed since grading, so run `ruba regrade {now.homework}` for": [
-                student for student, own in everyone if own.outdated and not own.waiting
-            ],
-        }
-    )
-
-
-def on_what_is_left(now: Class) -> list[str]:
-    everyone = now.standings.items()
-    to_mark = {student: own.marks_missing for student, own in everyone if own.needs_marking}
-    return _warnings(
-        {
-            "manual marks are still missing, and count as 0, for": [s for s, missing in to_mark.items() if missing],
-            "manual marks were given to an earlier upload, and count until you look again, for": [
-                student for student, missing in to_mark.items() if not missing
-            ],
-            f"`ruba report {now.homework}` gives reasons to look at": [
-                student for student, own in everyone if own.flags
-            ],
-            "late work scores 0 for": [student for student, own in everyone if own.status == Status.LATE],
-        }
-    )
+def class_from(facts: Facts) -> Class:
+    counted, marks = counted_work(facts.people, facts.uploads, facts.deadlines), Marks(facts.marks)
+    # One who was graded on a partner's upload, and is no longer listed with them, has no hand-in.
+    entries = {s: entry for s, entry in facts.entries.items() if s in counted.work or not entry.borrowed}
+    partners, doubts = pair_up(counted, {s: entry for s, entry in entries.items() if s in counted.work})
+    standings = {}
+    for student in sorted({*counted.work, *entries}):
+        own = _standing(facts, marks, student, counted.work.get(student), partners.get(student))
+        is_doubtful = student in doubts and not own.waiting
+        standings[student] = own._replace(flags=[*own.flags, doubts[student]]) if is_doubtful else own
+    return Class(facts.homework, counted, standings, sum(filter(None, facts.points.values()), 0.0))

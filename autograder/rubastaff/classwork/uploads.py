@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from datetime import datetime, tzinfo
+from datetime import UTC, datetime, tzinfo
 from functools import cmp_to_key
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -25,7 +25,21 @@ class Receipt(NamedTuple):
     late: bool = False
     number: int | None = None  # Canvas's attachment id, which rises with time
     local_time: str = ""  # with no zone; Canvas gives none
+    draft: bool = False  # Moodle's download holds those too
+    in_doubt: bool = False  # might it be late, though nothing here says so?
+    is_mended: bool = False  # is it the instructor's copy of the upload that the rest describes?
+    # Added as it is kept:
     sequence: int = 0  # the order of collection, for when nothing better is known
+    collected: str = ""  # when, which also tells one run of `ruba collect` from another
+    after: str = ""  # a time that ruba.toml already gave for an earlier upload of this student's
+
+    @property
+    def timing(self) -> tuple[object, ...]:
+        return self.late, self.local_time, self.draft, self.in_doubt
+
+    @property
+    def as_given(self) -> "Receipt":
+        return self._replace(sequence=0, collected="", after="")
 
     @property
     def is_dated(self) -> bool:
@@ -35,15 +49,13 @@ class Receipt(NamedTuple):
 class Upload(NamedTuple):
     folder: Path
     receipt: Receipt
-
-    def exchange_file(self, name: str) -> bytes | None:
-        path = self.folder / name
-        return path.read_bytes() if path.is_file() and not path.is_symlink() and path.stat().st_size < 1000 else None
+    timestamp: str | None = None  # as written by nbgrader's exchange
+    collected: datetime = datetime.max.replace(tzinfo=UTC)  # so it was handed in no later
 
     @property
-    def timestamp(self) -> str | None:
-        content = self.exchange_file(TIMESTAMP)
-        return None if content is None else decoded(content)[0].strip()
+    def home(self) -> Path:
+        """The student's folder that it is kept in."""
+        return self.folder.parents[1] if self.folder.parent.name == VERSIONS else self.folder
 
     def time(self, zones: tuple[tzinfo, ...]) -> datetime | None:
         """`zones` are the course's own, the likeliest first."""
@@ -52,13 +64,25 @@ class Upload(NamedTuple):
         return moment_in(self.timestamp or "", zones)
 
 
+def exchange_file(folder: Path, name: str) -> bytes | None:
+    path = folder / name
+    return path.read_bytes() if path.is_file() and not path.is_symlink() and path.stat().st_size < 1000 else None
+
+
 def upload_in(folder: Path) -> Upload:
     path = folder / RECEIPT
     try:
         receipt = Receipt(**json.loads(path.read_text(encoding="utf-8"))) if path.is_file() else Receipt()
+        collected = datetime.fromisoformat(receipt.collected) if receipt.collected else _written(path)
     except (ValueError, TypeError):
         raise Refusal(f"{path} is damaged. Delete it, and run `ruba collect` again.") from None
-    return Upload(folder, receipt._replace(entries=tuple(receipt.entries)))
+    stamp = exchange_file(folder, TIMESTAMP)
+    timestamp = None if stamp is None else decoded(stamp)[0].strip()
+    return Upload(folder, receipt._replace(entries=tuple(receipt.entries)), timestamp, collected)
+
+
+def _written(receipt: Path) -> datetime:
+    return datetime.fromtimestamp((receipt if receipt.exists() else receipt.parent).stat().st_mtime, UTC)
 
 
 def oldest_first(uploads: Iterable[Upload], zones: tuple[tzinfo, ...]) -> list[Upload]:

@@ -23,9 +23,9 @@ def keep(folder: Path, files: Mapping[str, bytes], receipt: Receipt) -> Upload:
     stamped = TIMESTAMP in files and receipt.lms in ("", "exchange")
     # An undated upload that returns to an earlier state is new again.
     for upload in kept if receipt.number or receipt.local_time or stamped else kept[-1:]:
-        alike = stamped or upload.receipt._replace(sequence=0) == receipt._replace(sequence=0)
+        alike = stamped or upload.receipt.as_given == receipt.as_given
         if upload.receipt.lms == receipt.lms == "moodle":  # blind marking changes the names of entries
-            alike = not receipt.is_dated or upload.receipt.local_time == receipt.local_time
+            alike = not receipt.is_dated or upload.receipt.timing == receipt.timing
         if alike and files_of(upload.folder) == files:
             return upload
     receipt = receipt._replace(sequence=1 + (kept[-1].receipt.sequence if kept else 0))
@@ -33,7 +33,7 @@ def keep(folder: Path, files: Mapping[str, bytes], receipt: Receipt) -> Upload:
     shutil.rmtree(partial, ignore_errors=True)
     for name, content in {**files, RECEIPT: json.dumps(receipt._asdict()).encode()}.items():
         write_whole(partial / name, content)
-    return Upload(partial.rename(partial.with_name(str(receipt.sequence))), receipt)
+    return upload_in(partial.rename(partial.with_name(str(receipt.sequence))))
 
 
 def undated_in(folder: Path) -> Upload | None:
@@ -42,9 +42,13 @@ def undated_in(folder: Path) -> Upload | None:
     return last if last and last.receipt.lms == "moodle" and not last.receipt.is_dated else None
 
 
+def write_receipt(folder: Path, receipt: Receipt) -> None:
+    write_whole(folder / RECEIPT, json.dumps(receipt._asdict()))
+
+
 def date(upload: Upload, like: Receipt) -> None:
-    dated = upload.receipt._replace(late=like.late, local_time=like.local_time)
-    write_whole(upload.folder / RECEIPT, json.dumps(dated._asdict()))
+    dated = upload.receipt._replace(late=like.late, local_time=like.local_time, draft=like.draft, in_doubt=False)
+    write_receipt(upload.folder, dated)
 
 
 def open_for_changes(folder: Path) -> None:
@@ -52,7 +56,7 @@ def open_for_changes(folder: Path) -> None:
     if not (folder / PLACING).exists():
         files = files_of(folder)
         if files and files not in (files_of(upload.folder) for upload in kept_in(folder)):
-            keep(folder, files, upload_in(folder).receipt._replace(sequence=0))
+            keep(folder, files, upload_in(folder).receipt._replace(sequence=0, collected=""))
         (folder / VERSIONS).mkdir(parents=True, exist_ok=True)
         (folder / PLACING).touch()
 

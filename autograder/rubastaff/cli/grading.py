@@ -10,8 +10,6 @@ from rubaengine.refusal import Refusal
 
 from .common import HomeworkArgument, YesOption, agreed, locked_course, say, screen_log
 
-ONE_MARKER = "staff"
-
 
 def collect(
     homework: HomeworkArgument,
@@ -25,26 +23,36 @@ def collect(
     checkpoint: Annotated[
         str | None, typer.Option(metavar="NAME", help="Keep and check it as unfinished work, for no grade.")
     ] = None,
+    undo: Annotated[bool, typer.Option("--undo", help="Take back the last run that changed anything.")] = False,
+    anyway: Annotated[bool, typer.Option("--anyway", help="Take it even if it looks like another homework's.")] = False,
 ) -> None:
     """Put a download's files into submitted/. Safe to repeat with a newer download."""
     from ..course.privacy import hide
     from ..lms.collect import collect
+    from ..lms.placing import Target
+    from ..lms.undo import undo_collect
     from ..progress.checking import check
     from ..progress.checkpoints import checkpoint_named
 
     if pairs and checkpoint is not None:
         raise Refusal("Pairs decide grades, which a checkpoint never touches. Give --pairs in a command of its own.")
+    if undo and (download or roster or pairs):
+        raise Refusal(f"To take back the last run, give no file: `ruba collect {homework} --undo`.")
     with locked_course(homework) as (course, homework):
         hide(course, *filter(None, (download, roster, pairs)))
         unfinished = None if checkpoint is None else checkpoint_named(course, homework, checkpoint)
-        if download or roster or not unfinished:
-            say(*collect(course, homework, download, roster, pairs, unfinished))
+        if undo:
+            say(*undo_collect(Target(course, homework, unfinished)))
+        elif download or roster or not unfinished:
+            say(*collect(course, homework, download, roster, pairs, unfinished, anyway))
         if unfinished:
             say(*check(course, unfinished, screen_log()))
 
 
 def _markers(by: str | None, among: str | None) -> list[str]:
     """None of them, for a packet for each section."""
+    from ..by_hand.pieces import ONE_MARKER
+
     if by is not None and (among is not None or by.lower() not in ("section", "sections")):
         raise Refusal("Give either --by section, or --among with the markers' names, such as --among ana,ben.")
     if among is None:
@@ -70,11 +78,16 @@ def mark(
     accept: Annotated[
         list[str] | None, typer.Option(metavar="STUDENT", help="Take a mark that was held back; `all` for everyone.")
     ] = None,
+    answered: Annotated[
+        list[str] | None, typer.Option(metavar="STUDENT", help="Close a marker's question; `all` for every one.")
+    ] = None,
 ) -> None:
     """Share the marking by hand: write a page for each marker, or import the marks that they downloaded."""
-    from ..by_hand.importing import import_marks
+    from ..by_hand.importing import close_questions, import_marks
     from ..by_hand.packets import Options, write_packets
     from ..classwork.results import read_results, results_now
+    from ..output_kinds import PACKETS
+    from ..outputs import Output, writing
 
     if importing != bool(files) or (accept and not importing) or (importing and (by or among)):
         raise Refusal(f"To import marks, run `ruba mark {homework} --import FILE...`, without --by or --among.")
@@ -82,17 +95,17 @@ def mark(
     with locked_course(homework) as (course, homework):
         if files:
             say(*import_marks(results_now(course, homework), files, accept or ()))
-        else:
-            say(*write_packets(read_results(course, homework), out, options))
+        if answered:
+            say(close_questions(results_now(course, homework), answered))
+        if not (files or answered):
+            with writing(course, Output(PACKETS, out)):
+                say(*write_packets(read_results(course, homework), out, options))
 
 
 def export(
     homework: HomeworkArgument,
     gradebook: Annotated[
-        Path | None,
-        typer.Option(
-            "--gradebook", "--canvas", metavar="FILE", help="A grade file of Canvas, Moodle, Blackboard or Brightspace."
-        ),
+        Path | None, typer.Option(metavar="FILE", help="A grade file of Canvas, Moodle, Blackboard or Brightspace.")
     ] = None,
     out: Annotated[Path, typer.Option(metavar="FILE", help="Where to write it, filled in.")] = Path("upload.csv"),
     column: Annotated[str | None, typer.Option(help="The column to fill, if it is not found by itself.")] = None,
@@ -100,24 +113,33 @@ def export(
         Path | None, typer.Option(metavar="FILE.zip", help="Also zip the feedback for the LMS.")
     ] = None,
     answers: Annotated[Path | None, typer.Option(metavar="DIR", help="Also write the answers as .py files.")] = None,
+    automatic_only: Annotated[
+        bool, typer.Option("--automatic-only", help="Return the automatic points alone, without waiting for marks.")
+    ] = False,
 ) -> None:
-    """Write grades for the LMS, and each student's feedback."""
+    """Write final grades for the LMS, and those students' feedback. The others are held back, and named."""
     from ..classwork.results import read_results
-    from ..classwork.standing import on_stale_grades, on_what_is_left
+    from ..classwork.waiting import on_holds, on_what_to_look_at
     from ..lms.grade_file import write_grades
+    from ..output_kinds import ANSWERS, FEEDBACK_ZIP, GRADE_FILE
+    from ..outputs import Output, writing
     from ..pages.returning import write_answers, write_feedback
 
-    if gradebook and gradebook.resolve() == out.resolve():
-        raise Refusal(f"--out would overwrite {gradebook}. Choose another name.")
-    with locked_course(homework) as (course, homework):
+    outputs = (
+        Output(GRADE_FILE, out if gradebook else None),
+        Output(FEEDBACK_ZIP, feedback, "--feedback"),
+        Output(ANSWERS, answers, "--answers"),
+    )
+    with locked_course(homework) as (course, homework), writing(course, *outputs, inputs=[gradebook]):
         results = read_results(course, homework)
+        results = results.automatic if automatic_only else results
         if gradebook:
             say(*write_grades(results, gradebook, column, out))
         say(*write_feedback(results, feedback))
         if answers:
             say(f"Wrote {write_answers(results, answers)} files of answers in {answers}")
-        for warning in (*on_stale_grades(results.now), *on_what_is_left(results.now)):
-            say(warning)
+        for line in (*on_what_to_look_at(results.now), *on_holds(results.now)):
+            say(line)
 
 
 def regrade(

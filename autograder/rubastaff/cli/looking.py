@@ -18,7 +18,7 @@ def report(
 ) -> None:
     """Write one page on a homework, or on the term: how far the class got, its mistakes, and who needs a look."""
     from ..classwork.results import read_results
-    from ..classwork.standing import on_stale_grades
+    from ..classwork.waiting import on_stale_grades
     from ..output_kinds import REPORT, TERM_TABLE
     from ..outputs import Output, writing
     from ..pages.returning import write_report

@@ -10,6 +10,7 @@ from rubaengine.refusal import Refusal
 from ..files import on_disk
 from .settings import RUBRIC_FILE, SETTINGS_FILE, Settings, has_settings, lost_settings, read_settings
 
+COLLECTS = ".collects"  # what each run of `ruba collect` changed, and what was undone
 CONFIG_FILE = "nbgrader_config.py"
 OUR_OWN = "RubaCommand"  # a section of the config, while the kit itself is reading it
 # The options of nbgrader's CourseDirectory that matter here, with its defaults.

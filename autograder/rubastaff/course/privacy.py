@@ -10,13 +10,23 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from ..output_kinds import HANDOUT, RECORD_FILE, Record, is_of_kind, private_kind_of, read_record, write_record
-from .folder import CONFIG_FILE, Course
+from .folder import COLLECTS, CONFIG_FILE, Course
 from .settings import SETTINGS_FILE
 
 IGNORE_FILE = ".gitignore"
 HEADING = "# Added by ruba: students' work, their grades and the course's seed stay out of git."
 # At the top of a course folder. Each is a pattern both for git and for Python.
-SECRETS = (f"{SETTINGS_FILE}*", "gradebook.db*", RECORD_FILE, "checkpoints", "marks-*.json", "*.csv", "*.xls", "*.xlsx")
+SECRETS = (
+    f"{SETTINGS_FILE}*",
+    "gradebook.db*",
+    RECORD_FILE,
+    "checkpoints",
+    COLLECTS,
+    "marks-*.json",
+    "*.csv",
+    "*.xls",
+    "*.xlsx",
+)
 ANSWERS = ("checks", "updates")  # the course's own work, which git may have but students may not
 NOT_FOR_GIT = (".ruba.lock", "*.zip", "report-*.html", "similar-*", "packets", "quiz-*")
 

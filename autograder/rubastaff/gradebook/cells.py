@@ -5,16 +5,23 @@ from typing import Any
 
 from nbgrader import api
 from rubaengine.refusal import Refusal
+from sqlalchemy import select
+from sqlalchemy.engine import Connection
 
 from ..course.folder import Course
 from ..course.source import Json, Source, nbgrader_of, points_of, read_source
 from .connection import Gradebook
+from .tables import ASSIGNMENTS, CELLS, HAND_INS, SOURCES, SUBMISSIONS
 
 KINDS = {"grade": api.GradeCell, "solution": api.SolutionCell, "task": api.TaskCell}
 
 
+def _notebooks(homework: str) -> Any:
+    return select(SOURCES.c.id).join(ASSIGNMENTS).where(ASSIGNMENTS.c.name == homework)
+
+
 def is_entered(gradebook: Gradebook, homework: str) -> bool:
-    return any(each.name == homework and each.notebooks for each in gradebook.assignments)
+    return gradebook.db.scalar(_notebooks(homework)) is not None
 
 
 def enter(course: Course, gradebook: Gradebook, source: Source) -> Json:
@@ -38,34 +45,41 @@ def marked_cells(source: Source) -> dict[str, float | None]:
     return {nbgrader_of(cell)["grade_id"]: points_of(cell) for cell in cells}
 
 
-def points_by_cell(gradebook: Gradebook, homework: str) -> dict[str, float]:
-    notebook = gradebook.find_notebook(homework, homework)
-    return {cell.name: cell.max_score for cell in (*notebook.grade_cells, *notebook.task_cells)}
+def read_cells(db: Connection, homework: str) -> dict[str, float | None]:
+    own = select(CELLS.c.name).where(CELLS.c.notebook_id.in_(_notebooks(homework)))
+    cells: dict[str, float | None] = dict.fromkeys(db.scalars(own))
+    for kind in (api.GradeCell.__table__, api.TaskCell.__table__):
+        cells |= dict(db.execute(own.add_columns(kind.c.max_score).join(kind, kind.c.id == CELLS.c.id)).all())
+    return cells
 
 
-def most_points(gradebook: Gradebook, assignment: str) -> float:
-    return float(gradebook.find_assignment(assignment).max_score)
+def cells_in(gradebook: Gradebook, homework: str) -> dict[str, float | None]:
+    """As `marked_cells` gave them, when the homework was last entered."""
+    return read_cells(gradebook.db.connection(), homework)
 
 
 def keep_in_step(course: Course, gradebook: Gradebook, source: Source) -> bool:
     """False if the cells or points differ, and grading has begun. That is for `ruba regrade`."""
     homework = source.homework
     if is_entered(gradebook, homework):
-        notebook = gradebook.find_notebook(homework, homework)
-        known = dict.fromkeys(cell.name for cell in notebook.solution_cells) | points_by_cell(gradebook, homework)
-        if known == marked_cells(source) or notebook.submissions:
-            return known == marked_cells(source)
+        is_same = cells_in(gradebook, homework) == marked_cells(source)
+        if is_same or gradebook.find_notebook(homework, homework).submissions:
+            return is_same
     enter(course, gradebook, source)
     return True
 
 
+def reshaped_too_late(source: Source) -> Refusal:
+    cause = f"{source.label} has other cells or points than when grading began"
+    return Refusal(f"{cause}. Run `ruba regrade {source.homework}`, which previews the change and keeps manual marks.")
+
+
 def due_dates(gradebook: Gradebook, assignment: str) -> tuple[datetime | None, dict[str, timedelta]]:
     """As set in nbgrader: the due date, and by how much it is put off for each student who has an extension."""
-    found = gradebook.find_assignment(assignment)
-    extensions = {
-        submission.student_id: submission.extension for submission in found.submissions if submission.extension
-    }
-    return found.duedate and found.duedate.replace(tzinfo=UTC), extensions
+    named = ASSIGNMENTS.c.name == assignment
+    due = gradebook.db.scalar(select(ASSIGNMENTS.c.duedate).where(named))
+    delays = select(SUBMISSIONS.c.student_id, SUBMISSIONS.c.extension).select_from(HAND_INS).where(named)
+    return due and due.replace(tzinfo=UTC), {student: delay for student, delay in gradebook.db.execute(delays) if delay}
 
 
 def cells_leaving(gradebook: Gradebook, source: Source) -> list[Any]:

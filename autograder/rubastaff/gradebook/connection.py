@@ -1,18 +1,22 @@
 """Opening a course's gradebook."""
 
 import sqlite3
-from contextlib import closing
+import stat
+from contextlib import closing, suppress
 from datetime import datetime
 from pathlib import Path
 
 from nbgrader import api, dbutil
 from nbgrader.api import Gradebook
 from rubaengine.refusal import Refusal
+from sqlalchemy import func, insert, inspect, select
 from sqlalchemy.engine import make_url
 from sqlalchemy.exc import DBAPIError as DatabaseError
+from sqlalchemy.exc import IntegrityError
 
 from ..course.folder import Course
 from ..files import write_whole
+from .tables import FORMAT, FORMATS, OURS, RESULTS
 
 __all__ = ["DatabaseError", "Gradebook", "back_up", "end_reading", "open_gradebook"]
 
@@ -26,7 +30,32 @@ def _newest_schema() -> str:
 
 def open_gradebook(course: Course) -> Gradebook:
     api.get_alembic_version = _newest_schema
-    return Gradebook(course.db_url, course.options["course_id"])
+    gradebook = Gradebook(course.db_url, course.options["course_id"])
+    try:
+        _bring_up_to_date(course, gradebook)
+    except BaseException:
+        gradebook.close()
+        raise
+    return gradebook
+
+
+def _bring_up_to_date(course: Course, gradebook: Gradebook) -> None:
+    with gradebook.engine.connect() as db:
+        tables = inspect(db).get_table_names()
+        found = db.scalar(select(func.max(FORMATS.c.number))) if FORMATS.name in tables else None
+    if found == FORMAT:
+        return
+    if found:
+        raise Refusal(f"{course.db_url} was written by a newer release of the kit. Install that one.")
+    from .migrations import migrate  # it reads through the modules that open the gradebook
+
+    if RESULTS.name in tables and gradebook.engine.name == "sqlite":
+        back_up(course)
+    OURS.create_all(gradebook.engine)
+    # Of two runs that get here at once, the second cannot insert the number, and so changes nothing.
+    with suppress(IntegrityError), gradebook.engine.begin() as db:
+        db.execute(insert(FORMATS), {"number": FORMAT})
+        migrate(db)
 
 
 def back_up(course: Course) -> Path:
@@ -36,7 +65,7 @@ def back_up(course: Course) -> Path:
     backup = Path(f"{url.database}.{datetime.now():%Y-%m-%d-%H%M%S-%f}.backup")
     try:
         with closing(sqlite3.connect(url.database)) as original:
-            write_whole(backup, original.serialize())
+            write_whole(backup, original.serialize(), stat.S_IMODE(Path(url.database).stat().st_mode))
     except (OSError, sqlite3.Error) as error:
         cause = f"The backup {backup} cannot be written ({getattr(error, 'strerror', error)}), so nothing was changed"
         raise Refusal(f"{cause}. Check disk space and permissions, and run this again.") from None

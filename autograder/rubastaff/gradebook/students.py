@@ -4,20 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from nbgrader.api import Gradebook, Student
-from sqlalchemy import Boolean, Column, MetaData, String, Table, insert, select
+from sqlalchemy import insert, select
 
 from ..classwork.people import Participant, People, Person, is_participant_key, participant_key
-
-_TABLES = MetaData()
-ALIASES = Table("ruba_alias", _TABLES, Column("student_id", String(128), index=True), Column("alias", String(256)))
-PAIRS = Table("ruba_pair", _TABLES, *(Column(name, String(128)) for name in ("assignment", "one", "other")))
-SECTIONS = Table("ruba_section", _TABLES, Column("student_id", String(128)), Column("section", String(256)))
-PARTICIPANTS = Table(
-    "ruba_participant",
-    _TABLES,
-    *(Column(name, String(256)) for name in ("assignment", "student_id", "number", "team", "local_time")),
-    Column("late", Boolean),
-)
+from .tables import ALIASES, PAIRS, PARTICIPANTS, SECTIONS
 
 
 def people_in(gradebook: Gradebook, assignment: str = "") -> People:
@@ -50,7 +40,6 @@ def enrol(gradebook: Gradebook, people: Iterable[Person]) -> None:
 
 def listed_partners(gradebook: Gradebook, homework: str) -> dict[str, str]:
     """Each student's partner by the instructor's list; empty if there is no list."""
-    _TABLES.create_all(gradebook.engine)
     pairs = gradebook.db.execute(select(PAIRS.c.one, PAIRS.c.other).filter_by(assignment=homework)).all()
     return {one: other for pair in pairs for one, other in (pair, pair[::-1])}
 
@@ -64,7 +53,6 @@ def list_pairs(gradebook: Gradebook, homework: str, pairs: Iterable[tuple[str, s
 
 def sections_in(gradebook: Gradebook) -> dict[str, str]:
     """By student."""
-    _TABLES.create_all(gradebook.engine)
     return dict(gradebook.db.execute(select(SECTIONS)).all())
 
 
@@ -76,9 +64,10 @@ def list_sections(gradebook: Gradebook, sections: Mapping[str, str]) -> None:
 
 
 def participants_in(gradebook: Gradebook, assignment: str) -> dict[str, Participant]:
-    _TABLES.create_all(gradebook.engine)
     rows = gradebook.db.execute(select(PARTICIPANTS).filter_by(assignment=assignment))
-    return {row.student_id: Participant(row.number, row.team, row.local_time, row.late) for row in rows}
+    return {
+        row.student_id: Participant(row.number, row.team, row.local_time, row.late, bool(row.draft)) for row in rows
+    }
 
 
 def list_participants(gradebook: Gradebook, assignment: str, participants: Mapping[str, Participant]) -> None:

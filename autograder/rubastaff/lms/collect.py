@@ -1,69 +1,33 @@
 """`ruba collect`: from a download to submitted/, or to a checkpoint, with every entry accounted for."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import UTC, datetime
 from pathlib import Path
 
 from rubaengine.refusal import Refusal
 from rubaengine.words import counted
 
-from ..classwork.counting import Deadlines, classwork, hand_in_folders, with_uploaders
-from ..classwork.people import Participant, People
-from ..classwork.uploads import SECRET, TIMESTAMP, Receipt, Upload, kept_in, uploads_in
-from ..classwork.versions import date, files_of, keep, open_for_changes, place, undated_in
+from ..classwork.counting import uploads_by_student, with_uploaders
+from ..classwork.deadlines import counted_work
+from ..classwork.people import Participant, People, Person
+from ..classwork.uploads import Receipt
 from ..course.folder import Course
+from ..course.plans import homeworks_of
 from ..gradebook.cells import require
-from ..gradebook.connection import open_gradebook
+from ..gradebook.connection import Gradebook, open_gradebook
+from ..gradebook.lists import changes_since, lists_in
 from ..gradebook.students import enrol, list_pairs, list_participants, list_sections, participants_in, people_in
 from ..progress.checkpoints import Checkpoint
-from .archive import opened
-from .entries import PLACED, SUPERSEDED, Claimed, Line, account, claims_in, uploads_from
-from .names import context_for, moodle_receipt
+from .archive import Item, opened
+from .entries import UNMATCHED, Line, account, claims_in
+from .journal import Missed, Run, read_runs, write_runs
+from .names import Context, Unmatched, claim_for, context_for, may_be_late
 from .pair_list import read_pairs
-from .roster import read_roster
-
-
-def _collect_student(folder: Path, student: str, claimed: Sequence[Claimed], deadlines: Deadlines) -> list[Line]:
-    lines: list[Line] = []
-    if not (uploads := uploads_from(claimed, lines)):
-        return lines
-    # A file from a plain folder is a repair of the upload that counts, so it keeps that one's lateness and name.
-    before = uploads_in([folder], deadlines.zones) if folder.is_dir() else []
-    original = deadlines.counting(student, before).upload if before else None
-    open_for_changes(folder)
-    for files, receipt in uploads:
-        if receipt.lms == "moodle" and (last := undated_in(folder)) and files_of(last.folder) == files:
-            date(last, receipt)
-    new = [(keep(folder, *_as_repair(original, files, receipt)), receipt.entries) for files, receipt in uploads]
-    versions = uploads_in([folder], deadlines.zones)
-    work = deadlines.counting(student, versions)
-    place(folder, work.upload)
-    for upload, entries in new:
-        if upload == work.upload:
-            result, reason = PLACED, work.late.note
-        else:
-            later = versions.index(upload) > versions.index(work.upload)
-            result, reason = SUPERSEDED, "late, so the on-time upload stays" if later else "a later upload counts"
-        lines += [Line(entry, result, student, reason) for entry in entries]
-    return lines
-
-
-def _as_repair(original: Upload | None, files: dict[str, bytes], receipt: Receipt) -> tuple[dict[str, bytes], Receipt]:
-    if original is None or receipt.lms != "folder" or TIMESTAMP in files:
-        return files, receipt
-    from_exchange = {name: content for name in (TIMESTAMP, SECRET) if (content := original.exchange_file(name))}
-    return files | from_exchange, receipt if original.receipt.lms in ("", "folder") else original.receipt
-
-
-def _date_collected(folder: Path, student: str, own: Participant, deadlines: Deadlines) -> list[str]:
-    """For a worksheet that comes after its download."""
-    if not ((receipt := moodle_receipt(own)).is_dated and (last := undated_in(folder))):
-        return []
-    open_for_changes(folder)
-    date(last, receipt)
-    work = deadlines.counting(student, uploads_in([folder], deadlines.zones))
-    place(folder, work.upload)
-    return [f"By the worksheet, {student}: {note}" for note in filter(None, (work.late.note, *work.notes))]
+from .placing import Placing, Target
+from .provenance import Repairs
+from .roster import Roster, read_roster
+from .wrong_download import refuse_another_homework
 
 
 def _teams_of_two(participants: Mapping[str, Participant]) -> list[tuple[str, str]]:
@@ -73,6 +37,78 @@ def _teams_of_two(participants: Mapping[str, Participant]) -> list[tuple[str, st
     return [(members[0], members[1]) for team, members in teams.items() if team and len(members) == 2]
 
 
+def _missed(lines: Iterable[Line], context: Context, has_due_date: bool) -> Iterator[Missed]:
+    for name in dict.fromkeys(line.entry for line in lines if line.result == UNMATCHED):
+        try:
+            claim = claim_for(name, context)
+        except Unmatched:
+            if may_be_late(name, has_due_date):
+                yield Missed("", Receipt(entries=(name,)))
+        else:
+            if claim.receipt.lms != "folder":
+                receipt = claim.receipt._replace(entries=(name,))
+                yield from (Missed(person.id, receipt) for person in (claim.person, *claim.team_mates))
+
+
+def _context(
+    gradebook: Gradebook, target: Target, known: People, listed: Roster | None, items: Sequence[Item]
+) -> Context:
+    people = People(listed.people) if listed else known
+    participants = (listed and listed.participants) or participants_in(gradebook, target.key)
+    participants = {student: own for student, own in participants.items() if student in people.by_id}
+    # Students who came from an earlier download, and not from a roster, are no reason to refuse others.
+    has_roster = bool(listed) or any(person.last_name for person in known.by_id.values())
+    earlier = [entry for receipt in target.receipts(known).values() for entry in receipt.entries]
+    return context_for([*earlier, *(item.name for item in items)], people, has_roster, participants)
+
+
+def _pairs(
+    target: Target, path: Path | None, listed: Roster | None, everyone: People
+) -> tuple[list[tuple[str, str]], list[str]]:
+    """With what to say of them."""
+    homework, in_pairs = target.homework, target.course.settings().homeworks[target.homework].pairs
+    if path and not in_pairs:
+        raise Refusal(
+            f"{homework} is individual work. To use {path}, set pairs = true under [{homework}] in ruba.toml."
+        )
+    partners, remarks = read_pairs(path, everyone) if path else ([], [])
+    if listed and in_pairs and not (partners or target.checkpoint) and (teams := _teams_of_two(listed.participants)):
+        return teams, [f"{listed.sheet.path} holds {counted(len(teams), 'team')} of two, which are taken as the pairs."]
+    return partners, remarks
+
+
+def _keep_lists(
+    gradebook: Gradebook,
+    target: Target,
+    senders: Iterable[Person],
+    listed: Roster | None,
+    pairs: Sequence[tuple[str, str]],
+) -> None:
+    enrol(gradebook, {*senders, *(listed.people if listed else ())})
+    if listed:
+        list_sections(gradebook, listed.sections)
+        list_participants(gradebook, target.key, listed.participants)
+    if pairs:
+        list_pairs(gradebook, target.homework, pairs)
+
+
+def _begin(runs: list[Run], source: str, receipts: Mapping[str, Receipt]) -> Run:
+    """One that was cut off is taken up again, so that one undo takes back all of it."""
+    if runs and not runs[-1].is_finished and runs[-1].source == source:
+        return runs.pop()
+    undated = {folder: own for folder, own in receipts.items() if own.lms == "moodle" and not own.is_dated}
+    return Run(datetime.now(UTC).isoformat(), source, [], undated, [])
+
+
+def _absent(gradebook: Gradebook, target: Target, context: Context, everyone: People) -> str:
+    deadlines, present = target.deadlines(gradebook, everyone), set(target.folders(everyone))
+    if not target.checkpoint:
+        uploads = uploads_by_student(target.course, target.homework, everyone, deadlines)
+        present = set(counted_work(everyone, uploads, deadlines).work)
+    absent = [each.label for each in context.people.by_id.values() if context.has_roster and each.id not in present]
+    return f"{counted(len(absent), 'student')} handed in nothing" + (": " + ", ".join(absent) if absent else ".")
+
+
 def collect(
     course: Course,
     homework: str,
@@ -80,55 +116,51 @@ def collect(
     roster: Path | None,
     pairs: Path | None,
     checkpoint: Checkpoint | None = None,
+    anyway: bool = False,
 ) -> list[str]:
     """Returns the lines of a summary. The caller holds the course's lock."""
-    if not (download or roster or pairs):
+    if not (source := download or roster or pairs):
         raise Refusal("There is nothing to collect. Give a download, or --roster or --pairs.")
-    assignment = checkpoint.key if checkpoint else homework  # a checkpoint is one of its own in the LMS
+    target, outlines, lines = Target(course, homework, checkpoint), homeworks_of(course).outlines, list[Line]()
     with opened(download) as items, open_gradebook(course) as gradebook:
         require(course, gradebook, homework)
-        known = with_uploaders(course, homework, people_in(gradebook, assignment))
+        known = with_uploaders(course, homework, people_in(gradebook, target.key))
         listed = read_roster(roster, known) if roster else None
-        people, remarks = (People(listed.people), list(listed.remarks)) if listed else (known, [])
-        participants = (listed and listed.participants) or participants_in(gradebook, assignment)
-        participants = {student: own for student, own in participants.items() if student in people.by_id}
-        # Students who came from an earlier download, and not from a roster, are no reason to refuse others.
-        has_roster = bool(listed) or any(person.last_name for person in known.by_id.values())
-        folders = checkpoint.folders(known) if checkpoint else hand_in_folders(course, homework, known)
-        earlier = [entry for own in folders.values() for f in own for u in kept_in(f) for entry in u.receipt.entries]
-        lines: list[Line] = []
-        context = context_for([*earlier, *(item.name for item in items)], people, has_roster, participants)
+        context = _context(gradebook, target, known, listed, items)
         claims = claims_in(items, context, lines)
-        everyone = People([*known.by_id.values(), *claims, *people.by_id.values()])
-        in_pairs = Deadlines(course, gradebook, homework, everyone).homework.pairs
-        if pairs and not in_pairs:
-            raise Refusal(
-                f"{homework} is individual work. To use {pairs}, set pairs = true under [{homework}] in ruba.toml."
-            )
-        partners, on_pairs = read_pairs(pairs, everyone) if pairs else ([], [])
+        everyone = People([*known.by_id.values(), *claims, *context.people.by_id.values()])
+        target.deadlines(gradebook, everyone)  # a fault in the settings is told before anything is written
+        partners, on_pairs = _pairs(target, pairs, listed, everyone)
         if download and not claims:
             first = f" The first, {lines[0].entry}: {lines[0].reason}." if lines else ""
             raise Refusal(f"No entry of {download} belongs to a student.{first} Check the download and --roster.")
-        enrol(gradebook, {*claims, *(listed.people if listed else ())})
-        if listed:
-            list_sections(gradebook, listed.sections)
-            list_participants(gradebook, assignment, listed.participants)
-            if in_pairs and not (partners or checkpoint) and (partners := _teams_of_two(listed.participants)):
-                on_pairs = [f"{roster} holds {counted(len(partners), 'team')} of two, which are taken as the pairs."]
-        if partners:
-            list_pairs(gradebook, homework, partners)
-        deadlines = Deadlines(course, gradebook, homework, everyone, waived=bool(checkpoint))
+        if download and not anyway:
+            refuse_another_homework(download, claims.values(), outlines, homework)
+
+        runs, lists, receipts = read_runs(course, target.key), lists_in(gradebook), target.receipts(known)
+        folders, run = target.folders(known), _begin(runs, source.name, receipts)
+        _keep_lists(gradebook, target, claims, listed, partners)
+        run.lists.extend(changes_since(lists, gradebook))
+        write_runs(course, target.key, [*runs, run])
+
+        missed = [each for earlier in runs for each in earlier.missed]
+        deadlines = target.deadlines(gradebook, everyone)
+        placing = Placing(deadlines, Repairs(missed, deadlines, outlines, homework), run.when)
+        remarks = list(listed.remarks) if listed else []
         for person, claimed in claims.items():
-            new = checkpoint.folder_of(person.id) if checkpoint else course.folder("submitted", homework, person.id)
-            lines += _collect_student(folders.get(person.id, [new])[0], person.id, claimed, deadlines)
-        for student in sorted(participants.keys() & folders.keys()) if not download else ():
-            remarks += _date_collected(folders[student][0], student, participants[student], deadlines)
-        present = checkpoint.folders(everyone) if checkpoint else classwork(course, gradebook, homework).work
-    absent = [person.label for person in people.by_id.values() if has_roster and person.id not in present]
+            lines += placing.student(folders.get(person.id, [target.new_folder(person.id)])[0], person.id, claimed)
+        for student in sorted(context.participants.keys() & folders.keys()) if not download else ():
+            remarks += placing.by_the_worksheet(folders[student][0], student, context.participants[student])
+
+        fresh = [each for each in _missed(lines, context, bool(deadlines.due)) if each not in missed]
+        now = target.receipts(everyone)
+        has_changed = run.lists or fresh or now != receipts or any(own.collected == run.when for own in now.values())
+        write_runs(course, target.key, [*runs, run._replace(missed=fresh, is_finished=True)] if has_changed else runs)
+        absent = _absent(gradebook, target, context, everyone)
     return [
-        *(account(course.root / f"collected-{assignment.replace('/', '-')}.csv", lines) if download else ()),
+        *(account(course.root / f"collected-{target.key.replace('/', '-')}.csv", lines) if download else ()),
         *remarks,
         *on_pairs,
-        f"{counted(len(absent), 'student')} handed in nothing" + (": " + ", ".join(absent) if absent else "."),
+        absent,
         *([] if checkpoint else [f"Next: nbgrader autograde {homework}"]),
     ]

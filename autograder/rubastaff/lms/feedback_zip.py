@@ -1,10 +1,14 @@
 """Feedback under the name, and in the form, by which each LMS gives it back to its student."""
 
-from pathlib import PurePosixPath
+from collections import defaultdict
+from collections.abc import Mapping
+from pathlib import Path, PurePosixPath
 
-from ..classwork.counting import Work
+from ..classwork.deadlines import Work
 from ..classwork.people import Participant
-from ..files import zipped
+from ..classwork.results import Results
+from ..classwork.waiting import some
+from ..files import write_whole, zipped
 from ..pages.feedback import Feedback, as_comments, as_html, as_notebook
 from .names import brightspace_folder, moodle_sender
 
@@ -15,27 +19,47 @@ HOW_TO_RETURN = {
 }
 
 
-def _for_canvas(entries: tuple[str, ...], feedback: Feedback) -> tuple[str, str | bytes]:
-    """Canvas shows a returned file under the upload's own name and extension, so it must be of that type."""
-    entry = PurePosixPath(max(entries, key=lambda name: name.lower().endswith((".ipynb", ".py"))))
-    if entry.suffix.lower() == ".zip":
-        return entry.name, zipped({FILE: as_html(feedback)})
-    return entry.name, (as_notebook if entry.suffix.lower() == ".ipynb" else as_comments)(feedback)
-
-
-def for_return(
-    student: str, work: Work, participant: Participant | None, feedback: Feedback
-) -> tuple[str, str | bytes] | None:
+def _name_for(student: str, work: Work, participant: Participant | None) -> str | None:
     """None if the LMS could match it only to a partner's upload, and so would give it to the partner."""
     receipt = (work.own[0] if work.own else work.upload).receipt
     entries = receipt.entries if work.own else ()
     if receipt.lms == "canvas":
-        return _for_canvas(entries, feedback) if entries else None
+        entry = max(entries, key=lambda name: name.lower().endswith((".ipynb", ".py")), default=None)
+        return entry and PurePosixPath(entry).name
     if receipt.lms == "moodle":
+        # For a team, Moodle reads the number as a group's or a participant's by its version, as it wrote it.
         sender = next(filter(None, map(moodle_sender, entries)), None)
-        if participant and not (sender and sender[1] == participant.number):
-            sender = "Participant", participant.number  # a team's entry bears the team's number
-        return sender and (f"{sender[0]}_{sender[1]}_assignsubmission_file_{FILE}", as_html(feedback))
+        if participant and not (sender or participant.team):
+            sender = "Participant", participant.number
+        return sender and f"{sender[0]}_{sender[1]}_assignsubmission_file_{FILE}"
     if receipt.lms == "brightspace":
-        return (f"{brightspace_folder(entries[0])}/{FILE}", as_html(feedback)) if entries else None
-    return f"{student}.html", as_html(feedback)
+        return f"{brightspace_folder(entries[0])}/{FILE}" if entries else None
+    return f"{student}.html"
+
+
+def _content(name: str, feedback: Feedback) -> str | bytes:
+    """Canvas shows a returned file under the upload's own name and extension, so it must be of that type."""
+    suffix = PurePosixPath(name).suffix.lower()
+    if suffix == ".zip":
+        return zipped({FILE: as_html(feedback)})
+    return {".html": as_html, ".ipynb": as_notebook}.get(suffix, as_comments)(feedback)
+
+
+def write_zip(results: Results, pages: Mapping[str, Feedback], archive: Path) -> list[str]:
+    """`pages` are of the students whose grade is final. Returns what the instructor should know."""
+    readers, files, left_out = defaultdict(list), {}, defaultdict[str, list[str]](list)
+    for student, work in results.work.work.items():
+        readers[_name_for(student, work, results.participants.get(student))].append(student)
+    for name, students in readers.items():
+        own = [pages[student] for student in students if student in pages]
+        if name and len(own) == len(students) and all(each.says_the_same_as(own[0]) for each in own):
+            files[name] = _content(name, own[0]._replace(who=" and ".join(each.who for each in own)))
+        elif own:
+            why = "their team gets one file, and their feedback differs" if name else "only their partner uploaded"
+            left_out[why] += [student for student in students if student in pages]
+    write_whole(archive, zipped(files))
+    sources = {work.upload.receipt.lms for work in results.work.work.values()}
+    return [
+        *(how for lms, how in HOW_TO_RETURN.items() if lms in sources),
+        *(f"Not in the zip, since {why}: {some(students)}" for why, students in left_out.items()),
+    ]

@@ -8,7 +8,7 @@ from rubaengine.refusal import Refusal
 
 from ..classwork.people import hidden_id
 from ..classwork.results import Results
-from ..classwork.standing import some
+from ..classwork.waiting import some
 from ..files import write_whole
 from .forms import Form, Lms, form_of
 from .names import moodle_sender
@@ -16,6 +16,10 @@ from .roster import Roster, Row, read_roster
 from .sheet import csv_text, exact_csv
 
 EXCUSED = ("EX", "EXCUSED", "EXEMPT", "N/A")
+MOODLE_UPLOAD = (
+    "As you upload it, tick the box that allows updating records that were modified more recently, or Moodle may "
+    "skip a regrade. Under a marking workflow, students see nothing until you set it to Released."
+)
 
 
 class Filled(NamedTuple):
@@ -59,9 +63,17 @@ def _refuse_another_assignment(roster: Roster, results: Results) -> None:
 
 
 def filled(
-    roster: Roster, homework: str, column: str | None, scores: Mapping[str, float], most: float, out: Path
+    roster: Roster,
+    homework: str,
+    column: str | None,
+    scores: Mapping[str, float],
+    most: float,
+    out: Path,
+    part: float | None = None,
 ) -> Filled:
+    """If the scores are only a `part` of the points, a column that is worth just that takes them as they are."""
     form = form_of(roster, homework, column)
+    most = form.possible if form.possible == part else most
     cells, used = dict[int, str](), set[str]()
     excused, locked, capped, zeros = (list[str]() for _ in range(4))
     for row in roster.rows:
@@ -96,6 +108,8 @@ def filled(
         *roster.sheet.remarks,
         *(f"{words}: {some(students)}" for words, students in groups.items() if students),
     ]
+    if form.lms == Lms.MOODLE:
+        remarks.append(MOODLE_UPLOAD)
     if strangers := [student for student in scores if student not in used]:
         remarks.append(f"Warning: graded, but not in {roster.sheet.path.name}: {', '.join(strangers)}")
     return Filled(_content(roster, form, cells, out), remarks)
@@ -105,7 +119,8 @@ def write_grades(results: Results, path: Path, column: str | None, out: Path) ->
     """Returns the lines of a summary."""
     roster, now = read_roster(path, results.work.people), results.now
     _refuse_another_assignment(roster, results)
-    scores = {student: own.score for student, own in now.standings.items() if own.score is not None}
-    content, remarks = filled(roster, now.homework, column, scores, now.most, out)
+    scores = {student: own.final for student, own in now.standings.items() if own.final is not None}
+    part = max((now.standings[student].most for student in scores), default=None)
+    content, remarks = filled(roster, now.homework, column, scores, now.most, out, part)
     write_whole(out, content)
     return [f"Wrote {out}: {remarks[0]}", *remarks[1:]]

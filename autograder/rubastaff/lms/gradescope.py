@@ -8,8 +8,10 @@ from typing import Any, NamedTuple
 
 from rubaengine.render import results_text
 
+from ..classwork.facts import Stamp
 from ..classwork.lateness import EARLIER_COUNTS, REFUSED, Lateness, lateness, which_counts
 from ..classwork.people import id_key
+from ..classwork.standing import Standing, plain_grades
 from ..course.settings import Settings, read_settings
 from ..course.source import Json
 from ..files import write_whole
@@ -17,6 +19,9 @@ from ..marking.marker import Scheme, mark, scheme_from
 from ..workers.client import Workers
 
 SCHEME_FILE = "scheme.json"
+ASK_FOR_A_RERUN = (
+    "The autograder failed on an earlier upload of yours. Ask your instructor to run it on that one again."
+)
 
 
 class Dates(NamedTuple):
@@ -41,7 +46,7 @@ def dates_in(settings: Settings, homework: str, metadata: Json) -> Dates:
     emails = [str(user.get("email")) for user in users]
     names = {*emails, *(email.partition("@")[0] for email in emails), *(str(user.get("sid")) for user in users)}
     granted = [moment for name, moment in own.extensions.items() if id_key(name) in map(id_key, names)]
-    # An extension given in Gradescope shows as the student's own copy of the assignment.
+    # Gradescope's manual does not promise a student's own copy of the assignment, but one that is there holds.
     due = latest([metadata, *users], "due_date") or own.due
     extension = max(moment for moment in (due, *granted) if moment) if granted else None
     return Dates(settings, due, extension, latest([metadata, *users], "late_due_date"))
@@ -49,13 +54,15 @@ def dates_in(settings: Settings, homework: str, metadata: Json) -> Dates:
 
 def _graded(scheme: Scheme, folder: Path, late: Lateness) -> Json:
     with Workers() as workers:
+        print(workers.protections())  # for staff, since Gradescope hides what is printed from students
         marked = mark(scheme, scheme.checks(), folder, workers.open)
-    cells = {cell.id: cell for cell in scheme.plan.outline.tests}
+    cells, entry = {cell.id: cell for cell in scheme.plan.outline.tests}, marked.entry(Stamp("", ""))
+    own = Standing(plain_grades(entry, {name: cell.points for name, cell in cells.items()}), late, entry)
     tests: list[dict[str, Any]] = [
         {
             "name": f"{results[0].exercise}: {results[0].title}",
             "number": str(number),
-            "score": cells[name].points if marked.earned[name] else 0,
+            "score": own.grades[name].score,
             "max_score": cells[name].points,
             "status": "passed" if marked.earned[name] else "failed",
             "output": results_text(results),
@@ -64,19 +71,31 @@ def _graded(scheme: Scheme, folder: Path, late: Lateness) -> Json:
         }
         for number, (name, results) in enumerate(marked.results.items(), 1)
     ]
-    report = marked.report
-    remarks = [f"Status: {'late' if late.refused else report.status}", *report.flags, *report.notes, late.note]
-    penalised = {"score": round(sum(test["score"] for test in tests) * (1 - late.share), 2)} if late.share else {}
-    return {"output": "\n".join(remarks).strip(), **penalised, "tests": tests}
+    output = "\n".join([f"Status: {own.status}", *entry.flags, *entry.notes, late.note]).strip()
+    return {"output": output, **({"score": own.final} if late.share else {}), "tests": tests}
 
 
-def _carried_over(submission: Json) -> Json:
-    """Gradescope keeps no earlier files within reach, but it does hand back their results."""
-    results = submission.get("results") or {}
-    lead = f"These are the results of your upload of {submission['submission_time'][:16].replace('T', ' at ')}."
-    score = submission.get("score", results.get("score"))
-    output = "\n".join([lead, EARLIER_COUNTS, results.get("output") or ""]).strip()
-    return {"output": output, "tests": results.get("tests") or [], **({} if score is None else {"score": float(score)})}
+def _score_of(submission: Json) -> float:
+    return float(submission.get("score") or (submission.get("results") or {}).get("score") or 0)
+
+
+def _carried_over(counting: Json, latest: Json) -> Json:
+    """Gradescope keeps no earlier files within reach, and only the latest upload's results.
+
+    If that one came after the one that counts, it was refused too, and so holds the results that were carried over.
+    """
+    score, results = _score_of(counting), counting.get("results") or {}
+    if not results and _score_of(latest) == score:
+        results = latest.get("results") or {}
+    time = counting["submission_time"][:16].replace("T", " at ")
+    lines = [f"These are the results of your upload of {time}.", EARLIER_COUNTS, *results.get("output", "").split("\n")]
+    # Gradescope shows the total unless a test is hidden, and the total tells of the hidden tests.
+    stand_in = {"name": "Your earlier upload", "score": score, "visibility": "after_published"}
+    return {
+        "output": "\n".join(dict.fromkeys(lines)).strip(),
+        "tests": results.get("tests") or [stand_in],
+        "score": score,
+    }
 
 
 def results_for(root: Path) -> Json:
@@ -84,12 +103,19 @@ def results_for(root: Path) -> Json:
     path = root / "submission_metadata.json"
     metadata = json.loads(path.read_text(encoding="utf-8")) if path.is_file() else {}
     dates = dates_in(read_settings(root / "source", [scheme.homework]), scheme.homework, metadata)
-    # One on which the autograder itself failed has nothing to carry over.
-    scored = [s for s in metadata.get("previous_submissions") or [] if s.get("results") or s.get("score") is not None]
+    # One on which the autograder itself failed has a score, but nothing to carry over.
+    previous = metadata.get("previous_submissions") or []
+    scored = [s for s in previous if not s.get("autograder_error") and (s.get("results") or s.get("score") is not None)]
     earlier = sorted(scored, key=lambda submission: datetime.fromisoformat(submission["submission_time"]))
     lates = [dates.judged(time) for time in (*(s["submission_time"] for s in earlier), metadata.get("created_at"))]
     n = which_counts(lates)
-    results = _carried_over(earlier[n]) if n < len(earlier) else _graded(scheme, root / "submission", lates[n])
+    if n < len(earlier):
+        results = _carried_over(earlier[n], earlier[-1])
+    else:
+        results = _graded(scheme, root / "submission", lates[n])
+    crashes = (dates.judged(s["submission_time"]) for s in previous if s.get("autograder_error"))
+    if lates[-1].share and any(crash.share < lates[-1].share for crash in crashes):
+        results["output"] += f"\n{ASK_FOR_A_RERUN}"
     formats = {"output_format": "text", "test_output_format": "text", "stdout_visibility": "hidden"}
     return {"visibility": "visible", **formats, **results}
 

@@ -121,7 +121,7 @@ def _senders(name: str, number: str, context: Context) -> list[Person]:
 
 
 def moodle_receipt(own: Participant | None) -> Receipt:
-    return Receipt("moodle", late=own.late, local_time=own.local_time) if own else Receipt("moodle")
+    return Receipt("moodle", late=own.late, local_time=own.local_time, draft=own.draft) if own else Receipt("moodle")
 
 
 def _moodle(match: re.Match[str], context: Context) -> Claim:
@@ -196,6 +196,12 @@ def context_for(
             with suppress(Unmatched):
                 senders[_one(sender[0], context).id.casefold()].add((_one(sender[0], context).id, sender[1]))
     return context._replace(shared={student for own in senders.values() if len(own) > 1 for student, _ in own})
+
+
+def may_be_late(name: str, has_due_date: bool) -> bool:
+    """Of an entry that is nobody's."""
+    is_timed = _MOODLE.search(name) or _BRIGHTSPACE.search(name) or _BLACKBOARD.search(name)
+    return bool(re.search(r"(^|[/_])LATE_", name) or (is_timed and has_due_date))
 
 
 def claim_for(name: str, context: Context) -> Claim:

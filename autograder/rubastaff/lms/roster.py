@@ -75,7 +75,7 @@ class Roster(NamedTuple):
         if not (unread := [text for text in times if not local_time_in(text)]):
             return self.sheet.remarks
         cause = f"Warning: {self.sheet.path} has times that cannot be read, such as {unread[0]!r:.60}"
-        remedy = "Only an English Status then shows late work. Use the worksheet as Moodle wrote it."
+        remedy = "Where there is a due date, those grades are held back. Use the worksheet as Moodle wrote it."
         return [*self.sheet.remarks, f"{cause}. {remedy}"]
 
 
@@ -91,7 +91,8 @@ def _participant_number(values: dict[str, str]) -> str:
 
 def _participant(row: Row) -> Participant:
     is_late = bool(re.search(r"(?i) - .*\d.*\blate\b", row.values["status"]))
-    return Participant(row.number, row.values["team"], local_time_in(row.values["submitted"]), is_late)
+    is_draft = row.values["status"].casefold().startswith("draft")
+    return Participant(row.number, row.values["team"], local_time_in(row.values["submitted"]), is_late, is_draft)
 
 
 def _person(values: dict[str, str]) -> Person | None:

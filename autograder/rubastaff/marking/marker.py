@@ -1,6 +1,7 @@
 """Marks one student's folder."""
 
 import hashlib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,10 +17,12 @@ from rubaengine.reader.written import written_answers
 from rubaengine.report import Report
 from rubaengine.results import PartResult, State, Status
 
+from ..classwork.facts import Entry, Stamp
 from ..course.source import Json, nbgrader_of
 from .folder import pick_hand_in
 from .hidden import with_hidden_cases
 from .notebook import autograded_notebook, responses
+from .own_work import Reader
 
 
 class Scheme(NamedTuple):
@@ -58,7 +61,25 @@ class Marked(NamedTuple):
     results: dict[str, list[PartResult]]  # by test cell
     header: dict[str, str]
     work: str = ""  # a digest of the answers, blind to outputs and layout
-    basis: dict[str, str] = {}  # noqa: RUF012 - by test cell: a digest of the answers that it judges; never changed
+    written: str = ""  # a digest of all that a marker reads
+    basis: Mapping[str, str] = {}  # by test cell: a digest of the answers that it judges
+
+    def entry(self, stamp: Stamp, borrowed: bool = False) -> Entry:
+        report = self.report
+        return Entry(
+            stamp,
+            report.status,
+            self.earned,
+            report.first_failures(),
+            report.notes,
+            report.flags,
+            self.header,
+            sorted(self.unanswered),
+            borrowed,
+            self.work,
+            self.written,
+            self.basis,
+        )
 
 
 def _digest(*values: object) -> str:
@@ -91,7 +112,8 @@ def _marked(scheme: Scheme, report: Report, hand_in: HandIn | None) -> Marked:
         for test in outline.tests
     }
     header = header_of(hand_in) if hand_in else {}
-    return Marked(report, earned, frozenset(unanswered), notebook, results, header, work, basis)
+    read = Reader(scheme.template, scheme.outlines, scheme.homework).own_work(hand_in).digest if hand_in else ""
+    return Marked(report, earned, frozenset(unanswered), notebook, results, header, work, read, basis)
 
 
 def mark(scheme: Scheme, checks: Checks, folder: Path, opener: Opener) -> Marked:
@@ -107,4 +129,5 @@ def grader_fault(scheme: Scheme, cause: str, remedy: str) -> Marked:
     """No score at all, rather than a zero."""
     reason = f"The grader failed on this hand-in, so it has no score yet. {remedy} Cause: {cause}"
     report = Report(scheme.homework, Status.GRADER_FAULT, flags=(reason,))
-    return Marked(report, {}, frozenset(), autograded_notebook(scheme.template, report, None, {}, {}), {}, {})
+    notebook = autograded_notebook(scheme.template, report, None, {}, {})
+    return Marked(report, {}, frozenset(), notebook, {}, {}, basis={test.id: "" for test in scheme.plan.outline.tests})

@@ -18,13 +18,28 @@ from rubaengine.results import PartResult, State, Status, told_once
 from ..course.source import Json, nbgrader_of
 
 OWN_CODE = "ruba_own_code"  # in the metadata: the student's functions that stand in no answer cell
+LINE_NUMBERS = "ruba_line_numbers"  # in the metadata, for code that was cut out of a longer cell or file
 _ASKS_THE_TUTOR = re.compile(r"(hint|predict|practice)\([^\n;]*\)")  # such a cell is nothing to mark
 
 
-def as_text(text: str) -> str:
-    """A Markdown cell that shows a student's words exactly, and lets nothing in them act as markup."""
-    quoted = re.sub(r"[\n\\$`*_\[\]]", lambda match: f"&#{ord(match[0])};", escape(printable(text)))
+def in_markdown(html: str) -> str:
+    """A Markdown cell that shows this HTML, and lets none of the text in it act as markup."""
+    quoted = re.sub(r"[\n\\$`*_\[\]]", lambda match: f"&#{ord(match[0])};", html)
     return f'<div class="tex2jax_ignore mathjax_ignore" style="white-space:pre-wrap">{quoted}</div>'
+
+
+def as_text(text: str) -> str:
+    """A Markdown cell that shows a student's words exactly."""
+    return in_markdown(escape(printable(text)))
+
+
+def _line_numbers(statements: Sequence[Statement]) -> list[int]:
+    """For statements that are cut out, and joined with two blank lines. Those get 0."""
+    return [n for each in statements for n in (0, 0, *range(each.first, each.first + each.text.count("\n") + 1))][2:]
+
+
+def _answers_in(hand_in: HandIn, home: str) -> list[Statement]:
+    return [d.statement for name, d in hand_in.answers.items() if hand_in.outline.homes.get(name) == home]
 
 
 def _new_cell(kind: str, source: str, name: str) -> Json:
@@ -65,7 +80,7 @@ def responses(template: Json, hand_in: HandIn | None) -> dict[str, Cell]:
         c.grade_id: c for c in hand_in.document.cells if c.source.strip() != stubs.get(c.grade_id, c.source.strip())
     }
     for home in set(hand_in.outline.homes.values()):
-        own = [d.statement for name, d in hand_in.answers.items() if hand_in.outline.homes.get(name) == home]
+        own = _answers_in(hand_in, home)
         there = [d.statement for d in hand_in.answers.values() if own and d.statement.cell is own[0].cell]
         if own:
             cut_out = own[0].cell._replace(source="\n\n\n".join(statement.text for statement in own))
@@ -141,10 +156,13 @@ def autograded_notebook(
         cell, name = dict(original), nbgrader_of(original).get("grade_id", original.get("id"))
         if name in placed:
             cell["source"] = placed[name].source if cell["cell_type"] == "code" else _as_written(placed[name])
+            if hand_in and not _is_whole(placed[name], hand_in):
+                cell["metadata"] = cell["metadata"] | {LINE_NUMBERS: _line_numbers(_answers_in(hand_in, name))}
         elif name in results:
             cell["outputs"] = _outputs(results[name])
         cells += [cell, *extras.get(place, ())]
     shown = {cell.label for cell in placed.values() if cell.kind == "code" and _is_whole(cell, hand_in)}
-    others = [s.text for s in own_functions(template, hand_in) if s.cell.label not in shown] if hand_in else []
-    metadata = template["metadata"] | ({OWN_CODE: "\n\n\n".join(others)} if others else {})
+    others = [s for s in own_functions(template, hand_in) if s.cell.label not in shown] if hand_in else []
+    own_code = {OWN_CODE: "\n\n\n".join(s.text for s in others), LINE_NUMBERS: _line_numbers(others)}
+    metadata = template["metadata"] | (own_code if others else {})
     return json.dumps({**template, "cells": cells, "metadata": metadata}) + "\n"

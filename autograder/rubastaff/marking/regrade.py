@@ -1,83 +1,106 @@
 """`ruba regrade`: a change of checks after grading has begun, previewed before anything is written."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from logging import Logger
-from typing import Any
+from math import isclose
+from pathlib import Path
 
 from rubaengine.refusal import Refusal
 from rubaengine.render import printable
 from rubaengine.results import Status
 from rubaengine.words import counted
 
-from ..classwork.counting import classwork
+from ..classwork.facts import Stamp
+from ..classwork.results import read_facts, sync_marks
+from ..classwork.standing import Class, Facts, Grade, Standing, class_from
 from ..course.folder import Course
 from ..course.model import prove_grader
 from ..course.source import read_source
-from ..gradebook.cells import cells_leaving, enter, marked_cells, most_points, require, reshape
+from ..gradebook.cells import cells_leaving, enter, marked_cells, require, reshape
 from ..gradebook.connection import back_up, open_gradebook
-from ..gradebook.scores import grades_by_student
 from .marker import Marked
 from .pool import Markers, core_count
 from .whole_class import Options, grade_class, scheme_of, with_progress
 
 
-def _changes(old: dict[str, Any], marked: Marked, points: dict[str, float | None]) -> list[tuple[float, str]]:
-    """By how much each cell's score would change, and why. A manual mark overrides, so it never changes."""
-    changes = []
-    for name in dict.fromkeys([*marked.results, *(name for name in old if name not in points)]):
-        if name in old and old[name].manual_score is not None:
+def regraded(facts: Facts, ready: Mapping[Path, Marked], points: Mapping[str, float | None]) -> Facts:
+    """As they will be once these results are recorded."""
+    entries = dict(facts.entries)
+    for student, work in class_from(facts).work.work.items():
+        folder = work.upload.folder
+        entries[student] = ready[folder].entry(Stamp(facts.contents[folder], facts.checks), work.borrowed)
+    return facts._replace(entries=entries, points=points)
+
+
+def affected(before: Class, after: Class) -> list[str]:
+    """Those whose score changes, or its share of the total, which is what an LMS's column gets."""
+
+    def differs(old: float | None, new: float | None) -> bool:
+        if old is None or new is None:
+            return old != new
+        return old != new or not isclose(old * after.most, new * before.most)
+
+    return [s for s, own in after.standings.items() if differs(before.standings[s].so_far, own.so_far)]
+
+
+def _why(cell: str, grade: Grade | None, marked: Marked | None) -> str:
+    if grade is None:
+        return "is gone"
+    if grade.mark and grade.manual is not None:
+        return f"keeps its mark of {grade.mark.points:g} out of {grade.mark.out_of:g}"
+    results = marked.results.get(cell, ()) if marked else ()
+    if failure := next((result.failure for result in results if result.failure), None):
+        return f"fails: {failure.summary}"
+    return "passes" if grade.automatic else "is not marked"
+
+
+def _cell_changes(old: Standing, new: Standing, marked: Marked | None) -> Iterator[str]:
+    for cell in dict.fromkeys([*new.grades, *old.grades]):
+        was, now = (own.grades[cell].score if cell in own.grades else 0.0 for own in (old, new))
+        if was != now or (cell not in old.grades and new.grades[cell].most):
+            name = cell if cell in old.grades else f"{cell} (new)"
+            yield f"    {name} {was:g} -> {now:g}, {_why(cell, new.grades.get(cell), marked)}"
+
+
+def _preview(before: Class, after: Class, ready: Mapping[Path, Marked]) -> Iterator[str]:
+    students = affected(before, after)
+    for student in students:
+        old, new, work = before.standings[student], after.standings[student], after.work.work.get(student)
+        if old.so_far is None or new.so_far is None:
+            yield f"{student}: not graded before, and would have {new.so_far or 0:g} of {after.most:g}"
             continue
-        before, now = (
-            (old[name].auto_score or 0) if name in old else 0,
-            (points.get(name) or 0) * bool(marked.earned.get(name)),
-        )
-        failure = next((result.failure for result in marked.results.get(name, ()) if result.failure), None)
-        why = "is gone" if name not in points else f"fails: {failure.summary}" if failure else "passes"
-        if now != before or (name not in old and failure):
-            changes.append((now - before, f"{name}{'' if name in old else ' (new)'} {before:g} -> {now:g}, {why}"))
-    return changes
+        change = round(new.so_far - old.so_far, 6)
+        yield f"{student}: {change:+g}, from {old.so_far:g} of {before.most:g} to {new.so_far:g} of {after.most:g}"
+        yield from _cell_changes(old, new, ready[work.upload.folder] if work else None)
+    yield (
+        f"{counted(len(students), 'student')} of {len(after.standings)} would be affected. "
+        f"The total was {before.most:g} points and would be {after.most:g}."
+    )
 
 
 def regrade(course: Course, homework: str, agreed: Callable[[], bool], log: Logger) -> None:
     """The caller holds the course's lock."""
     prove_grader(course, homework)
-    source = read_source(course, homework)
-    scheme, points = scheme_of(course, homework), marked_cells(source)
+    source, scheme = read_source(course, homework), scheme_of(course, homework)
     with open_gradebook(course) as gradebook:
         require(course, gradebook, homework)
         cells_leaving(gradebook, source)
-        work, old = classwork(course, gradebook, homework).work, grades_by_student(gradebook, homework)
-        most = most_points(gradebook, homework)
-    folders = list(dict.fromkeys(own.upload.folder for own in work.values()))
+        facts = read_facts(course, gradebook, homework).facts
+    before = class_from(facts)
+    folders = list(dict.fromkeys(own.upload.folder for own in before.work.work.values()))
     with Markers(core_count()) as markers:
         ready = dict(with_progress(markers.mark_all(scheme, folders), len(folders), log))
     if faults := [marked.report.flags[0] for marked in ready.values() if marked.report.status == Status.GRADER_FAULT]:
         raise Refusal(f"Nothing was changed. {faults[0]}")
-    changed = 0
-    for student in sorted(work.keys() & old.keys()):
-        if changes := _changes(old[student], ready[work[student].upload.folder], points):
-            changed += 1
-            log.info(
-                "%s: %+g%s\n%s",
-                student,
-                sum(by for by, _ in changes),
-                ", before the late penalty" if work[student].late.share else "",
-                "\n".join(f"    {printable(why)}" for _, why in changes),
-            )
-    total = sum(filter(None, points.values()))
-    log.info(
-        "%s of %d would be affected. The total was %g points and would be %g.",
-        counted(changed, "student"),
-        len(old),
-        most,
-        total,
-    )
+    for line in _preview(before, class_from(regraded(facts, ready, marked_cells(source))), ready):
+        log.info("%s", printable(line))
     if not agreed():
         log.info("Nothing was changed. Add --yes to go ahead.")
         return
     log.info("The gradebook is backed up as %s", back_up(course))
     with open_gradebook(course) as gradebook:
+        sync_marks(gradebook, read_facts(course, gradebook, homework))  # what was typed is out of today's points
         reshape(gradebook, source)
         enter(course, gradebook, source)
-    if work:
+    if ready:
         grade_class(course, homework, Options(force=True), log, ready)

@@ -14,20 +14,22 @@ from rubaengine.render import printable
 from rubaengine.results import Status
 from rubaengine.words import counted
 
-from ..classwork.counting import Work, classwork, count_hand_ins
-from ..classwork.standing import naive_time
+from ..classwork.counting import count_hand_ins
+from ..classwork.deadlines import Work
+from ..classwork.facts import Stamp
+from ..classwork.results import read_facts, sync_marks
+from ..classwork.standing import Class
+from ..classwork.waiting import held_back, remedy, some
 from ..course.folder import Course
 from ..course.model import prove_grader
 from ..course.plans import homeworks_of, plan_of
 from ..course.source import read_source
 from ..files import write_whole
-from ..gradebook.cells import keep_in_step
+from ..gradebook.cells import keep_in_step, reshaped_too_late
 from ..gradebook.connection import open_gradebook
-from ..gradebook.results import Entry, Recorder, Stamp, entries
-from ..gradebook.review import settle
+from ..gradebook.results import Recorder
 from ..nbgrader_hooks.release import released
 from ..pages.stored import copy_exchange_files, remove_page
-from .digests import checks_digest, stamp_of
 from .marker import Marked, Scheme
 from .pool import Markers, core_count
 
@@ -76,32 +78,32 @@ def _write_notebook(course: Course, homework: str, student: str, work: Work, mar
                 parent.chmod(parent.stat().st_mode | 0o2770)
 
 
-def _summarise(homework: str, results: dict[str, Entry], graded: int, log: Logger) -> None:
-    statuses = ", ".join(f"{n} {status}" for status, n in Counter(e.status for e in results.values()).most_common())
-    log.info("%s: %s (%d unchanged): %s.", homework, counted(len(results), "hand-in"), len(results) - graded, statuses)
-    if late := [student for student, entry in results.items() if entry.review["refused"]]:
+def _summarise(now: Class, graded: int, log: Logger) -> None:
+    homework, standings = now.homework, now.standings
+    counts = Counter(own.entry.status for own in standings.values() if own.entry)
+    statuses = ", ".join(f"{n} {status}" for status, n in counts.most_common())
+    unchanged = len(standings) - graded
+    log.info("%s: %s (%d unchanged): %s.", homework, counted(len(standings), "hand-in"), unchanged, statuses)
+    if late := [student for student, own in standings.items() if own.status == Status.LATE]:
         log.info("Late and not accepted, so exported as 0: %s", printable(", ".join(late)))
-    flagged = [(student, entry) for student, entry in sorted(results.items()) if entry.flags]
+    for hold, students in held_back(now).items():
+        log.info("%s For %d: %s", remedy(hold, homework), len(students), printable(some(students)))
+    flagged = [(student, own) for student, own in standings.items() if own.flags]
     if not flagged:
         log.info("Nobody needs a human look.")
         return
-    lines = [f"  {student} ({entry.status}): {entry.flags[0]}" for student, entry in flagged[:MOST_NAMED]]
+    lines = [f"  {student} ({own.status}): {own.flags[0]}" for student, own in flagged[:MOST_NAMED]]
     more = [f"  ... and {len(flagged) - MOST_NAMED} more: see `nbgrader export`."] if len(flagged) > MOST_NAMED else []
     shown = (printable(re.sub(r"(?<=\S)\s+", " ", line)) for line in (*lines, *more))
     log.warning("%d to look at:\n%s", len(flagged), "\n".join(shown))
 
 
-def _due(
-    course: Course, homework: str, work: dict[str, Work], recorder: Recorder, checks: str, force: bool
-) -> dict[str, Stamp]:
-    """The students who need grading, each with the stamp that their result will get."""
-    due = {}
-    for student, own in work.items():
-        stamp, entry = stamp_of(own, checks), recorder.entries.get(student)
-        current = entry and entry.stamp == stamp and entry.status != Status.GRADER_FAULT
-        if force or not (current and course.notebook("autograded", homework, student).is_file()):
-            due[student] = stamp
-    return due
+def _is_up_to_date(course: Course, now: Class, student: str) -> bool:
+    own = now.standings[student]
+    if own.entry is None or own.waiting or own.outdated or own.entry.status == Status.GRADER_FAULT:
+        return False
+    is_whose_it_was = own.entry.borrowed == now.work.work[student].borrowed
+    return is_whose_it_was and course.notebook("autograded", now.homework, student).is_file()
 
 
 def grade_class(
@@ -114,17 +116,16 @@ def grade_class(
         source, scheme = read_source(course, homework), scheme_of(course, homework)
         prove_grader(course, homework)
         if not keep_in_step(course, gradebook, source):
-            cause = f"{source.label} has other cells or points than when grading began"
-            raise Refusal(f"{cause}. Run `ruba regrade {homework}`, which previews the change and keeps manual marks.")
-        everyone = classwork(course, gradebook, homework)
-        work = {student: own for student, own in everyone.work.items() if options.selected(student)}
+            raise reshaped_too_late(source)
+        reading = read_facts(course, gradebook, homework)
+        facts, before = reading.facts, sync_marks(gradebook, reading)
+        work = {student: own for student, own in before.work.work.items() if options.selected(student)}
         if not work:
             raise Refusal(f"There are no hand-ins. Put each in {course.folder('submitted', homework, 'STUDENT')}.")
-        settle(gradebook, homework, everyone)  # a mark given since the last run is shared before its work is replaced
         recorder = Recorder(gradebook, homework)
         strangers = set() if options.create_students else work.keys() - recorder.students
         work = {student: own for student, own in work.items() if student not in strangers}
-        due = _due(course, homework, work, recorder, checks_digest(course, homework, recorder.points), options.force)
+        due = [student for student in work if options.force or not _is_up_to_date(course, before, student)]
         owners = defaultdict(list)  # partners may share one upload
         for student in due:
             owners[work[student].upload.folder].append(student)
@@ -133,13 +134,14 @@ def grade_class(
         for folder, marked in marking:
             for student in owners[folder]:
                 write = partial(_write_notebook, course, homework, student, work[student], marked, options.file_mode)
-                recorder.record(student, marked, due[student], naive_time(work[student]), write)
-        settle(gradebook, homework, everyone)
-        results = {student: entry for student, entry in entries(gradebook, homework).items() if student in work}
-    _summarise(homework, results, len(due), log)
+                entry = marked.entry(Stamp(facts.contents[folder], facts.checks), work[student].borrowed)
+                recorder.record(student, entry, before.standings[student].timestamp, write)
+        now = sync_marks(gradebook, read_facts(course, gradebook, homework)) if due else before
+    now = now.of(work)
+    _summarise(now, len(due), log)
     if strangers:
         raise Refusal(
             f"Not in the gradebook, so not graded: {', '.join(sorted(strangers))}. See `nbgrader db student add`."
         )
-    if any(entry.status == Status.GRADER_FAULT for entry in results.values()):
+    if any(own.entry and own.entry.status == Status.GRADER_FAULT for own in now.standings.values()):
         raise Refusal("The grader itself failed on the hand-ins marked above. They have no score. Run this again.")

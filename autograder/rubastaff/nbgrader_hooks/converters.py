@@ -1,22 +1,32 @@
 """nbgrader's generate_assignment, autograde and generate_feedback. Plain assignments go to stock nbgrader."""
 
 import gc
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 from nbgrader import converters
 from nbgrader.utils import temp_attrs
 from rubaengine.refusal import Refusal
+from rubaengine.render import printable
 from traitlets import Integer
 
 from ..classwork.counting import count_hand_ins
-from ..classwork.results import Results, results_now
+from ..classwork.results import read_results
+from ..classwork.waiting import on_holds
 from ..course.assignment import write_assignment
 from ..course.plans import own_homeworks, plan_of, written_homeworks
-from ..course.source import read_notebook
+from ..course.privacy import making_private
+from ..course.source import read_notebook, read_source
+from ..gradebook.cells import keep_in_step, reshaped_too_late
+from ..gradebook.connection import open_gradebook
 from ..marking.whole_class import Options, grade_class
-from ..pages.stored import note_shown, page_of, remove_page, shows
+from ..pages.returning import write_feedback
 from .adapting import course_of, in_words, is_selected, matches
+
+UNCONFINED = (
+    "%s is not one of the kit's homeworks, so stock nbgrader runs it: students' code can read all that you can."
+)
 
 
 class GenerateAssignment(converters.GenerateAssignment):  # type: ignore[misc]
@@ -28,6 +38,10 @@ class GenerateAssignment(converters.GenerateAssignment):  # type: ignore[misc]
             wanted = [name for name in written_homeworks(course) if matches(name, self.coursedir.assignment_id)]
             self._plans = {name: plan_of(course, name) for name in wanted}
             course.settings()  # a fault in them is told before anything is written
+            with open_gradebook(course) as gradebook:
+                for source in (read_source(course, name) for name in wanted):
+                    if not keep_in_step(course, gradebook, source):
+                        raise reshaped_too_late(source)
             super().start()
 
     def set_permissions(self, assignment_id: str, student_id: str) -> None:
@@ -39,26 +53,34 @@ class GenerateAssignment(converters.GenerateAssignment):  # type: ignore[misc]
         super().set_permissions(assignment_id, student_id)
 
 
+def _for_each_assignment(converter: Any, ours: Callable[[str], None], stock: Callable[[], None]) -> None:
+    """Of those that the command's pattern takes in."""
+    course, pattern = course_of(converter.coursedir), converter.coursedir.assignment_id
+    own = own_homeworks(course)
+    homeworks = [name for name in own if name == pattern or (matches(name, pattern) and count_hand_ins(course, name))]
+    others = [name for name in course.assignments() if name not in own and matches(name, pattern)]
+    with making_private(course):
+        if not homeworks:
+            stock()
+            return
+        with in_words(course, converter.log, converters.NbGraderException):
+            for homework in homeworks:
+                ours(homework)
+        for name in sorted(name for name in others if count_hand_ins(course, name)):
+            with temp_attrs(converter.coursedir, assignment_id=name):
+                stock()
+
+
 class Autograde(converters.Autograde):  # type: ignore[misc]
     workers = Integer(0, min=0, help="How many hand-ins to grade at once. 0 means one for each core.").tag(config=True)
 
     def start(self) -> None:
-        course, pattern = course_of(self.coursedir), self.coursedir.assignment_id
-        ours = own_homeworks(course)
-        homeworks = [
-            name for name in ours if name == pattern or (matches(name, pattern) and count_hand_ins(course, name))
-        ]
-        if not homeworks:
-            super().start()
-            return
-        others = [name for name in course.assignments() if name not in ours and matches(name, pattern)]
         gc.freeze()  # or every full collection, and the exit, would walk all that nbgrader imported
-        with in_words(course, self.log, converters.NbGraderException):
-            for homework in homeworks:
-                self._grade(homework)
-        for name in sorted(name for name in others if count_hand_ins(course, name)):
-            with temp_attrs(self.coursedir, assignment_id=name):
-                super().start()
+        _for_each_assignment(self, self._grade, self._run_notebooks)
+
+    def _run_notebooks(self) -> None:
+        self.log.warning(UNCONFINED, self.coursedir.assignment_id)
+        super().start()
 
     def _grade(self, homework: str) -> None:
         if self.config.get("Execute", {}).get("enabled") is False:
@@ -73,32 +95,17 @@ class Autograde(converters.Autograde):  # type: ignore[misc]
 
 
 class GenerateFeedback(converters.GenerateFeedback):  # type: ignore[misc]
-    """nbgrader's own pages, but from settled marks, and made again whenever those have changed."""
+    """The pages of `ruba export`. nbgrader's own would show any total, and run any HTML in a comment."""
 
     def start(self) -> None:
-        self._results: dict[str, Results] = {}
-        self._course = course_of(self.coursedir)
-        self._ours = own_homeworks(self._course)
-        with in_words(self._course, self.log, converters.NbGraderException):
-            super().start()
+        _for_each_assignment(self, self._write_pages, super().start)
 
-    def init_destination(self, assignment_id: str, student_id: str) -> Any:
-        if assignment_id not in self._ours:
-            return super().init_destination(assignment_id, student_id)
-        if assignment_id not in self._results:
-            self._results[assignment_id] = results_now(self._course, assignment_id)
-        results = self._results[assignment_id]
-        own = results.now.standings.get(student_id)
-        if own is None or own.score is None:
-            self.log.warning("No page for %s: their %s has no score yet. Autograde it.", student_id, assignment_id)
-            remove_page(self._course, assignment_id, student_id)
-            return False
-        if not shows(page_of(self._course, assignment_id, student_id), results.digest(student_id)):
-            remove_page(self._course, assignment_id, student_id)
-        return super().init_destination(assignment_id, student_id)
-
-    def set_permissions(self, assignment_id: str, student_id: str) -> None:
-        """The last step for each page."""
-        if results := self._results.get(assignment_id):
-            note_shown(page_of(self._course, assignment_id, student_id), results.digest(student_id))
-        super().set_permissions(assignment_id, student_id)
+    def _write_pages(self, homework: str) -> None:
+        self.run_pre_convert_hook()
+        results = read_results(course_of(self.coursedir), homework)
+        everyone = sorted({*results.work.people.by_id, *results.now.standings})
+        chosen = [student for student in everyone if is_selected(self.coursedir, student)]
+        self.log.info("%s", *write_feedback(results, students=chosen))
+        if held := on_holds(results.now.of(chosen)):
+            self.log.warning("%s", "\n".join(map(printable, held)))
+        self.run_post_convert_hook()

@@ -7,21 +7,25 @@ from pathlib import Path
 
 from nbgrader.exchange import ExchangeError, default
 from nbgrader.utils import notebook_hash
+from rubaengine.render import printable
 
-from ..classwork.counting import Deadlines, hand_in_folders
+from ..classwork.counting import deadlines_of, hand_in_folders
+from ..classwork.deadlines import Deadlines
 from ..classwork.people import People, Person
 from ..classwork.results import Results, results_now
-from ..classwork.standing import some
-from ..classwork.uploads import SECRET, Receipt, uploads_in
+from ..classwork.uploads import SECRET, Receipt, exchange_file, uploads_in
 from ..classwork.versions import files_of, keep, open_for_changes, place
+from ..classwork.waiting import on_holds, some
 from ..course.plans import own_homeworks
 from ..files import write_whole
 from ..gradebook.cells import require
 from ..gradebook.connection import open_gradebook
 from ..gradebook.students import people_in
-from ..pages.returning import feedback_of, write_page
-from ..pages.stored import page_of, shows
+from ..pages.returning import write_page
+from ..pages.stored import is_automatic_only, page_of
 from .adapting import course_of, in_words, is_selected
+
+HELD = "their grade is not final"
 
 
 class ExchangeCollect(default.ExchangeCollect):  # type: ignore[misc]
@@ -40,7 +44,7 @@ class ExchangeCollect(default.ExchangeCollect):  # type: ignore[misc]
             known = people_in(gradebook)
             everyone = People([*(Person(known.owner_of(name)) for name in inbound), *known.by_id.values()])
             deadlines, folders = (
-                Deadlines(course, gradebook, homework, everyone),
+                deadlines_of(course, gradebook, homework, everyone),
                 hand_in_folders(course, homework, known),
             )
             for name in names:
@@ -77,8 +81,12 @@ class ExchangeReleaseFeedback(default.ExchangeReleaseFeedback):  # type: ignore[
             results = results_now(course, homework)
             chosen = [s for s in results.work.work if is_selected(self.coursedir, s)]
             left: dict[str, list[str]] = defaultdict(list)
+            automatic = results.automatic
             for student in chosen:
-                left[self._release(results, student)].append(student)
+                page = page_of(course, homework, student)
+                left[self._release(automatic if is_automatic_only(page) else results, student)].append(student)
+        if held := on_holds(results.now.of(left.pop(HELD, []))):
+            self.log.warning("%s", "\n".join(map(printable, held)))
         for reason, students in left.items():
             if reason:
                 self.log.warning("Not released, since %s: %s", reason, some(students))
@@ -86,14 +94,14 @@ class ExchangeReleaseFeedback(default.ExchangeReleaseFeedback):  # type: ignore[
     def _release(self, results: Results, student: str) -> str:
         """Returns why not, if the page is not released."""
         homework, own = results.now.homework, results.work.work[student].own
-        secrets = {upload: secret for upload in own if (secret := upload.exchange_file(SECRET))}
+        secrets = {upload: secret for upload in own if (secret := exchange_file(upload.folder, SECRET))}
         page = page_of(results.course, homework, student)
         if not secrets:
             return "they uploaded nothing through the exchange; `ruba export --feedback` has their pages"
-        if results.now.standings[student].score is None or not page.is_file():
-            return "they must first be autograded, and have their feedback generated"
-        if not shows(page, results.digest(student)) and (feedback := feedback_of(results, student)):
-            write_page(results, student, feedback)
+        if results.now.standings[student].final is None:
+            return HELD
+        if not (page.is_file() and write_page(results, student)):
+            return "their feedback must first be generated"
         for upload, secret in secrets.items():
             # A student's copy of nbgrader asks for it under the name that they gave their notebook.
             for notebook in {homework, *(path.stem for path in upload.folder.glob("*.ipynb"))}:

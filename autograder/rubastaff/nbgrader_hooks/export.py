@@ -1,6 +1,6 @@
-"""`nbgrader export`: nbgrader's columns, properly quoted, with each hand-in's status."""
+"""`nbgrader export`: nbgrader's columns, properly quoted, with each status. Only a final grade has a score."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from nbgrader import api
@@ -10,49 +10,80 @@ from rubaengine.refusal import Refusal
 from rubaengine.render import printable
 from rubaengine.results import Status
 
-from ..classwork.standing import Class, class_now, on_stale_grades
+from ..classwork.results import class_now
+from ..classwork.standing import Hold, Standing
+from ..classwork.waiting import on_holds, some
+from ..course.folder import Course
 from ..course.lock import only_writer
+from ..course.plans import own_homeworks
 from ..files import write_whole
+from ..gradebook.columns import Total, stock_totals
+from ..gradebook.connection import open_gradebook
 from ..gradebook.students import contact_details
 from ..lms.sheet import csv_text
+from ..output_kinds import GRADES
+from ..outputs import Output, writing
 from .adapting import course_of
 
 COLUMNS = (
     "assignment", "duedate", "timestamp", "student_id", "last_name", "first_name", "email",
     "raw_score", "late_submission_penalty", "score", "max_score", "status", "needs_manual_grade", "flags", "notes",
+    "held_back", "automatic_score",
 )  # fmt: skip
+Row = dict[str, object]
+
+
+def _ours(own: Standing) -> Row:
+    row: Row = {"timestamp": own.timestamp, "status": own.status, "needs_manual_grade": own.needs_marking}
+    row |= {"flags": " ".join(own.flags), "notes": " ".join(own.notes), "held_back": "; ".join(own.holds)}
+    if own.so_far is not None:
+        row |= {"raw_score": own.raw_score, "late_submission_penalty": own.penalty}
+    return row | {"score": own.final, "automatic_score": own.automatic.final}
+
+
+def _stock(total: Total) -> Row:
+    row: Row = {"timestamp": total.timestamp, "status": Status.GRADED, "needs_manual_grade": total.unmarked}
+    row |= {"raw_score": total.raw_score, "late_submission_penalty": total.penalty}
+    return row | (
+        {"held_back": Hold.UNMARKED} if total.unmarked else {"score": max(0.0, total.raw_score - total.penalty)}
+    )
 
 
 class StatusExport(ExportPlugin):  # type: ignore[misc]
     def export(self, gradebook: api.Gradebook) -> None:
         path = Path(self.to or "grades.csv")
-        names = [each.name for each in gradebook.assignments]
-        wanted = [name for name in names if not self.assignment or name in map(str, self.assignment)]
         try:
             course = course_of(CourseDirectory(config=self.config))
-            with only_writer(course, self.log):
-                classes = [class_now(course, gradebook, name) for name in wanted]
-            write_whole(path, csv_text([COLUMNS, *(row for now in classes for row in self._rows(gradebook, now))]))
+            with only_writer(course, self.log), writing(course, Output(GRADES, path, "--to")):
+                write_whole(path, csv_text([COLUMNS, *self._every_row(course)]))
         except Refusal as problem:
             raise SystemExit(str(problem)) from None
         except OSError as error:
             raise SystemExit(f"{path} cannot be written: {error.strerror}. Choose another place with --to.") from None
-        for warning in (warning for now in classes for warning in on_stale_grades(now)):
-            self.log.warning("%s", printable(warning))
         self.log.info("Exported grades to %s", path)
 
-    def _rows(self, gradebook: api.Gradebook, now: Class) -> Iterator[Sequence[object]]:
-        students = contact_details(gradebook)
-        due = gradebook.find_assignment(now.homework).duedate
-        for name in dict.fromkeys([*students, *now.standings]):
-            if self.student and name not in map(str, self.student):
-                continue
-            row: dict[str, object] = {"assignment": now.homework, "duedate": due, "max_score": now.most}
-            row |= {"student_id": name, "status": Status.NO_HAND_IN}
-            row |= students.get(name, {})
-            if own := now.standings.get(name):
-                row |= {"timestamp": own.timestamp, "status": own.status, "needs_manual_grade": own.needs_marking}
-                row |= {"flags": " ".join(own.flags), "notes": " ".join(own.notes)}
-                if own.score is not None:
-                    row |= {"raw_score": own.raw_score, "late_submission_penalty": own.penalty, "score": own.score}
-            yield [row.get(column) for column in COLUMNS]
+    def _every_row(self, course: Course) -> Iterator[Sequence[object]]:
+        ours = own_homeworks(course)
+        with open_gradebook(course) as gradebook:
+            for name in [each.name for each in gradebook.assignments]:
+                if self.assignment and name not in map(str, self.assignment):
+                    continue
+                if name in ours:
+                    now = class_now(course, gradebook, name)
+                    rows, remarks = {student: _ours(own) for student, own in now.standings.items()}, on_holds(now)
+                else:
+                    rows = {student: _stock(total) for student, total in stock_totals(gradebook, name).items()}
+                    held = [student for student, row in rows.items() if "held_back" in row]
+                    remarks = [f"Held back from {name}, until marked in Formgrader: {some(held)}"] if held else []
+                if remarks:
+                    self.log.warning("%s", "\n".join(map(printable, remarks)))
+                yield from self._rows(gradebook, name, rows)
+
+    def _rows(self, gradebook: api.Gradebook, name: str, rows: Mapping[str, Row]) -> Iterator[Sequence[object]]:
+        students, assignment = contact_details(gradebook), gradebook.find_assignment(name)
+        common = {"assignment": name, "duedate": assignment.duedate, "max_score": float(assignment.max_score)}
+        for student in dict.fromkeys([*students, *rows]):
+            if not self.student or student in map(str, self.student):
+                own = rows.get(student, {"status": Status.NO_HAND_IN})
+                row = {**common, "student_id": student, **students.get(student, {}), **own}
+                yield [row.get(column) for column in COLUMNS]

@@ -3,7 +3,8 @@
 Formgrader makes its own NbGraderAPI, and so do scripts, so the class's methods are wrapped where they stand.
 """
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import wraps
 from inspect import signature
@@ -15,15 +16,17 @@ from nbgrader.utils import as_timezone
 from rubaengine.refusal import Refusal
 from rubaengine.results import Status
 
-from ..classwork.counting import classwork, hand_in_folders
-from ..classwork.standing import Class, Standing, class_now
+from ..classwork.counting import hand_in_folders
+from ..classwork.results import class_now, read_facts, sync_marks
+from ..classwork.standing import Class, Standing, class_from
 from ..course.lock import writer_if_free
 from ..course.plans import own_homeworks
 from ..gradebook.cells import is_entered
-from ..gradebook.connection import DatabaseError
-from ..gradebook.review import settle
+from ..gradebook.columns import stock_totals
+from ..gradebook.connection import DatabaseError, open_gradebook
 from ..gradebook.students import people_in
 from .adapting import course_of, last_refusal
+from .hand_in_page import opened
 
 Json = dict[str, Any]
 Stock = Callable[[], Any]  # nbgrader's own method, with its arguments already given
@@ -48,13 +51,10 @@ def _class(api: NbGraderAPI, assignment: str) -> Class | None:
     seen: dict[str, Class | None] = vars(api)[_SEEN]
     if assignment in _ours(api) and assignment not in seen:
         seen[assignment] = None
-        with (
-            suppress(Refusal, DatabaseError),
-            writer_if_free(course_of(api.coursedir)) as free,
-            api.gradebook as gradebook,
-        ):
+        course = course_of(api.coursedir)
+        with suppress(Refusal, DatabaseError), open_gradebook(course) as gradebook:
             if is_entered(gradebook, assignment):
-                seen[assignment] = class_now(course_of(api.coursedir), gradebook, assignment, free)
+                seen[assignment] = class_now(course, gradebook, assignment)
     return seen.get(assignment)
 
 
@@ -63,18 +63,25 @@ def _standing(api: NbGraderAPI, assignment: str, student: str) -> Standing | Non
     return now.standings.get(student) if now else None
 
 
+def _remarks(own: Standing) -> Iterator[str]:
+    if own.waiting:
+        return
+    if own.status != Status.GRADED:
+        yield "late, not accepted" if own.status == Status.LATE else own.status
+    if own.penalty and own.so_far:
+        yield f"late: {own.penalty:g} off"
+    if own.holds:
+        yield f"held back: {', '.join(own.holds)}"
+
+
 def _mended(api: NbGraderAPI, row: Json, own: Standing | None) -> Json:
     """Formgrader has only three words for a status, so anything more goes beside the time."""
     if own is None:
         return row
-    row = row | {"score": own.score or 0.0, "needs_manual_grade": own.needs_marking}
+    row = row | {"score": own.so_far or 0.0, "needs_manual_grade": own.needs_marking}
     if "timestamp" not in row:
         return row
-    remarks = ["late, not accepted" if own.status == Status.LATE else str(own.status)] * (
-        own.status != Status.GRADED and not own.waiting
-    )
-    remarks += [f"late: {own.penalty:g} off"] * bool(own.penalty and own.score)
-    remarks += ["checks changed since"] * (own.outdated and not own.waiting)
+    remarks = list(_remarks(own))
     time = own.timestamp and as_timezone(own.timestamp, api.timezone).strftime(api.timestamp_format)
     shown = " ".join([*([time] if time else []), *(f"({remark})" for remark in remarks)]) or None
     return row | {"timestamp": own.timestamp.isoformat() if own.timestamp else shown and "", "display_timestamp": shown}
@@ -86,7 +93,7 @@ def get_submitted_students(api: NbGraderAPI, stock: Stock, assignment_id: str) -
         return set(now.standings)
     if assignment_id != "*":
         return stock()
-    with api.gradebook as gradebook:
+    with open_gradebook(course_of(api.coursedir)) as gradebook:
         people = people_in(gradebook)
     aliases = {
         folder.parent.name
@@ -101,7 +108,7 @@ def get_submitted_students(api: NbGraderAPI, stock: Stock, assignment_id: str) -
 @_wrapper
 def get_autograded_students(api: NbGraderAPI, stock: Stock, assignment_id: str) -> Any:
     now = _class(api, assignment_id)
-    return {student for student, own in now.standings.items() if own.score is not None} if now else stock()
+    return {student for student, own in now.standings.items() if own.so_far is not None} if now else stock()
 
 
 @_wrapper
@@ -133,22 +140,25 @@ def get_student_notebook_submissions(api: NbGraderAPI, stock: Stock, student_id:
 
 @_wrapper
 def get_notebook_submission_indices(api: NbGraderAPI, stock: Stock, assignment_id: str, notebook_id: str) -> Any:
-    """Asked whenever a hand-in is opened for marking: by then a partner's marks must be in it."""
-    with suppress(Refusal, DatabaseError), writer_if_free(course_of(api.coursedir)) as free, api.gradebook as gradebook:
-        if (
-            free
-            and assignment_id in _ours(api)
-            and is_entered(gradebook, assignment_id)
-            and assignment_id not in vars(api)[_SEEN]
-        ):
-            settle(gradebook, assignment_id, classwork(course_of(api.coursedir), gradebook, assignment_id))
+    """Asked as a hand-in is opened for marking, which is when its boxes must hold a partner's marks too."""
+    opened.set(None)
+    if assignment_id in _ours(api) and assignment_id not in vars(api)[_SEEN]:
+        course = course_of(api.coursedir)
+        with suppress(Refusal, DatabaseError), writer_if_free(course) as free, open_gradebook(course) as gradebook:
+            reading = read_facts(course, gradebook, assignment_id)
+            opened.set(sync_marks(gradebook, reading) if free else class_from(reading.facts))
     return stock()
 
 
-def _with_total(api: NbGraderAPI, student: Json) -> Json:
-    standings = (_standing(api, homework, student["id"]) for homework in _ours(api))
-    lost = sum(own.raw_score - (own.score or 0.0) for own in standings if own)
-    return student | {"score": student["score"] - lost}
+def _with_totals(api: NbGraderAPI, students: list[Json]) -> list[Json]:
+    """nbgrader's totals are sums of its own columns, in which the kit's homeworks give way to their standings."""
+    changes: dict[str, float] = defaultdict(float)
+    for now in filter(None, (_class(api, homework) for homework in _ours(api))):
+        with api.gradebook as gradebook:
+            for student, total in stock_totals(gradebook, now.homework).items():
+                own = now.standings.get(student)
+                changes[student] += ((own and own.so_far) or 0.0) - total.raw_score
+    return [student | {"score": round(student["score"] + changes[student["id"]], 6)} for student in students]
 
 
 @_wrapper
@@ -157,19 +167,19 @@ def get_students(api: NbGraderAPI, stock: Stock) -> Any:
         return stock()  # another list wants only the names
     for homework in _ours(api):
         _class(api, homework)
-    return [_with_total(api, student) for student in stock()]
+    return _with_totals(api, stock())
 
 
 @_wrapper
 def get_student(api: NbGraderAPI, stock: Stock, student_id: str, **known: Any) -> Any:
-    for homework in _ours(api):
-        _class(api, homework)
+    if vars(api)[_SEEN]:
+        return stock()  # for a list, which mends them all at once
     student = stock()
-    return student and _with_total(api, student)
+    return student and _with_totals(api, [student])[0]
 
 
 def _average(now: Class | None) -> Json:
-    scores = [own.score for own in now.standings.values() if own.score is not None] if now else []
+    scores = [own.so_far for own in now.standings.values() if own.so_far is not None] if now else []
     return {"average_score": mean(scores)} if scores else {}
 
 

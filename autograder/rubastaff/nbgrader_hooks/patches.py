@@ -14,12 +14,14 @@ import nbgrader.apps.generateassignmentapp
 import nbgrader.apps.generatefeedbackapp
 import nbgrader.converters.base
 import nbgrader.exchange.default.release_feedback
+from nbgrader.server_extensions.formgrader.base import BaseHandler
 from traitlets.config import Config
 
 from . import formgrader
 from .converters import Autograde, GenerateAssignment, GenerateFeedback
 from .exchange import ExchangeCollect, ExchangeReleaseFeedback
 from .export import StatusExport
+from .hand_in_page import exporter_with_standing
 from .release import ClearPictures, ExchangeReleaseAssignment
 
 _roots: set[str] = set()
@@ -41,6 +43,7 @@ def patch(config: Config) -> None:
         _roots.add(root)
     for module in (apps.api, nbgrader.converters.base, nbgrader.exchange.default.release_feedback):
         module.glob = SimpleNamespace(glob=_glob)
+    BaseHandler.exporter = property(exporter_with_standing)
     config.ExportApp.plugin_class = StatusExport
     if ClearPictures not in (usual := nbgrader.converters.GenerateAssignment.preprocessors.default_args[0]):
         usual.append(ClearPictures)

@@ -1,45 +1,72 @@
-"""Each student's feedback. It says what nbgrader's own page does, in a hundredth of the time."""
+"""Each student's feedback: as a page, a notebook, or the comments of a Python file."""
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from html import unescape
 from typing import NamedTuple
 
-from markdown_it import MarkdownIt
 from rubaengine.outline import is_default_id, title_of
-from rubaengine.render import printable, safe
+from rubaengine.render import safe
 
-from ..classwork.standing import Standing
-from ..course.folder import Course
+from ..classwork.facts import NO_RESPONSE
+from ..classwork.results import Results
+from ..classwork.standing import Class, Grade, Standing
 from ..course.source import Json, nbgrader_of
-from ..gradebook.scores import Marks
-from ..marking.notebook import OWN_CODE, pictures_in, text_cell
+from ..marking.notebook import LINE_NUMBERS, OWN_CODE, in_markdown, pictures_in, text_cell
+from .comments import comment_html
 from .rendering import page_around
-
-# A comment may quote a student, so it can hold no HTML, and nothing that would be fetched.
-MARKDOWN = MarkdownIt("js-default", {"breaks": True}).disable("image")
 
 
 class Feedback(NamedTuple):
-    title: str
+    homework: str
+    who: str
     remarks: list[str]
     notebook: Json
-    marks: Marks
+    # By cell:
+    points: Mapping[str, str]  # such as "2 of 3"
+    comments: Mapping[str, str]
+
+    @property
+    def title(self) -> str:
+        return f"{title_of(self.homework)} feedback: {self.who}"
+
+    def says_the_same_as(self, other: "Feedback") -> bool:
+        return self._replace(who="") == other._replace(who="")
 
 
-def feedback_for(
-    course: Course, homework: str, student: str, label: str, own: Standing, marks: Marks, most: float
-) -> Feedback:
-    notebook = json.loads(course.notebook("autograded", homework, student).read_text(encoding="utf-8"))
-    total = "No score yet" if own.score is None else f"Score: {own.score:g} of {most:g}"
-    total += f" ({own.raw_score:g} before the late penalty)" if own.penalty else ""
+def _total(now: Class, own: Standing) -> str:
+    if own.so_far is None:
+        return "No score yet"
+    if now.is_automatic_only:
+        total = f"Automatic points: {own.so_far:g} of {own.most:g}"
+    else:
+        total = f"{'So far' if own.holds else 'Score'}: {own.so_far:g} of {now.most:g}"
+    return total + (f" ({own.raw_score:g} before the late penalty)" if own.penalty else "")
+
+
+def _points(grade: Grade) -> str:
+    return f"{round(grade.score, 2):g} of {grade.most:g}" if grade.is_given else "not marked"
+
+
+def feedback_for(results: Results, student: str) -> Feedback | None:
+    now, own = results.now, results.now.standings[student]
+    path = results.course.notebook("autograded", now.homework, student)
+    if not (own.entry and path.is_file()):
+        return None
     # Flags about partners and lateness are for the instructor.
-    remarks = [
-        f"{total}. Status: {own.status}.",
-        *([*own.entry.details["flags"], *own.entry.notes] if own.entry else ()),
-    ]
-    return Feedback(f"{title_of(homework)} feedback: {label}", remarks, notebook, marks)
+    remarks = [f"{_total(now, own)}. Status: {own.status}.", *own.entry.flags, *own.notes]
+    if now.is_automatic_only and own.most < now.most:
+        remarks.insert(1, f"This leaves out the {now.most - own.most:g} points that are given by hand.")
+    comments = {cell: grade.comment for cell, grade in own.grades.items() if grade.comment}
+    return Feedback(
+        now.homework,
+        results.work.people.label(student),
+        remarks,
+        json.loads(path.read_text(encoding="utf-8")),
+        {cell: _points(grade) for cell, grade in own.grades.items() if grade.most is not None},
+        dict.fromkeys(own.entry.unanswered, NO_RESPONSE) | comments,
+    )
 
 
 def _outputs(cell: Json, kind: str) -> str:
@@ -48,12 +75,13 @@ def _outputs(cell: Json, kind: str) -> str:
 
 def _blocks(feedback: Feedback) -> Iterator[tuple[str, Json, str, str]]:
     """The cells worth returning: (heading, cell, points, comment)."""
-    code = feedback.notebook["metadata"].get(OWN_CODE)
-    extras = [{"cell_type": "code", "source": code, "metadata": {"nbgrader": {"solution": True}}}] if code else []
+    about = feedback.notebook["metadata"]
+    metadata = {"nbgrader": {"solution": True}, LINE_NUMBERS: about.get(LINE_NUMBERS)}
+    extras = [{"cell_type": "code", "source": about[OWN_CODE], "metadata": metadata}] if OWN_CODE in about else []
     for cell in feedback.notebook["cells"]:
         own = nbgrader_of(cell)
         name = own.get("grade_id", "")
-        points, comment = feedback.marks.points.get(name, ""), feedback.marks.comments.get(name, "")
+        points, comment = feedback.points.get(name, ""), feedback.comments.get(name, "")
         if points or own.get("solution"):
             heading = "marked by hand" if is_default_id(name) else name.replace("_", " ")
             if own.get("task") and extras:
@@ -64,8 +92,13 @@ def _blocks(feedback: Feedback) -> Iterator[tuple[str, Json, str, str]]:
 
 
 def _written(cell: Json) -> str:
+    """Code has the numbers that its lines had for the student, which is what a marker's notes cite."""
     source = "".join(cell["source"])
-    return source if cell["cell_type"] == "code" else unescape(re.sub(r"</?div[^>]*>|<img [^>]*>", "", source))
+    if cell["cell_type"] != "code":
+        return f'<pre class="work">{safe(unescape(re.sub(r"</?div[^>]*>|<img [^>]*>", "", source)))}</pre>'
+    numbers = cell["metadata"].get(LINE_NUMBERS) or range(1, source.rstrip().count("\n") + 2)
+    column = "\n".join(str(number or "") for number in numbers)
+    return f'<div class="listing"><pre aria-hidden="true">{column}</pre><pre>{safe(source.rstrip())}</pre></div>'
 
 
 def feedback_body(feedback: Feedback) -> str:
@@ -76,19 +109,18 @@ def feedback_body(feedback: Feedback) -> str:
     for heading, cell, points, comment in _blocks(feedback):
         parts += [f"<h2>{safe(heading)}</h2>"] if heading else []
         if nbgrader_of(cell).get("solution"):
-            parts.append(f'<pre class="work">{safe(_written(cell))}</pre>')
-            parts += pictures_in(cell)
+            parts += [_written(cell), *pictures_in(cell)]
         if points:
             label = (
                 f'<div style="float:right;padding:4px 0">{points}</div>' if not heading else f"<p>Points: {points}</p>"
             )
             parts.append(label + _outputs(cell, "text/html"))
-        parts += [f'<div class="comment">{MARKDOWN.render(printable(comment))}</div>'] if comment else []
+        parts += [f'<div class="comment">{comment_html(comment)}</div>'] if comment else []
     return "\n".join(parts)
 
 
-def as_html(feedback: Feedback, body: str = "") -> str:
-    return page_around(feedback.title, body or feedback_body(feedback))
+def as_html(feedback: Feedback) -> str:
+    return page_around(feedback.title, feedback_body(feedback))
 
 
 def as_comments(feedback: Feedback) -> str:
@@ -102,7 +134,9 @@ def as_comments(feedback: Feedback) -> str:
 def as_notebook(feedback: Feedback) -> str:
     cells = [text_cell("\n".join([feedback.title, *feedback.remarks]), "ruba-feedback")]
     after = {
-        id(cell): "\n\n".join(filter(None, (points and f"Points: {points}", comment and MARKDOWN.render(comment))))
+        id(cell): "\n\n".join(
+            filter(None, (points and f"Points: {points}", comment and in_markdown(comment_html(comment))))
+        )
         for _, cell, points, comment in _blocks(feedback)
     }
     for number, cell in enumerate(feedback.notebook["cells"][1:]):

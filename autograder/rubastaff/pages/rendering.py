@@ -11,6 +11,8 @@ from markupsafe import Markup
 from rubaengine.render import printable
 from rubaengine.words import counted
 
+from .comments import comment_html
+
 HERE = Path(__file__).parent
 POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 
@@ -31,7 +33,7 @@ _TEMPLATES = Environment(
     auto_reload=False,
     finalize=_shown,
 )
-_TEMPLATES.filters["counted"] = counted
+_TEMPLATES.filters |= {"counted": counted, "with_code": lambda text: Markup(comment_html(text))}
 _TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
 
 

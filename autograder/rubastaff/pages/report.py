@@ -12,7 +12,7 @@ from rubaengine.results import Failure, State
 
 from ..by_hand.drift import drift_of
 from ..classwork.results import Results
-from ..classwork.standing import on_stale_grades
+from ..classwork.waiting import held_back, remedy
 from ..course.outlining import outline_of
 from ..course.source import read_source
 from .rendering import rendered
@@ -73,24 +73,24 @@ def report_page(results: Results, pages: Mapping[str, str]) -> str:
     failures = {
         student: {name: failure for name, failure in own.entry.failures.items() if name in exercises}
         for student, own in now.standings.items()
-        if own.entry and own.entry.status.was_read
+        if own.entry and own.entry.status.was_read and not own.waiting
     }
-    scores = [own.score for own in now.standings.values() if own.score is not None]
+    scores = [own.so_far for own in now.standings.values() if own.so_far is not None]
     return rendered(
         "report.html",
         f"{title_of(now.homework)} class report",
         now=now,
         label=people.label,
-        warnings=on_stale_grades(now),
+        held={remedy(hold, now.homework): students for hold, students in held_back(now).items()},
+        final=sum(own.final is not None for own in now.standings.values()),
         statuses=Counter(own.status for own in now.standings.values()).most_common(),
-        unmarked=sum(own.needs_marking for own in now.standings.values()),
         flagged={student: own for student, own in now.standings.items() if own.flags},
         averages=(mean(scores), median(scores)) if scores else None,
         bins=_distribution(scores, now.most),
         # One that was added after grading has no results.
         rates=[rate for name in exercises if any((rate := _rate(name, failures))[1:])],
         mistakes=_mistakes(failures),
-        drifts=drift_of(results.given),
+        drifts=drift_of(results.facts.marks, results.facts.points),
         absent=[person.label for person in people.by_id.values() if person.id not in now.standings],
         anchors={student: f"student-{number}" for number, student in enumerate(pages)},
         pages={student: Markup(page) for student, page in pages.items()},

@@ -1,63 +1,44 @@
 """A graded class, ready to go out: back to students, to a similarity tool, or as a report."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from rubaengine.results import Status
 
 from ..classwork.results import Results
-from ..classwork.standing import some
-from ..files import on_disk, write_whole, zipped
-from ..lms.feedback_zip import HOW_TO_RETURN, for_return
+from ..files import on_disk, write_whole
+from ..lms.feedback_zip import write_zip
 from .feedback import Feedback, as_html, feedback_body, feedback_for
 from .report import report_page
-from .stored import copy_exchange_files, note_shown, page_of, remove_page
+from .stored import copy_exchange_files, note_marks, page_of, remove_page
 
 
-def feedback_of(results: Results, student: str) -> Feedback | None:
-    """Notebooks that stock nbgrader ran hold students' own outputs, so `generate_feedback` is left to do those."""
-    course, homework, own = results.course, results.now.homework, results.now.standings[student]
-    if not (own.entry and course.notebook("autograded", homework, student).is_file()):
+def write_page(results: Results, student: str) -> Feedback | None:
+    """Only of a final grade. Any page that the student had before goes either way."""
+    course, now, own = results.course, results.now, results.now.standings.get(student)
+    feedback = feedback_for(results, student) if own and own.final is not None else None
+    if feedback is None:
+        remove_page(course, now.homework, student)
         return None
-    label = results.work.people.label(student)
-    return feedback_for(course, homework, student, label, own, results.marks[student], results.now.most)
+    page = page_of(course, now.homework, student)
+    note_marks(page, now.is_automatic_only)
+    write_whole(page, as_html(feedback))
+    copy_exchange_files(results.work.work[student], page.parent)
+    return feedback
 
 
-def write_page(results: Results, student: str, feedback: Feedback) -> str:
-    """Returns its body."""
-    page, work = page_of(results.course, results.now.homework, student), results.work.work.get(student)
-    write_whole(page, as_html(feedback, body := feedback_body(feedback)))
-    if work:
-        copy_exchange_files(work, page.parent)
-    note_shown(page, results.digest(student))
-    return body
+def _written(results: Results, students: Collection[str]) -> Iterator[tuple[str, Feedback]]:
+    return ((student, feedback) for student in students if (feedback := write_page(results, student)))
 
 
-def _written_feedback(results: Results) -> Iterator[tuple[str, Feedback, str]]:
-    for student in results.work.people.by_id.keys() - results.now.standings.keys():
-        remove_page(results.course, results.now.homework, student)
-    for student in results.now.standings:
-        if feedback := feedback_of(results, student):
-            yield student, feedback, write_page(results, student, feedback)
-
-
-def write_feedback(results: Results, archive: Path | None = None) -> list[str]:
+def write_feedback(results: Results, archive: Path | None = None, students: Collection[str] | None = None) -> list[str]:
     """Write each student's page and, if asked, a zip for the LMS. Returns the lines of a summary."""
-    pages, returned, left_out = 0, dict[str, str | bytes](), []
-    for student, feedback, _ in _written_feedback(results):
-        pages += 1
-        if archive and (work := results.work.work.get(student)):
-            entry = for_return(student, work, results.participants.get(student), feedback)
-            returned.update([entry] if entry else [])
-            left_out += [student] * (not entry)
-    lines = [f"Wrote {pages} feedback pages in {results.course.options['feedback_directory']}/"]
-    if archive:
-        write_whole(archive, zipped(returned))
-        lines[0] += f", and {archive}"
-        sources = {work.upload.receipt.lms for work in results.work.work.values()}
-        lines += [how for lms, how in HOW_TO_RETURN.items() if lms in sources]
-        lines += [f"Not in the zip, since only their partner uploaded: {some(left_out)}"] * bool(left_out)
-    return lines
+    everyone = sorted({*results.work.people.by_id, *results.now.standings}) if students is None else students
+    folder = results.course.options["feedback_directory"]
+    if archive is None:
+        return [f"Wrote {sum(1 for _ in _written(results, everyone))} feedback pages in {folder}/"]
+    pages = dict(_written(results, everyone))
+    return [f"Wrote {len(pages)} feedback pages in {folder}/, and {archive}", *write_zip(results, pages, archive)]
 
 
 def write_answers(results: Results, folder: Path) -> int:
@@ -72,4 +53,6 @@ def write_answers(results: Results, folder: Path) -> int:
 
 
 def write_report(results: Results, out: Path) -> None:
-    write_whole(out, report_page(results, {student: body for student, _, body in _written_feedback(results)}))
+    graded = (student for student, own in results.now.standings.items() if not own.waiting)
+    pages = {student: feedback_body(own) for student in graded if (own := feedback_for(results, student))}
+    write_whole(out, report_page(results, pages))

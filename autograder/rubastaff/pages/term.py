@@ -59,7 +59,7 @@ def _rows(term: Term, behind: Mapping[str, list[str]]) -> Iterator[Sequence[obje
         row: list[object] = [student, term.people.by_id[student].full_name, term.sections.get(student, "")]
         row += "yes" if student in behind else "no", " ".join(behind.get(student, ()))
         for stage in term.stages:
-            own, absence = stage.attempts.get(student), "not graded" if student in stage.waiting else "no hand-in"
+            own, absence = stage.attempts.get(student), stage.absence_of(student)
             row += (own.status, len(own.passed), f"{own.score:g}") if own else (absence, "", "")
         yield row
 
@@ -73,7 +73,8 @@ def write_term(course: Course, out: Path) -> list[str]:
         remedy = "Run `nbgrader autograde`, or `ruba collect HOMEWORK DOWNLOAD --checkpoint NAME`, first."
         raise Refusal(f"Nothing is graded or checked yet. {remedy}")
     behind, lasting = falling_behind(term), lasting_mistakes(term)
-    values = {"term": term, "groups": _groups(term), "behind": behind, "lasting": lasting}
+    anchors = {student: f"student-{number}" for number, student in enumerate(sorted(term.people.by_id))}
+    values = {"term": term, "groups": _groups(term), "behind": behind, "lasting": lasting, "anchors": anchors}
     write_whole(
         out, rendered("term.html", "The term", ("page.css", "term.css"), reach=_reach, title_of=title_of, **values)
     )

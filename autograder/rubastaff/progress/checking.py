@@ -8,8 +8,8 @@ from rubaengine.results import Status
 from rubaengine.words import counted
 
 from ..classwork.people import People
-from ..classwork.standing import some
 from ..classwork.uploads import uploads_in
+from ..classwork.waiting import some
 from ..course.folder import Course
 from ..marking.digests import checks_digest
 from ..marking.folder import content_digest
@@ -23,6 +23,9 @@ def check(course: Course, checkpoint: Checkpoint, log: Logger) -> list[str]:
     homework, old = checkpoint.homework, checkpoint.attempts()
     uploads = {student: uploads_in(own, ()) for student, own in checkpoint.folders(People([])).items()}
     folders = {student: own[-1].folder for student, own in uploads.items() if own}
+    if not folders and old:  # its only download was undone
+        checkpoint.store({}, checkpoint.place())
+        return []
     if not folders:
         raise Refusal(f"The checkpoint {checkpoint.name} of {homework} holds no work. Give a download.")
     checks = checks_digest(course, homework, {})

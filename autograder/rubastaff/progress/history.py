@@ -3,26 +3,26 @@
 from collections.abc import Iterator
 from datetime import datetime
 from textwrap import indent
-from typing import Any
 
 from rubaengine.checks import Checks
 from rubaengine.outline import TestCell, title_of
 from rubaengine.results import Status
 
 from ..by_hand.rubric import title_for
-from ..classwork.counting import Deadlines, Work, hand_in_folders, with_uploaders
+from ..classwork.counting import with_uploaders
+from ..classwork.deadlines import Work
+from ..classwork.facts import Fate, Mark
+from ..classwork.marks import Marks, subject_of
 from ..classwork.results import Results
-from ..classwork.standing import Standing
-from ..classwork.uploads import uploads_in
+from ..classwork.standing import Grade, Standing
+from ..classwork.waiting import remedy
 from ..course.plans import full_checks
-from ..course.source import is_marked_by_hand, nbgrader_of, points_of, read_source
-from ..gradebook.connection import open_gradebook
-from ..gradebook.marks import Fate, Given, giver
 from ..marking.folder import files_in
 from .checkpoints import checkpoints_of
 
 NOT_COUNTED = {
     Fate.COUNTS: ", since replaced",
+    Fate.REPLACED: ", since replaced",
     Fate.HELD: ", which does not count",
     Fate.SAMPLE: ", for the common sample",
 }
@@ -52,12 +52,10 @@ def _why(work: Work, counting: Work, is_later: bool) -> str:
 
 def _uploads(results: Results, student: str) -> Iterator[str]:
     course, homework, people = results.course, results.now.homework, results.work.people
-    with open_gradebook(course) as gradebook:
-        deadlines = Deadlines(course, gradebook, homework, people)
+    deadlines, uploads = results.facts.deadlines, results.facts.uploads.get(student, ())
     extension = deadlines.extension_of(student)
     due = f"Due {_when(deadlines.due)}" if deadlines.due else "No due date is set"
     yield f"\nUploads. {due}" + (f", and extended to {_when(extension)}." if extension else ".")
-    uploads = uploads_in(hand_in_folders(course, homework, people).get(student, []), deadlines.zones)
     counting, is_later = results.work.work.get(student), False
     for number, work in enumerate(deadlines.judged(student, uploads), 1):
         assert counting
@@ -78,66 +76,82 @@ def _title(cell: TestCell, checks: Checks) -> str:
     return f"{cell.exercise}: {', '.join(parts)}"
 
 
-def _extra(grade: Any) -> str:
-    return f", with {grade.extra_credit:g} of extra credit" if grade.extra_credit else ""
+def _extra(grade: Grade) -> str:
+    return f", with {grade.extra:g} of extra credit" if grade.extra else ""
 
 
-def _automatic(results: Results, student: str, own: Standing) -> Iterator[str]:
-    checks, grades = full_checks(results.course, results.now.homework), results.grades[student]
+def _automatic(own: Standing, checks: Checks) -> Iterator[str]:
     failures = own.entry.failures if own.entry else {}
     yield "\nAutomatic points"
     for exercise in dict.fromkeys(cell.exercise for cell in checks.cells):
-        for cell in (cell for cell in checks.cells if cell.exercise == exercise and cell.id in grades):
-            grade = grades[cell.id]
-            override = f" (set in Formgrader; the check gave {grade.auto_score or 0:g})" * (
-                grade.manual_score is not None
-            )
-            yield f"  {grade.score:g} of {cell.points:g}  {_title(cell, checks)}{override}{_extra(grade)}"
+        for cell in (cell for cell in checks.cells if cell.exercise == exercise and cell.id in own.grades):
+            grade = own.grades[cell.id]
+            override = "" if grade.manual is None else f" (set in Formgrader; the check gave {grade.automatic or 0:g})"
+            yield f"  {grade.score:g} of {grade.most or 0:g}  {_title(cell, checks)}{override}{_extra(grade)}"
         if failure := failures.get(exercise):
             yield indent(f"First failure: {failure.summary} {failure.hint}".strip(), " " * 10)
 
 
-def _by(given: Given) -> str:
-    return f"by {given.marker}, {datetime.fromtimestamp(given.time / 1000):%Y-%m-%d %H:%M}"
+def _by(mark: Mark) -> str:
+    if not mark.marker:
+        return "in Formgrader"
+    return f"by {mark.marker}, {datetime.fromtimestamp(mark.time / 1000):%Y-%m-%d %H:%M}"
+
+
+def _source(grade: Grade) -> str:
+    if grade.mark is None or grade.manual is None:
+        return "not marked yet" if grade.automatic is None else "nothing to mark"
+    remarks = [_by(grade.mark)]
+    if grade.mark.out_of != grade.most:
+        remarks.append(f"as {grade.mark.points:g} of {grade.mark.out_of:g}")
+    if grade.is_earlier:
+        remarks.append("on an earlier upload")
+    return ", ".join(remarks)
 
 
 def _by_hand(results: Results, student: str, own: Standing) -> Iterator[str]:
-    cells = read_source(results.course, results.now.homework).notebook["cells"]
-    most = {nbgrader_of(cell)["grade_id"]: points_of(cell) for cell in filter(is_marked_by_hand, cells)}
-    yield from ["\nMarked by hand"] * bool(most)
-    for name, grade in ((name, results.grades[student].get(name)) for name in most):
-        if grade is None:
-            continue
-        counting = giver(results.given, student, name, grade.manual_score)
-        counting = counting or giver(results.given, own.partner or "", name, grade.manual_score)
-        if grade.manual_score is None:
-            who = "not marked yet" if grade.auto_score is None else "nothing to mark"
-        else:
-            who = (_by(counting) if counting else "in Formgrader") + ", on an earlier upload" * grade.needs_manual_grade
-        yield f"  {grade.score:g} of {most[name]:g}  {title_for(name)}: {who}{_extra(grade)}"
-        for row in results.given:
-            if (row.student, row.cell) == (student, name) and row != counting and row.score is not None:
-                agrees = row.fate == Fate.COUNTS and row.score == grade.manual_score
-                yield f"          Also {row.score:g} {_by(row)}{'' if agrees else NOT_COUNTED[row.fate]}."
-    for name, comment in results.marks[student].comments.items():
-        yield f"\nComment on {title_for(name).lower()}\n{indent(comment, '  ')}"
+    marks = Marks(results.facts.marks)
+    grades = {cell: grade for cell, grade in own.grades.items() if grade.most is not None and not grade.is_test}
+    if grades:
+        yield "\nMarked by hand"
+    for cell, grade in grades.items():
+        yield f"  {grade.score:g} of {grade.most:g}  {title_for(cell)}: {_source(grade)}{_extra(grade)}"
+        for mark in marks.on(subject_of(student, own.partner, cell, results.facts.entries)):
+            if mark.is_a_score and mark != grade.mark and (score := mark.scaled_to(grade.most or 0.0)) is not None:
+                agrees = mark.fate == Fate.COUNTS and score == grade.manual
+                yield f"          Also {score:g} {_by(mark)}{'' if agrees else NOT_COUNTED[mark.fate]}."
+    for cell, grade in own.grades.items():
+        if grade.comment:
+            yield f"\nComment on {title_for(cell).lower()}\n{indent(grade.comment, '  ')}"
+
+
+def _total(own: Standing | None, most: float) -> str:
+    if own is None or own.so_far is None:
+        return "no score"
+    return f"{own.so_far:g} of {most:g}{' so far' if own.holds else ''}"
+
+
+def _remarks(own: Standing, homework: str) -> Iterator[str]:
+    yield from (f"Held back: {remedy(hold, homework)}" for hold in own.holds)
+    if own.penalty and not own.waiting:
+        yield f"{own.raw_score:g} were earned, and {own.penalty:g} are off for lateness."
+    if own.partner and not own.waiting:
+        yield f"Shares this work, and its marks, with {own.partner}."
+    yield from (f"Flag: {flag}" for flag in own.flags)
+    yield from (f"Note: {note}" for note in own.notes)
 
 
 def history(results: Results, typed: str) -> list[str]:
     now, homework = results.now, results.now.homework
     person = with_uploaders(results.course, homework, results.work.people).called(typed)
     student, own = person.id, now.standings.get(person.id)
-    total = "no score" if not own or own.score is None else f"{own.score:g} of {now.most:g}"
     section = f", in {results.sections[student]}" if student in results.sections else ""
-    lines = [f"{person.label}{section}", f"{title_of(homework)}: {total}, {own.status if own else Status.NO_HAND_IN}"]
-    if own and own.waiting:
-        lines.append(f"The upload that counts is not graded yet. Run `nbgrader autograde {homework}`.")
-    elif own:
-        lines += [f"{own.raw_score:g} were earned, and {own.penalty:g} are off for lateness."] * bool(own.penalty)
-        lines += [f"Shares this work, and its marks, with {own.partner}."] * bool(own.partner)
-        lines += [f"The checks have changed since grading. See `ruba regrade {homework}`."] * own.outdated
-        lines += [*(f"Flag: {flag}" for flag in own.flags), *(f"Note: {note}" for note in own.notes)]
-    lines += _uploads(results, student)
+    lines = [
+        f"{person.label}{section}",
+        f"{title_of(homework)}: {_total(own, now.most)}, {own.status if own else Status.NO_HAND_IN}",
+        *(_remarks(own, homework) if own else ()),
+        *_uploads(results, student),
+    ]
     if own and not own.waiting:
-        lines += [*_automatic(results, student, own), *_by_hand(results, student, own)]
+        lines += [*_automatic(own, full_checks(results.course, homework)), *_by_hand(results, student, own)]
     return lines

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from datetime import UTC, datetime
 from itertools import groupby, pairwise
 from statistics import median
 from typing import NamedTuple
@@ -12,11 +13,9 @@ from rubaengine.results import Failure, Status
 from ..classwork.counting import count_hand_ins
 from ..classwork.people import People, Person
 from ..classwork.results import Results, results_now
-from ..classwork.standing import on_stale_grades
+from ..classwork.waiting import on_stale_grades
 from ..course.folder import Course
-from ..course.outlining import outline_of
 from ..course.plans import written_homeworks
-from ..course.source import read_source
 from ..gradebook.connection import open_gradebook
 from ..gradebook.students import listed_partners, people_in, sections_in
 from .checkpoints import Attempt, checkpoints_of
@@ -30,10 +29,17 @@ class Stage(NamedTuple):
     attempts: Mapping[str, Attempt]  # by student
     is_final: bool = False
     waiting: frozenset[str] = frozenset()  # those whose upload has no result yet
+    extended: frozenset[str] = frozenset()  # those whose extension is still running
 
     @property
     def title(self) -> str:
         return f"{title_of(self.homework)} {self.name}"
+
+    def absence_of(self, student: str) -> str:
+        """Why they have no result here."""
+        if student in self.waiting:
+            return Status.NOT_GRADED
+        return "has an extension" if student in self.extended else Status.NO_HAND_IN
 
     @property
     def exercises(self) -> list[str]:
@@ -67,15 +73,15 @@ def _stage(homework: str, name: str, attempts: Mapping[str, Attempt], waiting: s
 
 
 def _final(results: Results) -> Stage:
-    now = results.now
-    tests = outline_of(read_source(results.course, now.homework), with_hidden=True).tests
-    attempts = {}
-    for student, own in now.standings.items():
-        if own.entry:
-            score = sum(results.grades[student][cell.id].score for cell in tests if cell.id in results.grades[student])
-            attempts[student] = Attempt(own.status, score, sum(cell.points for cell in tests), own.entry.failures)
-    waiting = {student for student, own in now.standings.items() if own.waiting or not own.entry}
-    return _stage(now.homework, FINAL, attempts, waiting, True)
+    now, deadlines, today = results.now, results.facts.deadlines, datetime.now(UTC)
+    attempts = {
+        student: Attempt(own.status, own.raw_score, own.most, own.entry.failures)
+        for student, own in now.automatic.standings.items()
+        if own.entry
+    }
+    waiting = {student for student, own in now.standings.items() if own.waiting}
+    extended = (s for s in {*now.work.people.by_id, *attempts} if (deadlines.extension_of(s) or today) > today)
+    return _stage(now.homework, FINAL, attempts, waiting, True)._replace(extended=frozenset(extended))
 
 
 def term_of(course: Course) -> Term:
@@ -125,6 +131,8 @@ def lasting_mistakes(term: Term) -> list[Lasting]:
 def _worries(student: str, stages: Sequence[Stage], usual: float, is_due: bool) -> Iterator[str]:
     """About the last of one homework's stages. `usual` is how many exercises the class's median passes there."""
     *earlier, stage = stages
+    if student in stage.extended:
+        return
     if (own := stage.attempts.get(student)) is None:
         missed = [each.name for each in stages if student not in each.attempts]
         if is_due and student not in stage.waiting:

@@ -10,7 +10,8 @@ from rubaengine.refusal import Refusal
 from rubaengine.words import counted
 
 from ..classwork.results import Results
-from ..classwork.standing import Standing, some
+from ..classwork.standing import Standing
+from ..classwork.waiting import some
 from ..files import on_disk, write_whole
 from ..lms.sheet import csv_text
 from ..marking.bench import Crash

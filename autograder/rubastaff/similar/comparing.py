@@ -10,7 +10,7 @@ from rubaengine.words import counted
 
 from ..classwork.pairs import claimed_partners
 from ..classwork.results import Results
-from ..classwork.standing import some
+from ..classwork.waiting import some
 from ..files import write_whole
 from ..lms.sheet import csv_text
 from ..marking.bench import Crash

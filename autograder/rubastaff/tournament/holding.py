@@ -12,7 +12,7 @@ from rubamazzetto.homework import RULES
 
 from ..classwork.pairs import claimed_partners
 from ..classwork.results import Results
-from ..classwork.standing import some
+from ..classwork.waiting import some
 from ..files import write_whole
 from ..lms.sheet import csv_text
 from ..marking.bench import Crash

@@ -10,6 +10,7 @@ const labels = all("option").map((option) => option.textContent);
 const marks = new Marks({ ...stage.dataset }, () => (one("#unsaved").hidden = false));
 // Columns and type size, from the easiest to read.
 const LAYOUTS = [[1, 14], [2, 14], [2, 13], [2, 12], [2, 11], [3, 11], [3, 10], [3, 9]];
+const NARROW = matchMedia("(max-width: 760px)"); // as in packet.css
 
 let place = 0; // which hand-in
 let current = 0; // which question a digit answers
@@ -26,7 +27,8 @@ function fit() {
     Object.assign(work.style, { columnCount: columns, fontSize: `${size}px` });
     return work.scrollWidth <= work.clientWidth && work.scrollHeight <= work.clientHeight;
   };
-  if (!LAYOUTS.some(fits)) fits(["auto", 13]);
+  if (NARROW.matches) fits(["auto", 12]);
+  else if (!LAYOUTS.some(fits)) fits(["auto", 13]);
 }
 
 function drawLines(mark) {
@@ -46,11 +48,17 @@ function drawText(button, text, otherwise) {
   button.setAttribute("aria-pressed", Boolean(text));
 }
 
+// A score keeps what the cell was worth when it was given, in case that changes before a newer packet.
+function inWords({ points, most }, question) {
+  if (most !== undefined && most !== Number(question.dataset.most)) return `${points} of ${most}, to be scaled`;
+  return `${points} ${points === 1 ? "point" : "points"}`;
+}
+
 function drawRubric(mark) {
   questions.forEach((question, n) => {
     const level = mark.levels[cells[n]];
     question.classList.toggle("current", n === current);
-    one("output", question).textContent = level ? `${level.points} ${level.points === 1 ? "point" : "points"}` : "";
+    one("output", question).textContent = level ? inWords(level, question) : "";
     for (const button of all(".level", question)) {
       const isChosen = level?.points === Number(button.dataset.points) && level.text === button.dataset.text;
       button.setAttribute("aria-pressed", isChosen);
@@ -73,6 +81,7 @@ function drawProgress() {
   one("#progress").textContent = `${count} of ${needed.length} marked. ${state}`;
   all("option").forEach((option, n) => (option.textContent = labels[n] + (done[n] ? " ✓" : "")));
   jump.selectedIndex = place;
+  one("#undo").disabled = !marks.steps.length;
 }
 
 function draw() {
@@ -92,6 +101,7 @@ function show(n) {
   current = Math.max(0, cells.findIndex((cell) => !marks.of(itemAt(place)).levels[cell]));
   scored = picked = -1;
   stage.replaceChildren(templates[place].content.cloneNode(true));
+  scrollTo(0, 0);
   all("img").forEach((picture) => picture.addEventListener("load", fit));
   marks.keep("place", itemAt(place));
   draw();
@@ -105,10 +115,16 @@ function nextUnmarked() {
 function score(button) {
   scored = questions.indexOf(button.closest(".question"));
   current = (scored + 1) % questions.length;
-  change((mark) => (mark.levels[cells[scored]] = { points: Number(button.dataset.points), text: button.dataset.text }));
+  const [points, most] = [button.dataset.points, questions[scored].dataset.most].map(Number);
+  change((mark) => (mark.levels[cells[scored]] = { points, most, text: button.dataset.text }));
 }
 
-function undoScore() {
+function undo() {
+  const item = marks.undo();
+  if (item) show(templates.findIndex((template) => template.dataset.item === item));
+}
+
+function clearScore() {
   const last = cells.findLastIndex((cell) => marks.of(itemAt(place)).levels[cell]);
   if (last < 0) return;
   current = last;
@@ -125,28 +141,40 @@ function toggleStock(button) {
   });
 }
 
-// Only what was said of the code carries over, and comments on lines only if the code is the same.
+const joined = (own, added) => (own?.includes(added) ? own : [own, added].filter(Boolean).join("\n"));
+
+// Only what was said of the code carries over, and comments on lines only if the code is the same. No words are lost.
 function asTheOneBefore() {
   if (!place) return;
   const before = marks.of(itemAt(place - 1));
   const [theirs, ours] = [place - 1, place].map((n) => all(".line", templates[n].content));
   const [from, to] = [theirs, ours].map((lines) => lines.filter((line) => line.textContent.trim()));
   change((mark) => {
-    for (const { dataset } of all("[data-on-code]")) {
-      for (const kind of ["levels", "stock", "texts"]) mark[kind][dataset.cell] = before[kind][dataset.cell];
+    for (const cell of all("[data-on-code]").map((question) => question.dataset.cell)) {
+      if (before.levels[cell]) mark.levels[cell] = before.levels[cell];
+      if (before.stock[cell]) mark.stock[cell] = [...new Set([...(mark.stock[cell] ?? []), ...before.stock[cell]])];
+      if (before.texts[cell]) mark.texts[cell] = joined(mark.texts[cell], before.texts[cell]);
     }
     for (const [n, text] of "likeLast" in templates[place].dataset ? Object.entries(before.lines) : []) {
       const line = to[from.indexOf(theirs[n])];
-      if (line?.textContent === theirs[n].textContent) mark.lines[ours.indexOf(line)] = text;
+      const here = ours.indexOf(line);
+      if (line?.textContent === theirs[n].textContent) mark.lines[here] = joined(mark.lines[here], text);
     }
   });
 }
 
-function write(label, text, save) {
+function write(label, text, save, isForStudent = true) {
   const box = one("textarea");
   one("span", editor).textContent = label;
   box.value = text ?? "";
-  box.oninput = () => marks.change(itemAt(place), (mark) => save(mark, box.value.trim()));
+  const preview = () => one("#preview").replaceChildren(...asShown(box.value.trim(), stage.dataset.markup));
+  let hasBegun = false;
+  box.oninput = () => {
+    hasBegun = marks.change(itemAt(place), (mark) => save(mark, box.value.trim()), hasBegun) || hasBegun;
+    preview();
+  };
+  one("#shown").hidden = !isForStudent;
+  preview();
   editor.showModal();
 }
 
@@ -162,7 +190,7 @@ function comment(question) {
 
 function ask() {
   const label = "A question for the instructor. The student does not see it.";
-  write(label, marks.of(itemAt(place)).question, (mark, text) => (mark.question = text));
+  write(label, marks.of(itemAt(place)).question, (mark, text) => (mark.question = text), false);
 }
 
 function pick(n) {
@@ -194,7 +222,7 @@ const KEYS = {
   ArrowDown: () => stepLine(1),
   ArrowUp: () => stepLine(-1),
   Escape: () => pick(-1),
-  Backspace: undoScore,
+  Backspace: clearScore,
   "=": asTheOneBefore,
   c: () => comment(),
   g: unfold,
@@ -216,6 +244,8 @@ function closeEditor() {
 
 document.addEventListener("keydown", (event) => {
   const { key, target } = event;
+  const isTyping = editor.open || target === marker;
+  if ((event.ctrlKey || event.metaKey) && key === "z" && !isTyping) return event.preventDefault(), undo();
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
   if (editor.open) {
     if (key === "Enter" && !event.shiftKey) event.preventDefault(), closeEditor();
@@ -235,6 +265,8 @@ const CLICKS = {
   ".fold": unfold,
   img: (picture) => picture.classList.toggle("large"),
   "#ask": ask,
+  "#undo": undo,
+  "#same": asTheOneBefore,
   "#previous": KEYS.ArrowLeft,
   "#next": KEYS.ArrowRight,
   "#download": download,
@@ -250,7 +282,7 @@ document.addEventListener("click", (event) => {
 
 editor.addEventListener("close", draw);
 jump.addEventListener("change", () => (show(jump.selectedIndex), jump.blur()));
-marker.addEventListener("input", () => marks.keep("name", marker.value));
+marker.addEventListener("input", () => marks.rename(marker.value));
 addEventListener("resize", fit);
 addEventListener("beforeunload", (event) => marks.unsaved.size && event.preventDefault());
 

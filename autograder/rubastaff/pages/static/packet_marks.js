@@ -5,6 +5,13 @@ class Marks {
   constructor({ format, homework, marker }, onUnsaved) {
     Object.assign(this, { format, homework, marker, onUnsaved });
     this.unsaved = new Map(); // for a browser that keeps nothing
+    this.steps = []; // to undo: each is a hand-in's key, and its mark before
+  }
+
+  // By this the import knows one marker, whatever they call themselves.
+  get browser() {
+    if (!this.recall("browser")) this.keep("browser", crypto.getRandomValues(new Uint32Array(2)).join("-"));
+    return this.recall("browser");
   }
 
   recall(name) {
@@ -34,11 +41,31 @@ class Marks {
     return { time: 0, levels: {}, stock: {}, texts: {}, lines: {}, question: "", ...this.recall(item) };
   }
 
-  change(item, edit) {
-    const mark = this.of(item);
+  // An edit that continues the last, such as one more letter typed, is undone with it.
+  change(item, edit, continues = false) {
+    const [before, mark] = [structuredClone(this.of(item)), structuredClone(this.of(item))];
     edit(mark);
-    mark.time = Math.max(Date.now(), mark.time + 1);
-    this.keep(item, mark);
+    if (JSON.stringify(mark) === JSON.stringify(before)) return false;
+    if (!continues) this.steps.push([item, before]);
+    this.store(item, mark);
+    return true;
+  }
+
+  store(item, mark) {
+    this.keep(item, { ...mark, time: Math.max(Date.now(), this.of(item).time + 1) });
+  }
+
+  // Returns the key of the hand-in whose last change it took back.
+  undo() {
+    const [item, before] = this.steps.pop() ?? [];
+    if (item) this.store(item, before);
+    return item;
+  }
+
+  // Later marks go before earlier ones in the import, and so must a later name.
+  rename(name) {
+    this.keep("name", name);
+    this.keep("renamed", Date.now());
   }
 
   entry(template, cells) {
@@ -49,9 +76,10 @@ class Marks {
     const noted = Object.entries(mark.lines).filter(([n, text]) => lines[n] && text.trim());
     return {
       item: template.dataset.item,
-      time: mark.time,
+      time: mark.time && Math.max(mark.time, this.recall("renamed") ?? 0),
       sample: "sample" in template.dataset,
       scores: Object.fromEntries(scored.map((cell) => [cell, mark.levels[cell].points])),
+      out_of: Object.fromEntries(scored.map((cell) => [cell, mark.levels[cell].most])),
       comments: Object.fromEntries(cells.map((cell) => [cell, said(cell)])),
       lines: noted.map(([n, text]) => ({ place: placeOf(lines[n]), code: lines[n].textContent.trim(), text })),
       question: mark.question,
@@ -60,7 +88,7 @@ class Marks {
 
   download(templates, cells, name) {
     const marks = templates.map((template) => this.entry(template, cells)).filter((entry) => entry.time);
-    const file = { ruba_marks: Number(this.format), homework: this.homework, marker: name, marks };
+    const file = { ruba_marks: Number(this.format), homework: this.homework, marker: name, browser: this.browser, marks };
     const link = document.createElement("a");
     link.href = URL.createObjectURL(new Blob([JSON.stringify(file, null, 1)], { type: "application/json" }));
     link.download = `marks-${this.homework}-${name}.json`.replace(/[^\p{L}\p{N}.-]+/gu, "_");

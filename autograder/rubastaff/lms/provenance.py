@@ -1,0 +1,64 @@
+"""When an upload was handed in, where the download itself does not say. What cannot be known is put in doubt."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from rubaengine.outline import Outline
+from rubaengine.reader.document import Unreadable
+
+from ..classwork.deadlines import Deadlines
+from ..classwork.uploads import SECRET, TIMESTAMP, VERSIONS, Receipt, Upload, exchange_file, kept_in
+from ..classwork.versions import files_of
+from ..marking.folder import pick_hand_in
+from .journal import Missed
+
+Files = dict[str, bytes]
+Stored = tuple[Files, Receipt]
+
+
+def from_moodle(folder: Path, files: Files, receipt: Receipt) -> Receipt:
+    """A worksheet that gives changed files the time of earlier ones is older than the download."""
+    dated = [upload for upload in kept_in(folder) if upload.receipt.lms == "moodle" and upload.receipt.is_dated]
+    alike = [upload for upload in dated if upload.receipt.local_time == receipt.local_time]
+    if any(files_of(upload.folder) == files for upload in alike):
+        return receipt
+    if (alike and receipt.local_time) or (dated and not receipt.is_dated):
+        return receipt._replace(late=False, local_time="", draft=False, in_doubt=True)
+    return receipt
+
+
+class Repairs(NamedTuple):
+    """A file from a plain folder is a mended copy of an upload, so it keeps that one's lateness and name."""
+
+    missed: Sequence[Missed]
+    deadlines: Deadlines
+    outlines: Mapping[str, Outline]
+    homework: str
+
+    def _is_unreadable(self, upload: Upload) -> bool:
+        try:
+            pick_hand_in(upload.folder, self.outlines, self.homework)
+        except Unreadable:
+            return True
+        return False
+
+    def _originals(self, folder: Path, student: str, before: Sequence[Upload]) -> list[Upload]:
+        """Which it could be a copy of: one that could not be read, or else any."""
+        taken = {entry for upload in before if not upload.receipt.is_mended for entry in upload.receipt.entries}
+        receipts = (each.receipt for each in self.missed if each.student == student)
+        missed = (Upload(folder / VERSIONS, receipt) for receipt in receipts if taken.isdisjoint(receipt.entries))
+        return [*filter(self._is_unreadable, before), *missed] or list(before)
+
+    def of(self, folder: Path, student: str, before: Sequence[Upload], files: Files, receipt: Receipt) -> Stored:
+        if TIMESTAMP in files:
+            return files, receipt
+        if not (originals := self._originals(folder, student, before)):
+            return files, receipt._replace(in_doubt=any(not each.student for each in self.missed))
+        original = originals[-1]
+        if original.receipt.lms not in ("", "folder"):
+            receipt = original.receipt._replace(is_mended=True)
+        if len({work.late for work in self.deadlines._replace(handed_in={}).judged(student, originals)}) > 1:
+            return files, receipt._replace(local_time="", in_doubt=True)
+        beside = {name: content for name in (TIMESTAMP, SECRET) if (content := exchange_file(original.folder, name))}
+        return files | beside, receipt._replace(in_doubt=original.receipt.in_doubt)
