@@ -38,6 +38,16 @@ def test_a_mended_copy_of_a_late_upload_is_late(course, damage, draft):
         assert ada(course) == ((WRONG, 0, True) if draft else (RIGHT, 1, True))
 
 
+def test_a_draft_does_not_go_out_in_place_of_an_upload_that_could_not_be_collected(course):
+    collect(course, {"rossiada_1_90_hw4.ipynb": WRONG}, CANVAS)
+    archive = zipped({"rossiada_1_91_hw4.ipynb": RIGHT})
+    (course / "last.zip").write_bytes(archive[:99] + b"oops" + archive[103:])
+    ruba(course, "collect", "hw4", "last.zip")
+    assert grades(course, CANVAS)[1] == ""
+    mend(course)
+    assert grades(course, CANVAS)[1] == "8.80"
+
+
 def test_a_copy_that_could_be_of_a_late_upload_or_of_one_in_time_is_held_back(course):
     collect(course, {"rossiada_1_90_hw4.ipynb": WRONG, "rossiada_LATE_1_91_hw4.ipynb": WRONG}, CANVAS)
     mend(course)

@@ -15,6 +15,7 @@ from ..gradebook.connection import Gradebook, end_reading, open_gradebook
 from ..gradebook.marks import marks_in, write_marks
 from ..gradebook.results import entries_in
 from ..gradebook.students import participants_in, people_in, sections_in
+from ..lms.journal import read_runs, still_missed
 from ..marking.digests import checks_digest
 from ..marking.folder import content_digest
 from ..marking.own_work import Reader
@@ -39,12 +40,14 @@ def read_facts(course: Course, gradebook: Gradebook, homework: str) -> Reading:
     deadlines = deadlines_of(course, gradebook, homework, people)
     uploads = uploads_by_student(course, homework, people, deadlines)
     contents = {upload.folder: content_digest(upload.folder) for own in uploads.values() for upload in own}
+    entries_missed = [each for run in read_runs(course, homework) for each in run.missed]
+    missed = {student: still_missed(entries_missed, student, own) for student, own in uploads.items()}
     points = cells_in(gradebook, homework) or marked_cells(read_source(course, homework))
     entries, marks = entries_in(gradebook, homework), marks_in(gradebook, homework)
     columns, shown = columns_in(gradebook, homework), shown_in(gradebook, homework)
     end_reading(gradebook)
     checks = checks_digest(course, homework, points)
-    facts = Facts(homework, people, deadlines, uploads, contents, entries, marks, points, checks)
+    facts = Facts(homework, people, deadlines, uploads, contents, entries, marks, points, checks, missed)
     return Reading(with_typed(facts, columns, shown), marks, columns, shown)
 
 

@@ -17,7 +17,7 @@ from .lateness import Lateness
 from .marks import Marks, Subject, comment_in, open_questions, score_in, subject_of, typed_in
 from .pairs import pair_up
 from .people import People
-from .uploads import Upload
+from .uploads import Upload, oldest_first
 
 
 class Facts(NamedTuple):
@@ -30,6 +30,7 @@ class Facts(NamedTuple):
     marks: Sequence[Mark]
     points: Mapping[str, float | None]  # by cell; None for one that takes only a comment
     checks: str  # the digest that a result made now would have
+    missed: Mapping[str, Sequence[Upload]] = {}  # by student: entries of a download that could not be collected
 
 
 class Hold(StrEnum):
@@ -39,6 +40,7 @@ class Hold(StrEnum):
     GRADER_FAULT = "grader fault"
     OLD_CHECKS = "checks changed"
     NO_UPLOAD = "upload missing"
+    NOT_COLLECTED = "upload not collected"
     UNKNOWN_TIME = "time not known"
     UNMARKED = "not marked"
     OLD_MARK = "marked before resubmission"
@@ -190,7 +192,14 @@ def _with_marks(grade: Grade, marks: Sequence[Mark], subject: Subject) -> Grade:
     return grade._replace(set_aside=mark) if grade.is_test else grade._replace(mark=mark, is_earlier=True)
 
 
-def _pending(facts: Facts, work: Work | None, entry: Entry | None) -> Iterator[Hold]:
+def _would_count(facts: Facts, student: str, missed: Upload) -> bool:
+    uploads = oldest_first([*facts.uploads.get(student, ()), missed], facts.deadlines.zones)
+    return facts.deadlines.counting(student, uploads).upload == missed
+
+
+def _pending(facts: Facts, student: str, work: Work | None, entry: Entry | None) -> Iterator[Hold]:
+    if any(_would_count(facts, student, missed) for missed in facts.missed.get(student, ())):
+        yield Hold.NOT_COLLECTED
     if entry is None or (work and facts.contents[work.upload.folder] != entry.stamp.content):
         yield Hold.NOT_GRADED
     elif entry.stamp.checks != facts.checks:
@@ -214,7 +223,7 @@ def _flags(own: Standing, uploads: Sequence[Upload]) -> Iterator[str]:
 
 def _standing(facts: Facts, marks: Marks, student: str, work: Work | None, partner: str | None) -> Standing:
     entry = facts.entries.get(student)
-    own = Standing(entry=entry, pending=tuple(_pending(facts, work, entry)), partner=partner)
+    own = Standing(entry=entry, pending=tuple(_pending(facts, student, work, entry)), partner=partner)
     if work:
         notes = [*work.notes, *([work.late.note] if work.late.note and not work.late.is_unknown else [])]
         own = own._replace(late=work.late, time=work.time, notes=notes)

@@ -13,6 +13,10 @@ REMEDIES = {
     Hold.GRADER_FAULT: "The grader failed on the hand-in. Run `nbgrader autograde {0}` again.",
     Hold.OLD_CHECKS: "The checks have changed since grading. Run `ruba regrade {0}`.",
     Hold.NO_UPLOAD: "The hand-in that was graded is gone from its folder. Put it back, or collect it again.",
+    Hold.NOT_COLLECTED: (
+        "A later upload was damaged or too large to collect. Download it again, or put a mended copy in a folder "
+        "named after the student and collect that folder's parent."
+    ),
     Hold.UNKNOWN_TIME: (
         "When the work was handed in is not known. Give `due` under [{0}], and the time under [{0}.handed_in], in "
         f"{SETTINGS_FILE}; from Moodle, collect again with a fresh worksheet."

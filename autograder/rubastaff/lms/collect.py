@@ -19,7 +19,7 @@ from ..gradebook.connection import Gradebook, open_gradebook
 from ..gradebook.lists import changes_since, lists_in
 from ..gradebook.students import enrol, list_pairs, list_participants, list_sections, participants_in, people_in
 from ..progress.checkpoints import Checkpoint
-from .archive import Item, opened
+from .archive import WORK, Item, opened
 from .entries import UNMATCHED, Line, account, claims_in
 from .journal import Missed, Run, read_runs, write_runs
 from .names import Context, Unmatched, claim_for, context_for, may_be_late
@@ -45,7 +45,7 @@ def _missed(lines: Iterable[Line], context: Context, has_due_date: bool) -> Iter
             if may_be_late(name, has_due_date):
                 yield Missed("", Receipt(entries=(name,)))
         else:
-            if claim.receipt.lms != "folder":
+            if claim.receipt.lms != "folder" and claim.file.lower().endswith((*WORK, ".zip")):
                 receipt = claim.receipt._replace(entries=(name,))
                 yield from (Missed(person.id, receipt) for person in (claim.person, *claim.team_mates))
 

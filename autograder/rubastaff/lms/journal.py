@@ -1,12 +1,14 @@
 """What each run of `ruba collect` changed, so that it can be undone, and which entries it could not take."""
 
 import json
+import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from rubaengine.refusal import Refusal
 
-from ..classwork.uploads import Receipt
+from ..classwork.uploads import Receipt, Upload
 from ..course.folder import COLLECTS, Course
 from ..files import on_disk, write_whole
 from ..gradebook.lists import Change
@@ -55,6 +57,13 @@ def read_runs(course: Course, assignment: str) -> list[Run]:
         return [_run(*run) for run in json.loads(path.read_bytes())] if path.is_file() else []
     except (ValueError, TypeError, AttributeError):
         raise Refusal(f"{path} is damaged. Delete it. Earlier runs of `ruba collect` can then not be undone.") from None
+
+
+def still_missed(missed: Iterable[Missed], student: str, uploads: Iterable[Upload]) -> list[Upload]:
+    """This student's entries that none of these uploads holds. They have a receipt, but no files."""
+    taken = {entry for upload in uploads for entry in upload.receipt.entries}
+    receipts = (each.receipt for each in missed if each.student == student)
+    return [Upload(Path(os.devnull), receipt) for receipt in receipts if taken.isdisjoint(receipt.entries)]
 
 
 def write_runs(course: Course, assignment: str, runs: list[Run]) -> None:

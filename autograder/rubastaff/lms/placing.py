@@ -55,7 +55,7 @@ class Placing(NamedTuple):
 
     def _kept(self, folder: Path, student: str, before: Sequence[Upload], files: Files, receipt: Receipt) -> Upload:
         if receipt.lms == "folder":
-            files, receipt = self.repairs.of(folder, student, before, files, receipt)
+            files, receipt = self.repairs.of(student, before, files, receipt)
             return keep(folder, files, receipt._replace(collected=self.when))
         if receipt.lms == "moodle":
             receipt = from_moodle(folder, files, receipt)

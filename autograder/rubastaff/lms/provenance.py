@@ -8,10 +8,10 @@ from rubaengine.outline import Outline
 from rubaengine.reader.document import Unreadable
 
 from ..classwork.deadlines import Deadlines
-from ..classwork.uploads import SECRET, TIMESTAMP, VERSIONS, Receipt, Upload, exchange_file, kept_in
+from ..classwork.uploads import SECRET, TIMESTAMP, Receipt, Upload, exchange_file, kept_in
 from ..classwork.versions import files_of
 from ..marking.folder import pick_hand_in
-from .journal import Missed
+from .journal import Missed, still_missed
 
 Files = dict[str, bytes]
 Stored = tuple[Files, Receipt]
@@ -43,17 +43,15 @@ class Repairs(NamedTuple):
             return True
         return False
 
-    def _originals(self, folder: Path, student: str, before: Sequence[Upload]) -> list[Upload]:
+    def _originals(self, student: str, before: Sequence[Upload]) -> list[Upload]:
         """Which it could be a copy of: one that could not be read, or else any."""
-        taken = {entry for upload in before if not upload.receipt.is_mended for entry in upload.receipt.entries}
-        receipts = (each.receipt for each in self.missed if each.student == student)
-        missed = (Upload(folder / VERSIONS, receipt) for receipt in receipts if taken.isdisjoint(receipt.entries))
+        missed = still_missed(self.missed, student, (upload for upload in before if not upload.receipt.is_mended))
         return [*filter(self._is_unreadable, before), *missed] or list(before)
 
-    def of(self, folder: Path, student: str, before: Sequence[Upload], files: Files, receipt: Receipt) -> Stored:
+    def of(self, student: str, before: Sequence[Upload], files: Files, receipt: Receipt) -> Stored:
         if TIMESTAMP in files:
             return files, receipt
-        if not (originals := self._originals(folder, student, before)):
+        if not (originals := self._originals(student, before)):
             return files, receipt._replace(in_doubt=any(not each.student for each in self.missed))
         original = originals[-1]
         if original.receipt.lms not in ("", "folder"):
