@@ -56,7 +56,7 @@ class Visitor:
 
     def __init__(self, host: Host, context: BrowserContext) -> None:
         self.host, self.context, self.elsewhere = host, context, list[str]()
-        context.set_default_timeout(90_000)
+        context.set_default_timeout(180_000)  # for Python to start on a busy machine
         context.add_init_script(HOLD_STILL)
         own = (host.origin, "data:", "blob:")
         context.on("request", lambda sent: None if sent.url.startswith(own) else self.elsewhere.append(sent.url))

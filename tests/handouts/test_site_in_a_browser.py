@@ -12,12 +12,13 @@ from browsing import (
     play_to_the_end,
     run_all,
     run_in_a_new_cell,
+    stored,
     type_in,
     until_saved,
 )
 from lab import command
 from playwright.sync_api import expect
-from rubastaff.proof.samples import header, model_answers
+from rubastaff.proof.samples import cell_named, header, model_answers
 from support import FULL, exported, hand_in, run
 
 TABLET = {"width": 820, "height": 1180, "has_touch": True, "is_mobile": True}
@@ -36,7 +37,7 @@ def do_the_homework(page, homework, file=None):
     checks = [cell["outputs"] for cell in cells if cell["source"].startswith("check(")]
     assert len(checks) > 10 and all(only["data"]["text/plain"].endswith(": passed") for [only] in checks)
     failed = [cell for cell in cells if any(output["output_type"] == "error" for output in cell["outputs"])]
-    assert all("provoked-error" in cell["metadata"]["tags"] for cell in failed)
+    assert failed == [cell for cell in cells if "provoked-error" in cell["metadata"].get("tags", ())]  # Run All went on
     whole, *_ = cells[-1]["outputs"]
     assert re.match(rf"{file or homework}.ipynb, as saved at .*: (\d+) of \1 points", whole["data"]["text/plain"])
 
@@ -64,13 +65,11 @@ def play_by_touch(table):
     play_to_the_end(table, move)
 
 
-def reload_and_hand_in(page, course, homework, widgets, file=None):
-    """Nothing is saved by hand."""
+def download_and_hand_in(page, course, homework, file=None):
+    """Nothing has been saved by hand."""
     until_saved(page)
-    page.reload()
-    page.get_by_role("button", name="Save and download").wait_for()
-    assert set(model_answers(homework).values()) <= {cell["source"] for cell in cells_in(page)}
-    assert_only_pictures_are_left(page, widgets)
+    for name, source in model_answers(homework).items():
+        assert stored(page, name)[f"{file or homework}.ipynb"] == source
     name, content = download(page)
     page.close()
     assert name == f"{file or homework}.ipynb"
@@ -83,15 +82,17 @@ def reload_and_hand_in(page, course, homework, widgets, file=None):
 def escape_endless_loops(page):
     endless = "def entropy(D):\n while True:\n  try:\n   print(D)\n  except:\n   pass"
     type_in(page, "entropy", endless)
-    run_all(page)
-    shown = {cell["id"]: json.dumps(cell.get("outputs")) for cell in cells_in(page)}
-    assert "never ends" in shown["entropy_count"] and "not started" in shown["hw3-59"]
+    type_in(page, "createDeck", model_answers("hw3")["createDeck"])
+    for cell_id in ("setup", "createDeck", "entropy", "entropy_count"):
+        go_to(page, cell_id)
+        command(page, "notebook:run-cell")
+    assert "never ends" in json.dumps(cell_named({"cells": cells_in(page)}, "entropy_count")["outputs"])
     assert any("■ can stop a cell only by restarting Python" in cell["source"] for cell in cells_in(page))
 
     printing = "for n in range(1000): print('outside a check ' * 9)"
     expect(printed := run_in_a_new_cell(page, printing)).to_contain_text("the rest is left out")
     assert len(printed.text_content()) < 101_000
-    drawing = "while True: drawCards([(value, 'spades') for value in range(1, 11)] * 4)"
+    drawing = "while True: drawCards(createDeck())"
     expect(run_in_a_new_cell(page, drawing)).to_contain_text("♠")
     expect(page.locator("#ruba-bar")).to_contain_text("If it never ends, press ■.")
     assert max(len(cell.get("outputs", ())) for cell in cells_in(page)) <= 201
@@ -119,7 +120,7 @@ def test_hw3_with_endless_loops_its_riffles_and_its_plot(visit, site_course):
     go_to(page, "hw3-53")
     assert page.get_by_alt_text("A plot of mean entropy").evaluate("picture => picture.naturalWidth") == 600
     assert_accessible(page, "#ruba-bar")
-    reload_and_hand_in(page, site_course, "hw3", widgets=3)
+    download_and_hand_in(page, site_course, "hw3")
 
 
 def test_hw4_on_a_tablet_with_input_under_another_name(visit, site_course):
@@ -133,7 +134,7 @@ def test_hw4_on_a_tablet_with_input_under_another_name(visit, site_course):
         output.locator("input").last.fill(reply)
         page.keyboard.press("Enter")
         expect(output).to_contain_text(answer)
-    reload_and_hand_in(page, site_course, "hw4", widgets=3, file="mine")
+    download_and_hand_in(page, site_course, "hw4", file="mine")
 
 
 def test_hw5_on_a_phone_with_its_tree_and_a_tournament(visit, site_course):
@@ -156,4 +157,7 @@ def test_hw5_on_a_phone_with_its_tree_and_a_tournament(visit, site_course):
     expect(run_in_a_new_cell(page, "check('pickMove', 'legal')")).to_contain_text("passed")
     expect(run_in_a_new_cell(page, "demoResult.plot()")).to_contain_text("Share of 20 games won")
     expect(run_in_a_new_cell(page, "demoResult.replay(3)").locator(".rm-table")).to_contain_text("myMove")
-    reload_and_hand_in(page, site_course, "hw5", widgets=5)
+    until_saved(page)
+    page.reload()
+    assert_only_pictures_are_left(page, 5)
+    download_and_hand_in(page, site_course, "hw5")

@@ -7,6 +7,7 @@ import re
 import pytest
 from authoring import rewrite
 from browsing import assert_accessible, cells_in, download, go_to, source_of, stored, type_in, until_saved
+from hosting import new_visitor
 from lab import command, wait_until
 from playwright.sync_api import expect
 from rubastaff.proof.samples import cell_named, notebook_with
@@ -43,15 +44,28 @@ def follow_the_link(page, host, title="HW3"):
     return opened(page)
 
 
-@pytest.fixture
-def visitor(visit):
-    return visit(service_workers="block")
+@pytest.fixture(scope="module")
+def visitor(web):
+    """One browser, so that the app is fetched once."""
+    visitor = new_visitor(*web, service_workers="block")
+    yield visitor
+    assert visitor.elsewhere == []
 
 
 @pytest.fixture
 def tab(visitor):
-    """Opens a homework in one more tab of the same browser."""
-    return lambda title="HW3": follow_the_link(visitor.context.new_page(), visitor.host, title)
+    """Opens a homework in one more tab. Each test starts with nothing stored."""
+
+    def new_tab(title="HW3", script=""):
+        page = visitor.context.new_page()
+        page.add_init_script(script)
+        return follow_the_link(page, visitor.host, title)
+
+    yield new_tab
+    for page in visitor.context.pages[1:]:
+        page.close()
+    everything = {"origin": visitor.host.origin, "storageTypes": "indexeddb,local_storage"}
+    visitor.context.new_cdp_session(visitor.page).send("Storage.clearDataForOrigin", everything)
 
 
 def notes(page):
@@ -102,9 +116,8 @@ def test_typing_key_by_key_in_a_stale_tab_keeps_both_versions(tab):
     expect(stale.locator("#jp-title h1")).to_have_text("hw3-other-tab")
 
 
-def test_a_tab_that_has_heard_nothing_neither_saves_over_newer_work_nor_hands_in_its_own(visitor, tab):
-    visitor.context.add_init_script(DEAF)
-    stale, other = tab(), tab()
+def test_a_tab_that_has_heard_nothing_neither_saves_over_newer_work_nor_hands_in_its_own(tab):
+    stale, other = tab(script=DEAF), tab(script=DEAF)
     write(other, "# newer")
     command(stale, "docmanager:save")
     assert stored(stale, "createDeck") == {"hw3.ipynb": "# newer"}
