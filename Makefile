@@ -3,7 +3,8 @@ HOMEWORKS ?= hw3 hw4 hw5
 BIN := $(CURDIR)/.venv/bin
 READY := .venv/installed
 QUICK := tests/engine $(addprefix tests/,checks/test_checks.py checks/test_fairness.py widgets/test_game.py \
-  widgets/test_studio.py widgets/test_contest.py tutor/test_lessons.py staff/test_confinement.py staff/test_course_files.py)
+  widgets/test_studio.py widgets/test_contest.py tutor/test_lessons.py staff/test_confinement.py staff/test_course_files.py \
+  staff/test_standings.py)
 export PATH := $(BIN):$(PATH)
 # The tests start hundreds of commands, and each would compile the kit again.
 unexport PYTHONDONTWRITEBYTECODE

@@ -95,13 +95,13 @@ def rows(course):
 
 @pytest.mark.parametrize("student", WITH_SCRATCH | AS_IT_STANDS)
 def test_a_right_answer_keeps_its_points(rows, student):
-    assert float(rows[student]["score"]) == 3
+    assert float(rows[student]["automatic_score"]) == 3
     assert ("scratch work" in rows[student]["notes"]) == (student in WITH_SCRATCH)
 
 
 @pytest.mark.parametrize("student", FAULTY)
 def test_a_wrong_answer_gains_and_loses_nothing_by_it(rows, student):
-    assert 0 < float(rows[student]["score"]) == float(rows["wrong"]["score"]) < 3
+    assert 0 < float(rows[student]["automatic_score"]) == float(rows["wrong"]["automatic_score"]) < 3
 
 
 def test_the_feedback_is_on_the_answers_own_fault(course):

@@ -52,7 +52,7 @@ def scores(new_course):
     for student, source in (FAIR | UNFAIR).items():
         hand_in(course, student, "hw3", source, "hw3.py")
     run("nbgrader", "autograde", "hw3", cwd=course)
-    return {student: float(row["score"]) for student, row in exported(course, "hw3").items()}
+    return {student: float(row["automatic_score"]) for student, row in exported(course, "hw3").items()}
 
 
 def test_a_fair_shuffle_gets_full_marks(scores):

@@ -37,6 +37,13 @@ def environment_with(folder, *requirements):
     return folder / "bin" / "python", packages
 
 
+def lend_numpy(packages):
+    """As if pip had installed it there, which is slow."""
+    packages.mkdir()
+    for folder in Path(sysconfig.get_path("purelib")).glob("numpy*"):
+        (packages / folder.name).symlink_to(folder)
+
+
 def pip_install(python, *arguments):
     """By this environment's pip, which spares the new one a pip of its own."""
     run("python", "-m", "pip", "--python", python, "install", "--no-compile", *arguments)

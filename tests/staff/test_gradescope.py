@@ -5,10 +5,9 @@ import resource
 import shutil
 import subprocess
 import zipfile
-from pathlib import Path
 
-import numpy
 import pytest
+from installs import lend_numpy
 from rubastaff.course.settings import read_settings
 from rubastaff.lms.gradescope import dates_in
 from rubastaff.proof.samples import edited, model_notebook, notebook_with
@@ -36,9 +35,7 @@ def gradescope(new_course, tmp_path_factory):
         (programs / name).chmod(0o755)
     setup = programs / "bash", root / "source" / "setup.sh"
     assert "NumPy could not be installed" in run(*setup, PATH=str(programs), ok=False).stderr  # it has no pip
-    (root / "source" / "site-packages").mkdir()
-    for folder in Path(numpy.__file__).parents[1].glob("numpy*"):
-        (root / "source" / "site-packages" / folder.name).symlink_to(folder)
+    lend_numpy(root / "source" / "site-packages")
     assert "Student code" in run(*setup, PATH=str(programs)).stdout
     shutil.copy(root / "source" / "run_autograder", root)
     assert (

@@ -189,6 +189,7 @@ def test_grades_feedback_and_the_report(own, handouts):
         assert rates.strip() == "Not started" + "".join(
             f"{n}{'75%301' if p[0] == p[2] else '50%211'}" for n, p in points.items()
         )
+        ruba(own, "export", homework, "--automatic-only")
         page = text_of(own / "feedback" / "wrong" / homework / f"{homework}.html")
         assert "did not return the right result" in page and "4321" not in page and "is worth" not in page
     assert "Try 1 and 3." in text_of(own / "feedback" / "wrong" / "hw3" / "hw3.html")
@@ -234,7 +235,7 @@ def test_stock_nbgrader_and_the_exchange_have_the_courses_checks_too(own, handou
     config.write_text(config.read_text().replace("install(c)", "pass"))
     run("nbgrader", "autograde", "hw6", "--student", "wrong", "--force", cwd=course)
     run("nbgrader", "export", "--assignment", "hw6", "--student", "wrong", cwd=course)
-    assert [float(row["automatic_score"]) for row in read_csv(course / "grades.csv")] == [total_of("hw6", 2)]
+    assert [float(row["score"]) for row in read_csv(course / "grades.csv")] == [total_of("hw6", 2)]
 
 
 def test_the_proof_shows_what_the_cases_miss_and_new_cases_make_grades_stale(own, handouts, tmp_path):
@@ -244,7 +245,7 @@ def test_the_proof_shows_what_the_cases_miss_and_new_cases_make_grades_stale(own
     assert tie not in ruba(course, "prove", "hw6")
     (course / "checks" / "hw6" / "longest.py").write_text('EXAMPLES = [{"words": ["a", "ox"]}]', encoding="utf-16")
     assert tie in ruba(course, "prove", "hw6")
-    assert "run `ruba regrade hw6` for 4" in ruba(course, "report", "hw6")
+    assert "`ruba regrade hw6`. For 4" in ruba(course, "report", "hw6")
     assert "wrong: +3" in ruba(course, "regrade", "hw6")
 
 

@@ -181,7 +181,7 @@ def test_a_marker_who_names_themself_later_is_one_marker_and_sees_what_the_stude
     feedback = open_file(course / "feedback" / "ann" / "hw4" / "hw4.html")
     assert preview == "<strong>Good</strong>: a*b*c, <code>&lt;b&gt;</code> and __init__."
     assert preview in feedback.inner_html(".comment")
-    numbers, code = feedback.locator(".listing", has_text="def deal(").locator("pre").all_inner_texts()
+    numbers, code = feedback.locator(".with-numbers", has_text="def deal(").locator("pre").all_inner_texts()
     assert code.startswith("def deal(") and f"deal, line {numbers.split()[0]}:" in comment and numbers[:2] != "1\n"
 
 

@@ -7,7 +7,7 @@ import sys
 import zipfile
 
 import pytest
-from installs import copy_of_the_kit, installed
+from installs import copy_of_the_kit, installed, lend_numpy
 from kernels import kernel_in, newer_python
 from odd_answers import ODD
 from support import HOMEWORKS, as_bytes, hand_in, points, read_csv, run
@@ -73,9 +73,11 @@ def test_ruba_grade_and_pytest_with_the_hidden_checks(kit, name):
 def test_the_gradescope_bundle(kit, homework, tmp_path):
     kit("ruba", "gradescope", homework)
     zipfile.ZipFile(kit.course / f"gradescope-{homework}.zip").extractall(tmp_path / "source")
-    run(
-        "python", "-m", "venv", *([] if homework == "hw3" else ["--without-pip"]), tmp_path / "bare"
-    )  # HW3's needs NumPy
+    if homework == "hw3":
+        run("python", "-m", "venv", tmp_path / "bare")  # so that setup.sh installs NumPy, as on Gradescope
+    else:
+        run("python", "-m", "venv", "--without-pip", tmp_path / "bare")
+        lend_numpy(tmp_path / "source" / "site-packages")
     run("bash", tmp_path / "source" / "setup.sh", PATH=f"{tmp_path / 'bare' / 'bin'}:/usr/bin:/bin")
     for name, odd in ODD.items():
         if odd.homework == homework:

@@ -98,7 +98,7 @@ def _written(cell: Json) -> str:
         return f'<pre class="work">{safe(unescape(re.sub(r"</?div[^>]*>|<img [^>]*>", "", source)))}</pre>'
     numbers = cell["metadata"].get(LINE_NUMBERS) or range(1, source.rstrip().count("\n") + 2)
     column = "\n".join(str(number or "") for number in numbers)
-    return f'<div class="listing"><pre aria-hidden="true">{column}</pre><pre>{safe(source.rstrip())}</pre></div>'
+    return f'<div class="with-numbers"><pre aria-hidden="true">{column}</pre><pre>{safe(source.rstrip())}</pre></div>'
 
 
 def feedback_body(feedback: Feedback) -> str:
