@@ -82,6 +82,54 @@ def test_a_newer_download_from_moodle_waits_for_a_fresh_worksheet(course, stale)
     assert ada(course) == (RIGHT, 0, False)
 
 
+def test_an_old_download_from_moodle_displaces_nothing(course):
+    (course / "ruba.toml").write_text(DUE)
+    fresh = [WORKSHEET, participant(71, "Ada Rossi", "Friday, 5 March 2027, 11:14 PM")]
+    collect(course, moodle("Ada Rossi_71", WRONG), [WORKSHEET, participant(71, "Ada Rossi")])
+    assert grades(course, fresh) == [""]  # the worksheet that is being filled knows of a later upload
+    collect(course, moodle("Ada Rossi_71", WRONG), fresh)
+    assert grades(course, fresh) == [""]
+    for content in (RIGHT, WRONG):
+        collect(course, moodle("Ada Rossi_71", content))
+        assert grades(course, fresh) == ["8.80"]
+
+
+def test_the_same_file_takes_a_later_time_only_on_the_instructors_word(course):
+    (course / "ruba.toml").write_text(DUE + PER_DAY)
+    collect(course, moodle("Ada Rossi_71", RIGHT), [WORKSHEET, participant(71, "Ada Rossi")])
+    collect(course, moodle("Ada Rossi_71", RIGHT), late := [WORKSHEET, participant(71, "Ada Rossi", TOO_LATE)])
+    assert grades(course, late) == [""]
+    ruba(course, "collect", "hw4", "in.zip", "--anyway")
+    assert grades(course, late) == ["7.92"]
+
+
+@pytest.mark.parametrize(
+    "settings", ["[hw4.extensions]\nada = 2027-03-03", "[hw4.handed_in]\nada = 2027-03-05"], ids=["overtaken", "a day"]
+)
+def test_no_setting_makes_work_of_the_due_day_late(course, settings):
+    collect(course, moodle("Ada Rossi_71", RIGHT), [WORKSHEET, participant(71, "Ada Rossi")])
+    (course / "ruba.toml").write_text(DUE + settings.replace("ada", '"Ada Rossi"'))
+    assert ada(course) == (RIGHT, 0, True)
+
+
+def test_a_day_alone_cannot_say_whether_work_came_by_noon(course):
+    (course / "ruba.toml").write_text(DUE.replace("23:59", "12:00") + "[hw4.handed_in]\nada = 2027-03-05")
+    with pytest.raises(Refusal, match=r"handed_in\.ada"):
+        collect(course, table=CANVAS)
+
+
+def test_a_stray_file_after_the_notebook_is_no_zero_until_someone_has_looked(course):
+    collect(course, {"rossiada_1_90_hw4.ipynb": RIGHT}, CANVAS)
+    collect(course, {"rossiada_1_91_notes.pdf": b"%PDF-1.4"})
+    assert grades(course, CANVAS)[1] == ""
+    mend(course)
+    assert grades(course, CANVAS)[1] == "8.80"
+    ruba(course, "collect", "hw4", "--undo")
+    autograde(course, "hw4")
+    type_in(course, "hw4", "ada", "clarity", 0)
+    assert grades(course, CANVAS)[1] == "0.00"
+
+
 def test_a_draft_in_moodle_is_held_back_until_it_is_submitted(course):
     table = [WORKSHEET, participant(71, "Ada Rossi", status="Draft (not submitted)")]
     assert "is a draft" in collect(course, moodle("Ada Rossi_71", RIGHT), table)
@@ -100,7 +148,7 @@ def test_another_homeworks_download_is_refused_and_if_insisted_on_can_be_undone(
     assert ada(course)[0] == RIGHT
     for _ in range(2):  # the second changes nothing, so one undo does
         ruba(course, "collect", "hw4", "in.zip", "--anyway")
-    assert grades(course, CANVAS) == ["10.00", "0.00", "1.00", "0.00"]
+    assert grades(course, CANVAS) == ["10.00", "", "1.00", "0.00"]
     assert "2 uploads moved" in ruba(course, "collect", "hw4", "--undo")
     assert grades(course, CANVAS) == ["10.00", "8.80", "1.00", "4.00"]
     assert "25 of 25, graded" in ruba(course, "show", "hw4", "ada")

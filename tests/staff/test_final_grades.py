@@ -117,3 +117,21 @@ def test_a_comment_or_a_markers_name_reaches_the_student_as_it_was_typed(course,
     page = open_file(course / "feedback" / "s_16" / "hw4" / "hw4.html")
     assert page.inner_text(".comment") == f"{typed}\n\nMarked by <img src=x>."
     assert page.locator("script, img").count() == 0
+
+
+def test_a_second_notebook_leaves_neither_points_nor_a_traceback(course):
+    source = course / "solutions" / "hw4" / "hw4.ipynb"
+    copy = shutil.copy(source, source.with_stem("hw4-Copy1"))
+    assert "hw4-Copy1.ipynb" in run("nbgrader", "generate_assignment", "hw4", "--force", cwd=course, ok=False).text
+    copy.write_text('{"cells": [], "metadata": {}, "nbformat": 4, "nbformat_minor": 5}')
+    run("nbgrader", "generate_assignment", "hw4", "--force", cwd=course)
+    assert (course / "assignments" / "hw4" / "hw4.ipynb").is_file()
+    assert exported(course, "hw4")["s_01"]["max_score"] == "25.0"
+
+
+def test_a_lost_gradebook_is_not_replaced_by_an_empty_one(course):
+    (course / "gradebook.db").rename(course / "moved")
+    for command in (("ruba", "export", "hw4"), ("nbgrader", "autograde", "hw4"), ("ruba", "init", ".")):
+        assert "gradebook.db is missing" in run(*command, cwd=course, ok=False).text
+    (course / "moved").replace(course / "gradebook.db")
+    assert exported(course, "hw4")["s_01"]["score"] == "25.0"

@@ -187,7 +187,7 @@ def test_an_extension_or_a_new_policy_takes_effect(course):
     (course / "ruba.toml").write_text(per_day)
     assert exported(course, "hw4")["s_14"]["held_back"] == "not graded; time not known"
     cells, log = grade_and_export(course)
-    assert list(cells.values())[:2] == ["5.28", ""] and "[hw4.handed_in]" in log and "For 1: s_14" in log
+    assert list(cells.values())[:2] == ["6.16", ""] and "[hw4.handed_in]" in log and "For 1: s_14" in log
     assert not (course / "feedback" / "s_14" / "hw4").exists()
     (course / "ruba.toml").write_text(per_day.replace("s_11 =", "s_14 = 2027-02-20 08:00:00\ns_11 ="))
     assert list(export(course)[0].values())[:2] == ["5.28", "7.92"]

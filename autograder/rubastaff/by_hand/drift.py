@@ -31,12 +31,14 @@ def _mean(values: list[float]) -> float | None:
 
 def drift_of(marks: Iterable[Mark], points: Mapping[str, float | None]) -> list[Drift]:
     scores: dict[tuple[str, str], dict[str, float]] = defaultdict(dict)  # by marker and item, and then by cell
-    counted, common = set[tuple[str, str]](), set[str]()
+    counted, common = dict[tuple[str, str], str](), set[str]()  # a marker's last item for each student
     for row in marks:
         if row.kind == Kind.PACKET and (score := row.scaled_to(points.get(row.cell) or 0.0)) is not None:
             scores[row.marker, row.item][row.cell] = score
-            counted |= {(row.marker, row.item)} if row.fate == Fate.COUNTS else set()
-            common |= {row.item} if row.fate == Fate.SAMPLE else set()
+            if row.fate == Fate.COUNTS:
+                counted[row.marker, row.student] = row.item
+            elif row.fate == Fate.SAMPLE:
+                common.add(row.item)
     markers = sorted({marker for marker, _ in scores})
 
     def lead(marker: str, item: str) -> float | None:
@@ -47,7 +49,7 @@ def drift_of(marks: Iterable[Mark], points: Mapping[str, float | None]) -> list[
 
     found = []
     for marker in markers:
-        totals = [sum(scores[key].values()) for key in counted if key[0] == marker]
+        totals = [sum(scores[marker, item].values()) for (who, _), item in counted.items() if who == marker]
         leads = [each for item in common if (each := lead(marker, item)) is not None]
         found.append(Drift(marker, len(totals), _mean(totals), len(leads), _mean(leads)))
     return found

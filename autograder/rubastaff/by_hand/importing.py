@@ -80,8 +80,11 @@ def _summary(results: Results, now: Class, marks: Sequence[Mark], verdicts: Coll
     for drift in drift_of(marks, results.facts.points):
         average = f", with a mean of {drift.mean:.2f}" if drift.mean is not None else ""
         yield f"{drift.marker} has marked {drift.marked}{average}. Common sample: {drift.in_words}."
-    left = [student for student, own in now.standings.items() if own.needs_marking]
-    yield f"Still to mark, {len(left)}: {some(left)}" if left else "Everything is marked."
+    left = [student for student, own in now.standings.items() if own.needs_marking or own.waiting]
+    if left:
+        yield f"Still to mark, {len(left)}: {some(left)}"
+    elif Verdict.STALE not in verdicts:
+        yield "Everything is marked."
 
 
 def _students_named(results: Results, names: Collection[str]) -> set[str]:

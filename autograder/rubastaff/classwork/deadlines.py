@@ -41,9 +41,10 @@ class Deadlines(NamedTuple):
     waived: bool = False  # then nothing is late
 
     def extension_of(self, student: str) -> datetime | None:
-        """Listed partners share the longer one."""
+        """Listed partners share the longer one. One that the due date has overtaken is none."""
         pair = student, (self.partners or {}).get(student)
-        return max((self.extensions[s] for s in pair if s and s in self.extensions), default=None)
+        granted = (self.extensions[s] for s in pair if s and s in self.extensions)
+        return max((until for until in granted if self.due is None or until > self.due), default=None)
 
     def _doubt(self, upload: Upload, time: datetime | None) -> str:
         """Why the upload's own time cannot be gone by, if it cannot."""

@@ -24,7 +24,7 @@ from .deadlines import Classwork
 from .facts import Mark
 from .formgrader import Columns, Shown, after_sync, with_typed
 from .people import Participant, Person
-from .standing import Class, Facts, Grade, class_from
+from .standing import Class, Facts, Grade, class_from, with_worksheet
 
 
 class Reading(NamedTuple):
@@ -45,10 +45,11 @@ def read_facts(course: Course, gradebook: Gradebook, homework: str) -> Reading:
     points = cells_in(gradebook, homework) or marked_cells(read_source(course, homework))
     entries, marks = entries_in(gradebook, homework), marks_in(gradebook, homework)
     columns, shown = columns_in(gradebook, homework), shown_in(gradebook, homework)
+    participants = participants_in(gradebook, homework)
     end_reading(gradebook)
     checks = checks_digest(course, homework, points)
     facts = Facts(homework, people, deadlines, uploads, contents, entries, marks, points, checks, missed)
-    return Reading(with_typed(facts, columns, shown), marks, columns, shown)
+    return Reading(with_typed(with_worksheet(facts, participants), columns, shown), marks, columns, shown)
 
 
 def class_now(course: Course, gradebook: Gradebook, homework: str) -> Class:
@@ -91,6 +92,11 @@ class Results(NamedTuple):
     @property
     def automatic(self) -> "Results":
         return self._replace(now=self.now.automatic)
+
+    def knowing(self, participants: Mapping[str, Participant]) -> "Results":
+        """With what a worksheet says that has not been collected."""
+        facts = with_worksheet(self.facts, participants)
+        return self._replace(facts=facts, now=class_from(facts)) if participants else self
 
     def reader(self) -> Reader:
         template = with_stubs(read_source(self.course, self.now.homework))

@@ -16,8 +16,8 @@ from .facts import Entry, Kind, Mark
 from .lateness import Lateness
 from .marks import Marks, Subject, comment_in, open_questions, score_in, subject_of, typed_in
 from .pairs import pair_up
-from .people import People
-from .uploads import Upload, oldest_first
+from .people import Participant, People
+from .uploads import NOWHERE, Receipt, Upload, oldest_first
 
 
 class Facts(NamedTuple):
@@ -41,6 +41,7 @@ class Hold(StrEnum):
     OLD_CHECKS = "checks changed"
     NO_UPLOAD = "upload missing"
     NOT_COLLECTED = "upload not collected"
+    UNREADABLE = "last upload unreadable"
     UNKNOWN_TIME = "time not known"
     UNMARKED = "not marked"
     OLD_MARK = "marked before resubmission"
@@ -192,6 +193,19 @@ def _with_marks(grade: Grade, marks: Sequence[Mark], subject: Subject) -> Grade:
     return grade._replace(set_aside=mark) if grade.is_test else grade._replace(mark=mark, is_earlier=True)
 
 
+def with_worksheet(facts: Facts, participants: Mapping[str, Participant]) -> Facts:
+    """Moodle's worksheet may know of a later upload than any that was collected."""
+    missed = dict(facts.missed)
+    for student, own in participants.items():
+        times = [
+            upload.receipt.local_time for upload in facts.uploads.get(student, ()) if upload.receipt.lms == "moodle"
+        ]
+        if times and all(times) and own.local_time > max(times):
+            receipt = Receipt("moodle", late=own.late, local_time=own.local_time, sequence=len(times) + 1)
+            missed[student] = [*missed.get(student, ()), Upload(NOWHERE, receipt)]
+    return facts._replace(missed=missed)
+
+
 def _would_count(facts: Facts, student: str, missed: Upload) -> bool:
     uploads = oldest_first([*facts.uploads.get(student, ()), missed], facts.deadlines.zones)
     return facts.deadlines.counting(student, uploads).upload == missed
@@ -221,6 +235,15 @@ def _flags(own: Standing, uploads: Sequence[Upload]) -> Iterator[str]:
     yield from (f"{mark.marker} asks: {mark.question}" for mark in own.questions)
 
 
+def _has_lost_to_a_stray_file(facts: Facts, student: str, work: Work, own: Standing) -> bool:
+    """Such as a PDF that was sent after the notebook. Any mark on it shows that someone has looked."""
+    if own.status.was_read or own.status in (Status.GRADER_FAULT, Status.LATE):
+        return False
+    earlier = {facts.contents[upload.folder] for upload in facts.uploads.get(student, ()) if upload not in work.own}
+    is_seen = any(grade.mark and not grade.is_earlier for grade in own.grades.values())
+    return bool(earlier - {facts.contents[work.upload.folder]}) and not is_seen
+
+
 def _standing(facts: Facts, marks: Marks, student: str, work: Work | None, partner: str | None) -> Standing:
     entry = facts.entries.get(student)
     own = Standing(entry=entry, pending=tuple(_pending(facts, student, work, entry)), partner=partner)
@@ -237,6 +260,8 @@ def _standing(facts: Facts, marks: Marks, student: str, work: Work | None, partn
     own = own._replace(grades=grades, questions=questions)
     if own.waiting:
         return own
+    if work and _has_lost_to_a_stray_file(facts, student, work, own):
+        own = own._replace(pending=(*own.pending, Hold.UNREADABLE))
     flags = [*entry.flags, *_flags(own, facts.uploads.get(student, ()))]
     return own._replace(flags=list(dict.fromkeys(flags)), notes=[*own.notes, *entry.notes])
 

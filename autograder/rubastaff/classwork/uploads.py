@@ -1,6 +1,7 @@
 """The versions of one student's work. All are kept under .versions/, and one also lies in their folder."""
 
 import json
+import os
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime, tzinfo
 from functools import cmp_to_key
@@ -13,6 +14,7 @@ from rubaengine.refusal import Refusal
 from .timestamps import moment_in
 
 RECEIPT, VERSIONS = ".receipt.json", ".versions"
+NOWHERE = Path(os.devnull)  # the folder of an upload that is known of, but was not collected
 PLACING = ".placing"  # while it is there, the files beside it are half of one version and half of another
 TIMESTAMP, SECRET = "timestamp.txt", "submission_secret.txt"  # what nbgrader's exchange adds
 

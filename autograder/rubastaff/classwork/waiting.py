@@ -14,12 +14,16 @@ REMEDIES = {
     Hold.OLD_CHECKS: "The checks have changed since grading. Run `ruba regrade {0}`.",
     Hold.NO_UPLOAD: "The hand-in that was graded is gone from its folder. Put it back, or collect it again.",
     Hold.NOT_COLLECTED: (
-        "A later upload was damaged or too large to collect. Download it again, or put a mended copy in a folder "
-        "named after the student and collect that folder's parent."
+        "A later upload has not been collected. Download and collect again; add --anyway if Moodle has the same file "
+        "as before. Put a mended copy of a damaged one in a folder named after the student, and collect its parent."
+    ),
+    Hold.UNREADABLE: (
+        "The last upload cannot be graded, and took the place of an earlier one. Put the file that should count in a "
+        "folder named after the student, and collect its parent. To let the 0 stand, give a mark of 0 in Formgrader."
     ),
     Hold.UNKNOWN_TIME: (
         "When the work was handed in is not known. Give `due` under [{0}], and the time under [{0}.handed_in], in "
-        f"{SETTINGS_FILE}; from Moodle, collect again with a fresh worksheet."
+        f"{SETTINGS_FILE}. From Moodle, collect again with a fresh worksheet, or --undo a download that was old."
     ),
     Hold.UNMARKED: "A manual mark is missing. Give it in Formgrader, or run `ruba mark {0} --unmarked`.",
     Hold.OLD_MARK: (

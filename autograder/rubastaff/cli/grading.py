@@ -24,7 +24,7 @@ def collect(
         str | None, typer.Option(metavar="NAME", help="Keep and check it as unfinished work, for no grade.")
     ] = None,
     undo: Annotated[bool, typer.Option("--undo", help="Take back the last run that changed anything.")] = False,
-    anyway: Annotated[bool, typer.Option("--anyway", help="Take it even if it looks like another homework's.")] = False,
+    anyway: Annotated[bool, typer.Option("--anyway", help="Take it even if it seems wrong, or out of date.")] = False,
 ) -> None:
     """Put a download's files into submitted/. Safe to repeat with a newer download."""
     from ..course.privacy import hide
@@ -121,6 +121,7 @@ def export(
     from ..classwork.results import read_results
     from ..classwork.waiting import on_holds, on_what_to_look_at
     from ..lms.grade_file import write_grades
+    from ..lms.roster import read_roster
     from ..output_kinds import ANSWERS, FEEDBACK_ZIP, GRADE_FILE
     from ..outputs import Output, writing
     from ..pages.returning import write_answers, write_feedback
@@ -132,9 +133,11 @@ def export(
     )
     with locked_course(homework) as (course, homework), writing(course, *outputs, inputs=[gradebook]):
         results = read_results(course, homework)
+        roster = read_roster(gradebook, results.work.people) if gradebook else None
+        results = results.knowing(roster.participants) if roster else results
         results = results.automatic if automatic_only else results
-        if gradebook:
-            say(*write_grades(results, gradebook, column, out))
+        if roster:
+            say(*write_grades(results, roster, column, out))
         say(*write_feedback(results, feedback))
         if answers:
             say(f"Wrote {write_answers(results, answers)} files of answers in {answers}")

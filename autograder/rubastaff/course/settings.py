@@ -23,6 +23,7 @@ TOP = ("seed", "timezone", "late", "title", *TEXTS)
 # A value in plain quotes, whose words must stay as they are.
 _QUOTED = re.compile(r"""(= *(?:"{3}(?s:.*?)"{3}|'{3}(?s:.*?)'{3}|"(?:\\.|[^"\n])*"|'[^'\n]*'))""")
 POLICIES = ("not accepted", "per day")
+LAST_MINUTE, END_OF_DAY = time(23, 59), time(23, 59, 59)
 
 
 class Homework(NamedTuple):
@@ -95,7 +96,7 @@ class _Reader:
             self.refuse(key, value, f"a number from 0 to {most:g}")
         return float(text)
 
-    def moment(self, key: str, value: Any) -> datetime:
+    def moment(self, key: str, value: Any, day_ends: time | None = END_OF_DAY) -> datetime:
         """A day without a time means the end of that day."""
         try:
             if isinstance(value, str):
@@ -104,12 +105,17 @@ class _Reader:
             pass
         if not isinstance(value, date):
             self.refuse(key, value, "a date and time like 2027-03-05 23:59:00, year first")
-        moment = value if isinstance(value, datetime) else datetime.combine(value, time(23, 59, 59))
+        if isinstance(value, datetime):
+            moment = value
+        elif day_ends is None:
+            self.refuse(key, str(value), "a date and time, since the homework is due in the course of a day")
+        else:
+            moment = datetime.combine(value, day_ends)
         if moment.tzinfo is None and self.zone is None:
             raise Refusal(f'{self.path}: {key} has no time zone. Put a line like timezone = "Europe/Rome" at the top.')
         return moment if moment.tzinfo else moment.replace(tzinfo=self.zone)
 
-    def moments(self, key: str, value: Any, prefix: str = "") -> Iterator[tuple[str, datetime]]:
+    def moments(self, key: str, value: Any, day_ends: time | None, prefix: str = "") -> Iterator[tuple[str, datetime]]:
         if not isinstance(value, dict):
             self.refuse(key, value, f"a table, starting with the line [{key}]")
         for name, item in value.items():
@@ -119,9 +125,9 @@ class _Reader:
                 table = key.rpartition(".")[0]
                 raise Refusal(f"{self.path}: {name} stands under [{key}]. Move it to just below the line [{table}].")
             if isinstance(item, dict):  # TOML reads the login jane.doe as a table inside a table
-                yield from self.moments(key, item, f"{prefix}{name}.")
+                yield from self.moments(key, item, day_ends, f"{prefix}{name}.")
             else:
-                yield prefix + name, self.moment(f"{key}.{prefix}{name}", item)
+                yield prefix + name, self.moment(f"{key}.{prefix}{name}", item, day_ends)
 
     def homework(self, homework: str, value: Any, texts: dict[str, str]) -> Homework:
         values = self.table(homework, value, Homework._fields)
@@ -129,9 +135,12 @@ class _Reader:
         if pairs not in ("true", "false", "yes", "no"):
             self.refuse(f"{homework}.pairs", values["pairs"], "true or false")
         due = self.moment(f"{homework}.due", values["due"]) if "due" in values else None
-        tables = (dict(self.moments(f"{homework}.{key}", values.get(key, {}))) for key in ("extensions", "handed_in"))
+        extensions = dict(self.moments(f"{homework}.extensions", values.get("extensions", {}), END_OF_DAY))
+        # Or work that came on the due day would be 59 seconds late.
+        day_ends = LAST_MINUTE if due is None or due.time() >= LAST_MINUTE else None
+        handed_in = dict(self.moments(f"{homework}.handed_in", values.get("handed_in", {}), day_ends))
         own = {key: self.text(f"{homework}.{key}", values[key]) for key in ("title", *TEXTS) if key in values}
-        return Homework(pairs in ("true", "yes"), due, next(tables), next(tables), **texts | own)
+        return Homework(pairs in ("true", "yes"), due, extensions, handed_in, **texts | own)
 
     def settings(self, document: dict[str, Any], homeworks: Collection[str]) -> Settings:
         values = self.table("", document, (*TOP, *homeworks))

@@ -58,10 +58,18 @@ def cells_in(gradebook: Gradebook, homework: str) -> dict[str, float | None]:
     return read_cells(gradebook.db.connection(), homework)
 
 
+def _forget_other_notebooks(gradebook: Gradebook, homework: str) -> None:
+    """The kit grades one notebook, but nbgrader's maximum counts every one that it has ever generated."""
+    for other in [each for each in gradebook.find_assignment(homework).notebooks if each.name != homework]:
+        if not other.submissions:
+            gradebook.remove_notebook(other.name, homework)
+
+
 def keep_in_step(course: Course, gradebook: Gradebook, source: Source) -> bool:
     """False if the cells or points differ, and grading has begun. That is for `ruba regrade`."""
     homework = source.homework
     if is_entered(gradebook, homework):
+        _forget_other_notebooks(gradebook, homework)
         is_same = cells_in(gradebook, homework) == marked_cells(source)
         if is_same or gradebook.find_notebook(homework, homework).submissions:
             return is_same

@@ -39,6 +39,18 @@ def open_gradebook(course: Course) -> Gradebook:
     return gradebook
 
 
+def _refuse_a_lost_one(course: Course, gradebook: Gradebook) -> None:
+    """SQLite makes an empty one in its place, and going on with that would drop every mark."""
+    graded = course.root / course.options["autograded_directory"]
+    is_empty = not gradebook.assignments
+    end_reading(gradebook)
+    if is_empty and any(graded.rglob("*.ipynb")):
+        raise Refusal(
+            f"{course.db_url} is missing or empty, though work has been graded here. It holds the marks, so nothing "
+            f"was done. Restore it from a backup. To start again with no marks, move {course.shown(graded)} away."
+        )
+
+
 def _bring_up_to_date(course: Course, gradebook: Gradebook) -> None:
     with gradebook.engine.connect() as db:
         tables = inspect(db).get_table_names()
@@ -47,6 +59,7 @@ def _bring_up_to_date(course: Course, gradebook: Gradebook) -> None:
         return
     if found:
         raise Refusal(f"{course.db_url} was written by a newer release of the kit. Install that one.")
+    _refuse_a_lost_one(course, gradebook)
     from .migrations import migrate  # it reads through the modules that open the gradebook
 
     if RESULTS.name in tables and gradebook.engine.name == "sqlite":

@@ -145,7 +145,7 @@ def collect(
 
         missed = [each for earlier in runs for each in earlier.missed]
         deadlines = target.deadlines(gradebook, everyone)
-        placing = Placing(deadlines, Repairs(missed, deadlines, outlines, homework), run.when)
+        placing = Placing(deadlines, Repairs(missed, deadlines, outlines, homework), run.when, anyway)
         remarks = list(listed.remarks) if listed else []
         for person, claimed in claims.items():
             lines += placing.student(folders.get(person.id, [target.new_folder(person.id)])[0], person.id, claimed)

@@ -12,7 +12,7 @@ from ..classwork.waiting import some
 from ..files import write_whole
 from .forms import Form, Lms, form_of
 from .names import moodle_sender
-from .roster import Roster, Row, read_roster
+from .roster import Roster, Row
 from .sheet import csv_text, exact_csv
 
 EXCUSED = ("EX", "EXCUSED", "EXEMPT", "N/A")
@@ -115,9 +115,9 @@ def filled(
     return Filled(_content(roster, form, cells, out), remarks)
 
 
-def write_grades(results: Results, path: Path, column: str | None, out: Path) -> list[str]:
+def write_grades(results: Results, roster: Roster, column: str | None, out: Path) -> list[str]:
     """Returns the lines of a summary."""
-    roster, now = read_roster(path, results.work.people), results.now
+    now = results.now
     _refuse_another_assignment(roster, results)
     scores = {student: own.final for student, own in now.standings.items() if own.final is not None}
     part = max((now.standings[student].most for student in scores), default=None)

@@ -1,14 +1,13 @@
 """What each run of `ruba collect` changed, so that it can be undone, and which entries it could not take."""
 
 import json
-import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from rubaengine.refusal import Refusal
 
-from ..classwork.uploads import Receipt, Upload
+from ..classwork.uploads import NOWHERE, Receipt, Upload
 from ..course.folder import COLLECTS, Course
 from ..files import on_disk, write_whole
 from ..gradebook.lists import Change
@@ -63,7 +62,7 @@ def still_missed(missed: Iterable[Missed], student: str, uploads: Iterable[Uploa
     """This student's entries that none of these uploads holds. They have a receipt, but no files."""
     taken = {entry for upload in uploads for entry in upload.receipt.entries}
     receipts = (each.receipt for each in missed if each.student == student)
-    return [Upload(Path(os.devnull), receipt) for receipt in receipts if taken.isdisjoint(receipt.entries)]
+    return [Upload(NOWHERE, receipt) for receipt in receipts if taken.isdisjoint(receipt.entries)]
 
 
 def write_runs(course: Course, assignment: str, runs: list[Run]) -> None:

@@ -14,7 +14,7 @@ from ..gradebook.connection import Gradebook
 from ..progress.checkpoints import Checkpoint
 from .entries import PLACED, SUPERSEDED, Claimed, Line, uploads_from
 from .names import moodle_receipt
-from .provenance import Files, Repairs, from_moodle
+from .provenance import Files, Repairs, from_moodle, seen_before
 
 
 class Target(NamedTuple):
@@ -52,12 +52,15 @@ class Placing(NamedTuple):
     deadlines: Deadlines
     repairs: Repairs
     when: str  # the run began
+    anyway: bool = False  # has the instructor vouched for the download?
 
     def _kept(self, folder: Path, student: str, before: Sequence[Upload], files: Files, receipt: Receipt) -> Upload:
         if receipt.lms == "folder":
             files, receipt = self.repairs.of(student, before, files, receipt)
             return keep(folder, files, receipt._replace(collected=self.when))
         if receipt.lms == "moodle":
+            if known := seen_before(folder, files, receipt, self.anyway):
+                return known
             receipt = from_moodle(folder, files, receipt)
             if receipt.is_dated and (last := undated_in(folder)) and files_of(last.folder) == files:
                 date(last, receipt)

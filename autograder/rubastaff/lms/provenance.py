@@ -17,9 +17,26 @@ Files = dict[str, bytes]
 Stored = tuple[Files, Receipt]
 
 
+def _dated_in(folder: Path) -> list[Upload]:
+    return [upload for upload in kept_in(folder) if upload.receipt.lms == "moodle" and upload.receipt.is_dated]
+
+
+def seen_before(folder: Path, files: Files, receipt: Receipt, is_fresh: bool) -> Upload | None:
+    """The upload that these files from Moodle are, if their download is older than the worksheet.
+
+    Only the instructor can say that the last upload's files have truly been sent again: then it `is_fresh`.
+    """
+    dated = sorted(_dated_in(folder), key=lambda upload: upload.receipt.local_time)
+    same = [upload for upload in dated if files_of(upload.folder) == files]
+    if not same or same[-1].receipt.draft or not same[-1].receipt.local_time:
+        return None
+    is_a_new_time = receipt.local_time > dated[-1].receipt.local_time
+    return None if is_a_new_time and (is_fresh or same[-1] != dated[-1]) else same[-1]
+
+
 def from_moodle(folder: Path, files: Files, receipt: Receipt) -> Receipt:
     """A worksheet that gives changed files the time of earlier ones is older than the download."""
-    dated = [upload for upload in kept_in(folder) if upload.receipt.lms == "moodle" and upload.receipt.is_dated]
+    dated = _dated_in(folder)
     alike = [upload for upload in dated if upload.receipt.local_time == receipt.local_time]
     if any(files_of(upload.folder) == files for upload in alike):
         return receipt

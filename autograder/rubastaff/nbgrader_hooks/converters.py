@@ -15,6 +15,7 @@ from ..classwork.counting import count_hand_ins
 from ..classwork.results import read_results
 from ..classwork.waiting import on_holds
 from ..course.assignment import write_assignment
+from ..course.meanings import refuse_other_notebooks
 from ..course.plans import own_homeworks, plan_of, written_homeworks
 from ..course.privacy import making_private
 from ..course.source import read_notebook, read_source
@@ -40,9 +41,15 @@ class GenerateAssignment(converters.GenerateAssignment):  # type: ignore[misc]
             course.settings()  # a fault in them is told before anything is written
             with open_gradebook(course) as gradebook:
                 for source in (read_source(course, name) for name in wanted):
+                    refuse_other_notebooks(course, source.homework)
                     if not keep_in_step(course, gradebook, source):
                         raise reshaped_too_late(source)
             super().start()
+
+    def _clean_old_notebooks(self, assignment_id: str, student_id: str) -> None:
+        """nbgrader's own fails once there are hand-ins, and takes the released notebook with it."""
+        if assignment_id not in self._plans:
+            super()._clean_old_notebooks(assignment_id, student_id)
 
     def set_permissions(self, assignment_id: str, student_id: str) -> None:
         """The last step for each assignment."""
