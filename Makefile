@@ -41,12 +41,12 @@ lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 assignments: $(READY)  ## Regenerate assignments/ after a change to solutions/
 	$(BIN)/python scripts/generate.py
 
 proof: $(READY)  ## Run the checks against every mutant, and every sample answer down every path
-	$(BIN)/ruba prove
 	RUBA_SWEEP=1 $(BIN)/pytest -n 2 --dist loadscope -m sweep
 
 $(READY): pyproject.toml constraints.txt

@@ -8,8 +8,7 @@ import time
 from pathlib import Path
 
 from playwright.sync_api import Page
-from rubacheck.finding import packaged_plans
-from rubastaff.proof.corpus import samples
+from samples import public_plans, samples
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "scripts"))
 from answers import answered
@@ -44,7 +43,7 @@ def checks(page: Page, homework: str) -> None:
         assert passes(page, f"check({name!r})") == right, source
         return time.perf_counter() - start
 
-    for name in packaged_plans()[homework].outline.entries:
+    for name in public_plans()[homework].outline.entries:
         passes(page, answered(homework))
         model, times = seconds(name, "", True), []
         for sample in (each for each in samples() if (each.homework, each.exercise) == (homework, name)):
@@ -57,13 +56,13 @@ def checks(page: Page, homework: str) -> None:
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         ruba, site = Path(sys.executable).with_name("ruba"), Path(scratch, "site")
-        subprocess.run([ruba, "site", *packaged_plans()], cwd=scratch, check=True, stdout=subprocess.DEVNULL)
+        subprocess.run([ruba, "site", *public_plans()], cwd=scratch, check=True, stdout=subprocess.DEVNULL)
         print(f"the site: {sum(path.stat().st_size for path in site.rglob('*') if path.is_file()) / 1e6:.1f} MB")
         with hosted(site) as (host, browser):
             visitor = new_visitor(host, browser)
             cold, warm = to_a_green_check(visitor, "cold"), to_a_green_check(visitor, "warm")
             print(f"warm takes {warm / cold:.2f} of cold")
-            for homework in packaged_plans():
+            for homework in public_plans():
                 checks(visitor.open(homework.upper()), homework)
 
 

@@ -6,16 +6,15 @@ import time
 from contextlib import redirect_stdout, suppress
 from pathlib import Path
 
-from rubacheck.finding import packaged_plans
-from rubacheck.plan import checks_from
-from rubaengine.notebook import check_in
-from rubaengine.screen import CheckFailed
-from rubastaff.proof.corpus import samples
+from rubaengine.checking.checks import checks_from
+from rubaengine.notebook.check import check_in
+from rubaengine.notebook.screen import CheckFailed
+from samples import public_plans, samples
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "scripts"))
 from answers import namespace_with
 
-CHECKS = {homework: checks_from(plan) for homework, plan in packaged_plans().items()}
+CHECKS = {homework: checks_from(plan) for homework, plan in public_plans().items()}
 
 
 def seconds(homework: str, name: str, source: str) -> float:

@@ -16,12 +16,9 @@ from statistics import median
 
 import psutil
 from nbgrader.api import Gradebook
-from rubastaff.course.kit import CHECKOUT
+from rubastaff.course.files import csv_text, zipped
 from rubastaff.course.source import nbgrader_of
-from rubastaff.files import zipped
-from rubastaff.lms.sheet import csv_text
-from rubastaff.proof.corpus import samples
-from rubastaff.proof.samples import edited, header, notebook_with
+from samples import CHECKOUT, edited, header, notebook_with, samples
 
 os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 CLASS, FORMAT_1 = 600, "8029099"

@@ -10,10 +10,11 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from rubacheck.commands import checks_for
-from rubaengine.examine import first_unpassed
-from rubaengine.live import answer_in
-from rubaengine.screen import CheckFailed
+from rubaengine.checking.checks import checks_from
+from rubaengine.checking.examine import first_unpassed
+from rubaengine.notebook.live import answer_in
+from rubaengine.notebook.screen import CheckFailed
+from samples import public_plans
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "scripts"))
 from answers import OneFault, namespace_with, one_fault_answers
@@ -29,7 +30,7 @@ def timed(code: str, namespace: dict[str, Any]) -> tuple[float, str]:
 
 
 def mistake_of(sample: OneFault, namespace: dict[str, Any]) -> str:
-    checks = checks_for(f"rubacheck.{sample.homework}")
+    checks = checks_from(public_plans()[sample.homework])
     exercise = checks.exercises[sample.exercise]
     result = first_unpassed(checks.outline, exercise, answer_in(namespace, checks, exercise.entry))
     return result.failure.mistake if result.failure else ""

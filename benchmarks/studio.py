@@ -9,9 +9,9 @@ from random import Random
 from statistics import median
 
 from rubamazzetto import tournament
-from rubamazzetto.game import Move, Position, Rules
-from rubamazzetto.players import PLAYERS
-from rubamazzetto.standings import wilson_interval
+from rubamazzetto.rules.game import Move, Position, Rules
+from rubamazzetto.table.players import PLAYERS
+from rubamazzetto.table.standings import wilson_interval
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "scripts"))
 from lab import running_lab

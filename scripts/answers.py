@@ -5,9 +5,8 @@ import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from rubacheck.plan import lessons_of
 from rubastaff.course.source import Json, nbgrader_of
-from rubastaff.proof.samples import header, model_answers, model_notebook, notebook_with
+from samples import header, model_answers, model_notebook, notebook_with, public_plans
 
 FOLDER = Path(__file__).resolve().parents[1] / "tests" / "data"
 GIVEN = ("setup", "bits", "deck", "showHand", "pickers", "earlier")
@@ -41,7 +40,8 @@ def notebook_of(student: str, answers: str) -> Json:
     """Warm-ups that are among the answers take the place of their stubs."""
     first, keyword, second = answers.partition("\ndef pickMove")
     notebook = notebook_with("hw5", header=header("", student), getMove=first, pickMove=(keyword + second).strip())
-    done = tuple(f"def {name}(" for name in lessons_of("rubacheck.hw5").warm_ups if f"def {name}(" in answers)
+    warm_ups = public_plans()["hw5"].outline.warm_ups.split()
+    done = tuple(f"def {name}(" for name in warm_ups if f"def {name}(" in answers)
     cells = [cell for cell in notebook["cells"] if nbgrader_of(cell) or not cell["source"].startswith(done)]
     return notebook | {"cells": cells}
 

@@ -9,10 +9,8 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from rubastaff.files import zipped
-from rubastaff.lms.sheet import csv_text
-from rubastaff.proof.corpus import samples
-from rubastaff.proof.samples import header, notebook_with, script_with
+from rubastaff.course.files import csv_text, zipped
+from samples import header, notebook_with, samples, script_with
 
 MARK = "made-by-demo.txt"
 # Each generated student's wrong answers, by their names in the corpus.

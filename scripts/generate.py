@@ -3,23 +3,22 @@
 import json
 from pathlib import Path
 
-from rubacheck.finding import PLANS
-from rubacheck.plan import Plan
+from rubastaff.authoring.notices import with_notices
+from rubastaff.authoring.outlining import outline_of
+from rubastaff.authoring.stripping import released
+from rubastaff.course.files import write_whole
 from rubastaff.course.folder import unconfigured
-from rubastaff.course.kit import CHECKOUT, IN_PAIRS, kit_solutions, kit_source
-from rubastaff.course.notices import with_notices
-from rubastaff.course.outlining import outline_of
 from rubastaff.course.source import notebook_text, read_source
-from rubastaff.course.updating import EDITION, EDITIONS, digest_of
-from rubastaff.files import write_whole
-from rubastaff.nbgrader_hooks.release import released
+from rubastaff.course.starter import starter
+from rubastaff.workflows.update import EDITION, EDITIONS, digest_of
+from samples import CHECKOUT
 
 
 def generated_files() -> dict[Path, str]:
     """What each generated file should hold."""
-    course = unconfigured(PLANS, kit_solutions())  # a folder with no settings
-    files, editions = {}, json.loads(EDITIONS.read_bytes())
-    for homework in IN_PAIRS:
+    course = unconfigured(starter().folder / "checks", starter().solutions)  # a folder with no settings
+    files, editions = {}, json.loads((starter().folder / EDITIONS).read_bytes())
+    for homework in starter().homeworks:
         source = read_source(course, homework)
         notebook = source.notebook
         for cell in notebook["cells"]:
@@ -28,10 +27,9 @@ def generated_files() -> dict[Path, str]:
         editions[homework] = list(dict.fromkeys([*editions[homework], digest_of(notebook)]))
         source = source._replace(text=json.dumps(notebook))
         assignment = with_notices(released(course, source), outline_of(source), course.settings())
-        files[kit_source(homework)] = notebook_text(notebook)
+        files[starter().notebook(homework)] = notebook_text(notebook)
         files[CHECKOUT / "assignments" / homework / f"{homework}.ipynb"] = notebook_text(assignment)
-        files[PLANS / f"{homework}.json"] = Plan(outline_of(source), {}, {}).as_text()
-    return files | {EDITIONS: json.dumps(editions, indent=1) + "\n"}
+    return files | {starter().folder / EDITIONS: json.dumps(editions, indent=1) + "\n"}
 
 
 if __name__ == "__main__":

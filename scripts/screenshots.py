@@ -10,8 +10,8 @@ from lab import Lab, running_lab
 from playwright.sync_api import Page
 from rubamazzetto.cards import fresh_deck
 from rubastaff.course.folder import course_at
-from rubastaff.handouts.site.build import build_site
-from rubastaff.proof.samples import edited, model_answers
+from rubastaff.workflows.site.build import build_site
+from samples import edited, model_answers
 
 IMPORTS = "import random\nfrom rubamazzetto import *\nfrom rubacheck.hw5 import check"
 DECK = list(fresh_deck(2))

@@ -1,81 +1,41 @@
-"""Which homeworks there are here: those of the course folder, of the notebook's own folder, or of this package."""
+"""Which homeworks there are here: a course folder's, the one beside the notebook, or those of this handout."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
 from functools import cache
-from importlib import import_module
 from pathlib import Path
-from typing import NamedTuple
 
-from rubaengine.checks import Checks
-from rubaengine.outline import Outline
-from rubaengine.refusal import Refusal
-from rubaengine.screen import CheckFailed
+from rubaengine.checking.checks import checks_from
+from rubaengine.checking.homeworks import Homeworks
+from rubaengine.core.kit import STAFF
+from rubaengine.core.plan import PLAN_BESIDE, Plan, plan_from
+from rubaengine.core.refusal import Refusal
 
-from .plan import PACKAGE, Plan, checks_from, plan_from
-
-PLANS = PACKAGE / "plans"
-BESIDE = ".checks.json"  # a plan that travels with its notebook, through nbgrader's exchange
-
-
-class Homeworks(NamedTuple):
-    outlines: Mapping[str, Outline]
-    plan: Callable[[str], Plan]  # as students get it
-
-    def checks(self, homework: str) -> Checks:
-        return checks_from(self.plan(homework))
-
-    def named(self, name: str) -> str:
-        """A homework's name as it is written here, from one that was typed in any case."""
-        found = [each for each in self.outlines if each == name] or [
-            e for e in self.outlines if e.lower() == name.lower()
-        ]
-        if not found:
-            raise Refusal(f"There is no homework called {name} here. There are {', '.join(self.outlines)}.")
-        return found[0]
-
-    def importing(self, module: str) -> str:
-        """The homework whose notebook imports this module. A course may have a copy under another name."""
-        found = [name for name, outline in self.outlines.items() if outline.module == module]
-        if not found:
-            raise Refusal(f"The checks of {module} are not here. Open the notebook from the folder that it came in.")
-        return max(found, key=lambda name: (name == Path.cwd().name, module.endswith(f".{name}")))
-
-
-def _read_plan(path: Path) -> Plan:
-    try:
-        return plan_from(json.loads(path.read_bytes()))
-    except (OSError, ValueError, TypeError, LookupError):
-        raise Refusal(f"{path} is damaged, so the checks cannot run. Get the homework's folder again.") from None
+PACKAGE = Path(__file__).resolve().parent
+HAS_STAFF = PACKAGE.with_name(STAFF).is_dir()  # or this is a handout
 
 
 @cache
-def packaged_plans() -> dict[str, Plan]:
-    return {plan.outline.name: plan for plan in map(_read_plan, sorted(PLANS.glob("*.json")))}
+def _plan_in(text: bytes, path: Path) -> Plan:
+    try:
+        checks_from(plan := plan_from(json.loads(text)))
+    except (ValueError, TypeError, LookupError):
+        raise Refusal(f"{path} is damaged or old, so the checks cannot run. Get the homework's folder again.") from None
+    return plan
 
 
-def with_packaged(outlines: Mapping[str, Outline], plan: Callable[[str], Plan]) -> Homeworks:
-    """These homeworks, and those of this package that none of them takes the place of."""
-    taken = {outline.module for outline in outlines.values()}
-    others = {name: own.outline for name, own in packaged_plans().items() if own.outline.module not in taken}
-    everything = dict(sorted({**others, **outlines}.items()))
-    return Homeworks(everything, lambda name: plan(name) if name in outlines else packaged_plans()[name])
+def _with_plans(paths: list[Path], others: Homeworks) -> Homeworks:
+    plans = {plan.outline.name: plan for plan in (_plan_in(path.read_bytes(), path) for path in paths)}
+    return others.beneath({name: plan.outline for name, plan in plans.items()}, plans.__getitem__)
 
 
 def homeworks_here() -> Homeworks:
-    # The one import that runs backwards. Only the full kit can read a course folder, and only it needs to.
-    if PACKAGE.with_name("rubastaff").is_dir():
-        homeworks: Homeworks | None = import_module("rubastaff.course.plans").homeworks_around(Path.cwd())
-        if homeworks:
-            return homeworks
-    plans = {plan.outline.name: plan for plan in map(_read_plan, Path().glob(BESIDE))}
-    return with_packaged({name: plan.outline for name, plan in plans.items()}, plans.__getitem__)
+    if HAS_STAFF:
+        from rubastaff.authoring.plans import homeworks_of, nearest_course
+        from rubastaff.course.folder import course_around
 
-
-@contextmanager
-def in_a_notebook() -> Iterator[None]:
-    try:
-        yield
-    except Refusal as refusal:
-        raise CheckFailed(str(refusal)) from None
+        if course := course_around(Path.cwd()):
+            return homeworks_of(course)
+        installed = homeworks_of(nearest_course(Path.cwd()))
+    else:
+        installed = _with_plans(sorted(PACKAGE.glob("plans/*.json")), Homeworks())
+    return _with_plans(list(Path().glob(PLAN_BESIDE)), installed)

@@ -1,31 +1,32 @@
-"""`pytest --homework hw4.py`: one test for each part of each exercise."""
+"""`pytest --homework FILE`: one test for each part of each exercise."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pytest
+from rubaengine.checking.grading import grade_file
+from rubaengine.checking.render import failure_text
+from rubaengine.checking.report import Report
+from rubaengine.core.exercise import OWN_TEST
+from rubaengine.core.refusal import Refusal
+from rubaengine.core.results import PartResult
 
-if TYPE_CHECKING:
-    from rubaengine.report import Report
-    from rubaengine.results import PartResult
-
-# The instructors' plugin puts a grader with the hidden checks here.
-GRADER = pytest.StashKey[Callable[[Path, str | None], "Report"]]()
+from .finding import HAS_STAFF, homeworks_here
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
-    group = parser.getgroup("rubamazzetto", "Ruba Mazzetto homeworks")
+    group = parser.getgroup("ruba", "homeworks")
     group.addoption("--homework", metavar="FILE", help="check this .py or .ipynb homework, and nothing else")
     group.addoption("--stage", metavar="HOMEWORK", help="which homework it is, if the file does not show")
+    if HAS_STAFF:
+        group.addoption("--hidden", action="store_true", help="with --homework: the hidden checks too")
 
 
 class PartItem(pytest.Item):
-    result: "PartResult"
+    result: PartResult
 
     def runtest(self) -> None:
-        from rubaengine.render import failure_text
-
         if self.result.failure:
             pytest.fail(failure_text(self.result.failure), pytrace=False)
 
@@ -34,11 +35,9 @@ class PartItem(pytest.Item):
 
 
 class Homework(pytest.File):
-    report: "Report"
+    report: Report
 
     def collect(self) -> Iterator[PartItem]:
-        from rubaengine.exercise import OWN_TEST
-
         for result in self.report.results:
             name = result.cell if result.part == OWN_TEST else f"{result.exercise}_{result.part}"
             item = PartItem.from_parent(self, name=name)
@@ -46,11 +45,11 @@ class Homework(pytest.File):
             yield item
 
 
-def _grade_in_public(path: Path, homework: str | None) -> "Report":
-    from rubaengine.grading import grade_file
+def _graded(path: Path, homework: str | None, with_hidden: bool) -> Report:
+    if with_hidden:
+        from rubastaff.workflows.grade import grade_in_full
 
-    from .finding import homeworks_here
-
+        return grade_in_full(path, homework)
     homeworks = homeworks_here()
     return grade_file(path, homeworks.outlines, homeworks.checks, homework and homeworks.named(homework))
 
@@ -61,11 +60,9 @@ def pytest_collection(session: pytest.Session) -> Any:
     config = session.config
     if not config.getoption("homework"):
         return None
-    from rubaengine.refusal import Refusal
-
     path = config.invocation_params.dir / config.getoption("homework")
     try:
-        report = config.stash.get(GRADER, _grade_in_public)(path, config.getoption("stage"))
+        report = _graded(path, config.getoption("stage"), config.getoption("hidden", False))
     except Refusal as refusal:
         raise pytest.UsageError(str(refusal)) from None
     if not report.status.was_read:

@@ -7,7 +7,7 @@ import nbformat
 import pytest
 from mishaps import code
 from nbconvert import PythonExporter
-from rubastaff.proof.samples import cell_named
+from samples import cell_named
 from support import blank, exported, hand_in, run
 
 SYMBOLS = "symbols = {'spades': '♠', 'hearts': '♥', 'clubs': '♣', 'diamonds': '♦'}"

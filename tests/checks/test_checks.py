@@ -5,18 +5,17 @@ import textwrap
 
 import pytest
 from game_features import features
-from rubacheck.hw4.standins import GameCast
-from rubaengine import mistakes
-from rubaengine.calls.records import Call
-from rubaengine.calls.run import run_call
-from rubaengine.reader import statements as reader
-from rubaengine.reader.document import Cell
-from rubaengine.reader.program import compiled
-from rubaengine.reader.statements import statements
-from rubaengine.render import failure_html, failure_text, results_text
-from rubastaff.marking.hidden import drawn_cases
-from rubastaff.proof.corpus import samples
-from rubastaff.proof.samples import edited, model_answers, model_notebook, notebook_with, script_with
+from rubacards.checks.hw4.standins import GameStandIns
+from rubaengine.checking import mistakes
+from rubaengine.checking.render import failure_html, failure_text, results_text
+from rubaengine.core.calls import Call
+from rubaengine.reading import statements as reader
+from rubaengine.reading.document import Cell
+from rubaengine.reading.needs import compiled
+from rubaengine.reading.statements import statements
+from rubaengine.running.run import run_call
+from rubastaff.authoring.hidden import drawn_cases
+from samples import edited, model_answers, model_notebook, notebook_with, samples, script_with
 from support import FULL, HOMEWORKS, graded, lost, points
 from sweeps import IS_WHOLE
 from variations import graded_on, rewritten
@@ -185,7 +184,7 @@ def test_a_faulty_discard_hides_no_other_fault():
 
 def test_two_faults_are_both_explained_and_one_only_once():
     text = results_text(list(scored("hw5", "pickMove", rewritten("hw5", "pickMove", SPLITS, ALLOWS_REPEATS)).values()))
-    assert MISTAKES["repeat-accepted"] in text and MISTAKES["spaces-refused"] in text
+    assert MISTAKES["repeat-accepted"].title in text and MISTAKES["spaces-refused"].title in text
     assert results_text(report_on("from-zero").by_exercise()["createDeck"]).count("To repeat it") == 1
 
 
@@ -195,7 +194,7 @@ def test_the_public_games_bring_up_every_situation():
     exec(model_answers("hw4")["play"], namespace)
 
     def seen(calls):
-        return set().union(*(features(call, GameCast(call).perform("play", namespace["play"])) for call in calls))
+        return set().union(*(features(call, GameStandIns(call).perform("play", namespace["play"])) for call in calls))
 
     play = HOMEWORKS["hw4"]["play"]
     public = seen(play.parts[-1].cases(frozenset(part.name for part in play.parts)))
@@ -212,13 +211,13 @@ def test_the_public_games_bring_up_every_situation():
     ],
 )
 def test_an_error_is_put_down_to_its_real_cause(exercise, old, new, words):
-    assert words in first_failure(only("hw3", exercise, edited("hw3", exercise, old, new))).hint
+    assert words in first_failure(only("hw3", exercise, edited("hw3", exercise, old, new))).advice
 
 
 def test_a_hint_is_true_or_absent():
     sorted_text = edited("hw4", "showTable", ".join(cards)", ".join(sorted(cards))")
-    assert first_failure(only("hw4", "showTable", sorted_text)).hint == ""
-    assert "!=" not in first_failure(report_on("absolute-shortfall")).hint
+    assert first_failure(only("hw4", "showTable", sorted_text)).advice == ""
+    assert "!=" not in first_failure(report_on("absolute-shortfall")).advice
 
 
 def test_a_variable_of_the_examples_is_named():

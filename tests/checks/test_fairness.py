@@ -2,7 +2,14 @@
 
 from math import e, exp, lgamma, log, sqrt
 
-from rubacheck.hw3.shuffle import MOST_CARDS_BY_ORDER, QUARTERS, TOO_UNEVEN, fairness, odd_shuffles, watched_places
+from rubacards.checks.hw3.shuffle import (
+    MOST_CARDS_BY_ORDER,
+    QUARTERS,
+    TOO_UNEVEN,
+    fairness,
+    odd_shuffles,
+    watched_places,
+)
 
 ORDERS = {2: 2, 3: 6, 4: 24}
 

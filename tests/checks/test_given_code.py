@@ -4,7 +4,7 @@ import json
 
 import pytest
 from authoring import answer, cell
-from rubastaff.proof.samples import cell_named, model_notebook
+from samples import cell_named, model_notebook
 from support import as_bytes, autograde, blank, hand_in, ruba
 
 EXAMPLE = "def double(n):\n    return n * 2"

@@ -6,7 +6,7 @@ from textwrap import dedent
 
 import pytest
 from kernels import kernel_in
-from rubastaff.proof.samples import cell_named, edited, model_answers, model_notebook, notebook_with
+from samples import cell_named, edited, model_answers, model_notebook, notebook_with
 from support import HOMEWORKS, as_bytes, blank
 from sweeps import IS_WHOLE, swept_samples
 

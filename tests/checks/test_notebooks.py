@@ -9,7 +9,7 @@ from generate import generated_files
 from mishaps import code, pick_move
 from nbclient import NotebookClient
 from rubastaff.course.source import nbgrader_of
-from rubastaff.proof.samples import edited, model_answers, model_notebook
+from samples import edited, model_answers, model_notebook
 from support import FULL, HOMEWORKS, ROOT, blank, graded, run
 
 
@@ -101,7 +101,7 @@ def test_runaways_are_stopped_and_the_kernel_lives(tmp_path):
 
 
 def test_check_refuses_calls_into_the_kit_and_explains_misuse(tmp_path):
-    cheat = "from rubamazzetto.cards import card_name\ndef displayCard(c):\n    return card_name(c)"
+    cheat = "from rubamazzetto.cards import card_name\ndef displayCard(c):\n    return NAMES[c]"
     shown = in_kernel(
         tmp_path,
         "from rubacheck.hw4 import *",

@@ -4,47 +4,76 @@ import re
 from itertools import product
 
 import pytest
-from rubacheck.finding import packaged_plans
-from rubaengine.exercise import Part
-from rubaengine.grading import grade_hand_in
-from rubaengine.outline import TestCell as Cell
-from rubaengine.reader.answers import find_answers
-from rubaengine.reader.document import parse_document
-from rubaengine.render import failure_html
-from rubastaff.course.plans import nearest_course
-from rubastaff.course.source import read_source
-from rubastaff.marking.hidden import drawn_cases, with_hidden_cases
-from rubastaff.proof.corpus import samples, surviving_mutants
-from rubastaff.proof.findings import proof_from
-from rubastaff.proof.samples import model_answers, notebook_with
-from rubastaff.proof.trials import Bench, all_mutants, verdicts_on
-from support import CHECKS, EXERCISES, HOMEWORKS, OUTLINES, ROOT, as_bytes, graded, points
+from rubaengine.checking.grading import grade_hand_in
+from rubaengine.checking.render import failure_html
+from rubaengine.core.exercise import Part
+from rubaengine.core.outline import TestCell as Cell
+from rubaengine.reading.answers import find_answers
+from rubaengine.reading.document import parse_document
+from rubastaff.authoring.hidden import drawn_cases, with_hidden_cases
+from rubastaff.authoring.mutants import Mutant
+from rubastaff.workflows.prove import mutants_in, notes_on_mutants, try_all
+from samples import model_answers, notebook_with, samples
+from support import CHECKS, EXERCISES, HOMEWORKS, NO_COURSE, OUTLINES, PLANS, ROOT, as_bytes, graded, points
 from sweeps import IS_WHOLE, swept
 
-EVERY = 25  # of the mutants; `ruba prove` tries them all
+
+def as_a_mutant(sample):
+    outline = OUTLINES[sample.homework]
+    return Mutant(*sample[:3], sample.source, outline.homes[outline.entries[sample.exercise]])
+
+
+def failures(tried):
+    """Of its own exercise, with a wrong def line last."""
+    own = [result for result in tried.results if result.exercise == tried.mutant.exercise and result.failure]
+    return [result.failure for result in sorted(own, key=lambda result: result.part == "signature")]
+
+
+def score(tried):
+    return sum(result.score for result in tried.results if result.exercise == tried.mutant.exercise)
+
+
+def others_it_costs(tried):
+    """By the rules, a helper that never returns, or that has swallowed getMove's steps, costs getMove too."""
+    failed = [result for result in tried.results if result.failure]
+    excused = {each.exercise for each in failed if each.failure.shared or each.failure.mistake == "wrong-indent"}
+    return {each.exercise for each in failed} - {tried.mutant.exercise} - excused
 
 
 @pytest.fixture(scope="module")
-def verdicts(tmp_path_factory):
-    return verdicts_on(nearest_course(tmp_path_factory.mktemp("no course")), HOMEWORKS, EVERY)
+def tried_samples():
+    return list(zip(samples(), try_all(NO_COURSE, [*map(as_a_mutant, samples())], is_thorough=True), strict=True))
 
 
-def test_every_sample_keeps_its_score_and_diagnosis(verdicts):
+def test_every_sample_keeps_its_score_and_diagnosis(tried_samples):
     """After a change that is meant, put the new line in the file."""
     now = [
-        " ".join([*s[:3], f"{v.kept * sum(points(*s[:2]).values()):g}", *sorted(v.mistakes)])
-        for s, v in verdicts.samples
+        " ".join([*sample[:3], f"{score(tried):g}", *sorted({each.mistake for each in failures(tried)} - {""})])
+        for sample, tried in tried_samples
     ]
     assert now == (ROOT / "tests" / "data" / "verdicts.txt").read_text().splitlines()
 
 
-def test_the_whole_proof_holds(verdicts):
-    proof = proof_from(verdicts)
-    assert not proof.faults and len(verdicts.kits) >= 667 / EVERY and not verdicts.own
-    figures = proof.figures[-2]
-    passed, right, wrong, caught, public, rightly, wrongly = map(int, re.findall(r"\d+", figures))
-    assert passed == right >= 170 and public == caught == wrong >= 240
-    assert rightly >= 175 and wrongly == 0
+def test_every_sample_is_judged_as_it_is_labelled(tried_samples):
+    for sample, tried in tried_samples:
+        own = failures(tried)
+        assert tried.is_caught == tried.is_caught_in_public == (not sample.right), sample.name
+        assert not others_it_costs(tried), sample.name
+        assert {each.mistake for each in own} <= {"", *sample.mistakes}, sample.name
+        assert sample.right or own[0].paste or own[0].facts or own[0].mistake, sample.name
+        assert not sample.at_an_edge or 2 * score(tried) >= sum(points(*sample[:2]).values()), sample.name
+    assert sum(bool(failures(tried)[0].mistake) for sample, tried in tried_samples if not sample.right) >= 175
+
+
+@pytest.mark.sweep
+@pytest.mark.parametrize("homework", HOMEWORKS)
+def test_a_mutant_loses_points_in_public_unless_it_has_an_excuse(homework):
+    mutants, excuses = list(mutants_in(NO_COURSE, homework)), notes_on_mutants(NO_COURSE, homework)[1]
+    assert excuses.keys() <= {(mutant.exercise, mutant.change) for mutant in mutants} and len(mutants) > 80
+    for tried in try_all(NO_COURSE, list(swept(mutants, every=25))):
+        must_lose = (tried.mutant.exercise, tried.mutant.change) not in excuses
+        assert tried.is_caught == tried.is_caught_in_public == must_lose, tried.mutant.change
+        assert not others_it_costs(tried), tried.mutant.change
 
 
 JUNK = [
@@ -90,10 +119,13 @@ def results_on(homework, exercise, source, part):
 
 
 def others_that_pass(homework, name):
-    key, survivors = f"{homework} {name}", surviving_mutants()
-    bench = Bench(read_source(nearest_course(ROOT), homework), packaged_plans()[homework], "")
-    right = [s.source for s in samples() if s.right and f"{s.homework} {s.exercise}" == key]
-    return right + [m.source for m in all_mutants(bench) if m.exercise == name and (key, m.change) in survivors]
+    excuses = notes_on_mutants(NO_COURSE, homework)[1]
+    right = [sample.source for sample in samples() if sample.right and sample[:2] == (homework, name)]
+    return right + [
+        each.source
+        for each in mutants_in(NO_COURSE, homework)
+        if each.exercise == name and (name, each.change) in excuses
+    ]
 
 
 @pytest.mark.sweep
@@ -112,9 +144,6 @@ def test_what_passes_in_public_agrees_with_the_reference_on_the_whole_domain(hom
 
 @pytest.mark.parametrize(("homework", "name"), EXERCISES)
 def test_a_seed_changes_only_the_names_of_the_suits(homework, name):
-    texts = {
-        repr(with_hidden_cases(packaged_plans()[homework], str(seed)).hidden[name].cases(frozenset()))
-        for seed in range(6)
-    }
+    texts = {repr(with_hidden_cases(PLANS[homework], str(seed)).hidden[name].cases(frozenset())) for seed in range(6)}
     assert len({re.sub("spades|hearts|clubs|diamonds", "", text) for text in texts}) == 1
     assert len(texts) > 1 or name == "play"

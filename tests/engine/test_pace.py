@@ -3,8 +3,8 @@
 import time
 from itertools import count
 
-from rubaengine.calls.records import Call, Stop
-from rubaengine.calls.run import run_call
+from rubaengine.core.calls import Call, Stop
+from rubaengine.running.run import run_call
 
 
 def fault_of(body):

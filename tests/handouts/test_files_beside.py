@@ -7,7 +7,7 @@ import zipfile
 import nbformat
 import pytest
 from authoring import add_cells, cell, filled_in
-from rubaengine.refusal import Refusal
+from rubaengine.core.refusal import Refusal
 from support import as_bytes, ruba, run
 
 PICTURE, WORDS = b"\x89PNG\r\n\x1a\n a picture", b"ox\r\nh\xe9n\r\n"

@@ -8,7 +8,7 @@ import pytest
 from authoring import filled_in
 from installs import environment_with
 from kernels import kernel_in, newer_python
-from rubastaff.proof.samples import cell_named, edited, header, model_answers
+from samples import cell_named, edited, header, model_answers
 from support import FULL, HOMEWORKS, as_bytes, exported, graded, hand_in, ruba, run
 
 LIVE = "application/vnd.jupyter.widget-view+json"

@@ -15,9 +15,9 @@ from unittest.mock import ANY
 
 import pytest
 from authoring import add_cells, cell
-from rubaengine.refusal import Refusal
-from rubastaff.files import write_whole
-from rubastaff.handouts.site.parts import PINS, cache_folder
+from rubaengine.core.refusal import Refusal
+from rubastaff.course.files import write_whole
+from rubastaff.workflows.site.parts import PINS, cache_folder
 from support import BIN, environment, hear_interrupts, ruba, run
 
 [RUNTIME] = PINS["runtime"]

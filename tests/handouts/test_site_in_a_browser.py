@@ -18,7 +18,7 @@ from browsing import (
 )
 from lab import command
 from playwright.sync_api import expect
-from rubastaff.proof.samples import cell_named, header, model_answers
+from samples import cell_named, header, model_answers
 from support import FULL, exported, hand_in, run
 
 TABLET = {"width": 820, "height": 1180, "has_touch": True, "is_mobile": True}

@@ -10,7 +10,7 @@ from browsing import assert_accessible, cells_in, download, go_to, source_of, st
 from hosting import new_visitor
 from lab import command, wait_until
 from playwright.sync_api import expect
-from rubastaff.proof.samples import cell_named, notebook_with
+from samples import cell_named, notebook_with
 from support import ROOT, as_bytes, run
 
 SENTENCE = "# it takes a few riffles to mix a deck"

@@ -4,7 +4,7 @@ import json
 import re
 import zipfile
 
-from rubastaff.proof.samples import cell_named
+from samples import cell_named
 from support import ROOT, edit_source
 
 MANUAL = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "exercises.md").read_text(encoding="utf-8"), re.DOTALL)

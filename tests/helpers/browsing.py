@@ -5,7 +5,7 @@ import re
 from axe_playwright_python.sync_playwright import Axe
 from lab import IS_IDLE, command, wait_until
 from playwright.sync_api import expect
-from rubastaff.proof.samples import cell_named
+from samples import cell_named
 
 expect.set_options(timeout=60_000)
 

@@ -1,7 +1,7 @@
 """The situations that a scripted game of HW4 brings up. The public games must bring up every one."""
 
-from rubacheck.hw4.referee import refereed
-from rubamazzetto.game import scores
+from rubacards.checks.hw4.referee import refereed
+from rubamazzetto.rules.game import scores
 
 
 def features(call, outcome):

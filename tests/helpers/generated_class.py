@@ -3,9 +3,8 @@
 import re
 from typing import NamedTuple
 
-from rubastaff.files import zipped
-from rubastaff.lms.sheet import csv_text
-from rubastaff.proof.samples import edited, header, model_notebook, notebook_with, script_with
+from rubastaff.course.files import csv_text, zipped
+from samples import edited, header, model_notebook, notebook_with, script_with
 from support import as_bytes, blank
 
 SLIP = {"getMove": edited("hw4", "getMove", "len(T) + p)\n", "p)\n")}  # costs 3

@@ -4,8 +4,7 @@ import csv
 import io
 
 from generated_class import SLIP, work
-from rubastaff.files import zipped
-from rubastaff.lms.sheet import exact_csv
+from rubastaff.course.files import exact_csv, zipped
 from support import as_bytes, autograde, ruba
 
 RIGHT, WRONG = as_bytes(work(1)), as_bytes(work(2, **SLIP))  # 22 and 19, of 25

@@ -6,9 +6,9 @@ import re
 from textwrap import indent
 from typing import NamedTuple
 
-from rubacheck.hw5.replies import conversation
-from rubamazzetto.homework import position_of
-from rubastaff.proof.samples import cell_named, edited, model_answers, model_notebook, notebook_with, script_with
+from rubacards.checks.hw5.replies import conversation
+from rubamazzetto.rules.homework import position_of
+from samples import cell_named, edited, model_answers, model_notebook, notebook_with, script_with
 from support import HOMEWORKS, as_bytes, blank
 
 ANSWERS = model_answers("hw5")

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from rubastaff.proof.samples import edited, model_answers, notebook_with
+from samples import edited, model_answers, notebook_with
 from support import HOMEWORKS, points
 
 

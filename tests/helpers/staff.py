@@ -12,12 +12,12 @@ from nbgrader.api import Gradebook
 from nbgrader.apps import NbGraderAPI
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.exchange import default
-from rubastaff.classwork.results import read_results
 from rubastaff.course.folder import course_at
-from rubastaff.lms.collect import collect
 from rubastaff.nbgrader_hooks import install
 from rubastaff.nbgrader_hooks.export import StatusExport
-from rubastaff.pages.returning import write_feedback
+from rubastaff.store.results import read_results
+from rubastaff.workflows.collect import collect
+from rubastaff.workflows.export import write_feedback
 from support import as_bytes, read_csv
 
 ON_TIME, LATE = "2027-02-19 10:00:{:02}.000000 UTC", "2027-02-21 10:00:{:02}.000000 UTC"

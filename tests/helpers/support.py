@@ -11,21 +11,29 @@ import subprocess
 import sys
 from contextlib import chdir, redirect_stdout
 from pathlib import Path
+from unittest.mock import patch
 
+import pytest
 import warm_start
 from nbgrader.api import Gradebook
-from rubacheck.finding import packaged_plans
-from rubaengine.grading import grade_hand_in
-from rubaengine.reader.answers import find_answers
-from rubaengine.reader.document import parse_document
-from rubastaff.cli import app
-from rubastaff.course.folder import course_at
-from rubastaff.marking.hidden import with_hidden_cases
-from rubastaff.marking.whole_class import Options, grade_class
+from rubaengine.checking.grading import grade_hand_in
+from rubaengine.core.refusal import Refusal
+from rubaengine.reading.answers import find_answers
+from rubaengine.reading.document import parse_document
+from rubastaff.authoring.hidden import with_hidden_cases
+from rubastaff.cli import main
+from rubastaff.course.folder import course_at, unconfigured
+from rubastaff.course.lock import only_writer
+from rubastaff.course.privacy import making_private
+from rubastaff.course.starter import starter
+from rubastaff.workflows.autograde import Options, grade_class
+from samples import public_plans
 
 ROOT = Path(__file__).resolve().parents[2]
 BIN = Path(sys.executable).parent
-CHECKS = {name: with_hidden_cases(plan, "tests") for name, plan in packaged_plans().items()}
+NO_COURSE = unconfigured(ROOT / "tests", starter().solutions)
+PLANS = public_plans()
+CHECKS = {name: with_hidden_cases(plan, "tests") for name, plan in PLANS.items()}
 OUTLINES = {name: checks.outline for name, checks in CHECKS.items()}
 HOMEWORKS = {name: checks.exercises for name, checks in CHECKS.items()}
 EXERCISES = [(homework, name) for homework in HOMEWORKS for name in HOMEWORKS[homework]]
@@ -33,8 +41,7 @@ FULL = {"hw3": 20, "hw4": 22, "hw5": 22}
 
 
 def environment(**more):
-    paths = {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}", "PYTHONPATH": str(ROOT / "tests" / "unneeded")}
-    return os.environ | paths | more
+    return os.environ | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"} | more
 
 
 def run(*command, cwd=None, ok=True, **env):
@@ -51,14 +58,19 @@ def run(*command, cwd=None, ok=True, **env):
 
 
 def ruba(course, *arguments):
-    """What the command prints, or its Refusal. In this process, which spares the seconds that it takes to start."""
-    with chdir(course), redirect_stdout(io.StringIO()) as printed:
-        app(list(map(str, arguments)), standalone_mode=False)
+    """What the command prints, or its message as a Refusal. In this process, to spare the seconds of starting one."""
+    argv = patch.object(sys, "argv", ["ruba", *map(str, arguments)])
+    with chdir(course), argv, redirect_stdout(io.StringIO()) as printed, pytest.raises(SystemExit) as ended:
+        main()
+    if ended.value.code:
+        raise Refusal(ended.value.code)
     return printed.getvalue()
 
 
 def autograde(course, homework):
-    grade_class(course_at(course), homework, Options(), logging.Logger("tests"))
+    """What `nbgrader autograde` does, without the seconds of starting nbgrader."""
+    with only_writer(folder := course_at(course)), making_private(folder):
+        grade_class(folder, homework, Options(), logging.Logger("tests"))
 
 
 def stored_course(number, folder):

@@ -3,7 +3,7 @@
 import os
 from itertools import groupby
 
-from rubastaff.proof.corpus import samples
+from samples import samples
 
 IS_WHOLE = bool(os.environ.get("RUBA_SWEEP"))
 

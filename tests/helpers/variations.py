@@ -1,9 +1,9 @@
 """Model answers with several passages changed, and the grading of just the one that was."""
 
-from rubaengine.grading import grade_hand_in
-from rubaengine.reader.answers import find_answers
-from rubaengine.reader.document import parse_document
-from rubastaff.proof.samples import model_answers
+from rubaengine.checking.grading import grade_hand_in
+from rubaengine.reading.answers import find_answers
+from rubaengine.reading.document import parse_document
+from samples import model_answers
 from support import CHECKS, OUTLINES, as_bytes
 
 

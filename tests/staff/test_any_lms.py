@@ -22,8 +22,8 @@ from lms_files import (
     moodle,
     participant,
 )
-from rubaengine.refusal import Refusal
-from rubastaff.files import zipped
+from rubaengine.core.refusal import Refusal
+from rubastaff.course.files import zipped
 from support import autograde, read_csv, ruba, type_in
 
 

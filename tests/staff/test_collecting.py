@@ -5,11 +5,11 @@ import json
 import pytest
 from generated_class import SLIP, work
 from lms_files import DUE, IN_TIME, TABLES, TOO_LATE, WORKSHEET, collect, grades, moodle, participant
-from rubaengine.refusal import Refusal
-from rubastaff.classwork.results import results_now
+from rubaengine.core.refusal import Refusal
+from rubastaff.course.files import zipped
 from rubastaff.course.folder import course_at
-from rubastaff.files import zipped
-from rubastaff.proof.samples import model_notebook
+from rubastaff.store.results import results_now
+from samples import model_notebook
 from support import as_bytes, autograde, ruba, type_in
 
 RIGHT, WRONG = as_bytes(work(1)), as_bytes(work(1, **SLIP))

@@ -5,15 +5,14 @@ import subprocess
 import sys
 
 import pytest
-from rubacheck.finding import PLANS, packaged_plans
-from rubacheck.hw4 import displayCard
-from rubacheck.plan import checks_from
-from rubaengine.calls import wire
-from rubaengine.grading import grade_file
-from rubastaff.marking import hidden
-from rubastaff.workers import client
-from rubastaff.workers.client import Workers
-from support import EXERCISES, OUTLINES, run
+from rubacards.checks.hw4 import displayCard
+from rubaengine.checking.checks import checks_from
+from rubaengine.checking.grading import grade_file
+from rubaengine.running import wire
+from rubastaff.authoring import hidden
+from rubastaff.sandbox import client
+from rubastaff.sandbox.client import Workers
+from support import EXERCISES, OUTLINES, PLANS, ROOT, run
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these guards are tested on Linux")
 
@@ -31,9 +30,7 @@ def attempt(request, monkeypatch, tmp_path):
             "import os, socket, subprocess, sys\ndef displayCard(c):\n" + "".join(f"    {line}\n" for line in body)
         )
         failure = (
-            grade_file(path, OUTLINES, lambda name: checks_from(packaged_plans()[name]), "hw4", workers.open)
-            .results[1]
-            .failure
+            grade_file(path, OUTLINES, lambda name: checks_from(PLANS[name]), "hw4", workers.open).results[1].failure
         )
         return failure and failure.summary
 
@@ -65,10 +62,10 @@ def test_other_files_cannot_be_read_or_changed(attempt, tmp_path):
 
 def test_the_worker_holds_no_secrets(attempt):
     assert attempt("assert 'COURSE_SECRET' not in os.environ") is None
-    secrets = [hidden.__name__, *(f"rubacheck.{homework}.{name}" for homework, name in EXERCISES)]
+    secrets = [hidden.__name__, *(f"rubacards.checks.{homework}.{name}" for homework, name in EXERCISES)]
     assert attempt(f"assert not sys.modules.keys() & {secrets}") is None
-    for path in (hidden.__file__, displayCard.__file__, str(PLANS / "hw4.json")):
-        assert "PermissionError" in attempt(f"open({path!r}).read()")
+    for path in (hidden.__file__, displayCard.__file__, ROOT / "solutions/hw4/hw4.ipynb"):
+        assert "PermissionError" in attempt(f"open({str(path)!r}).read()")
 
 
 @pytest.mark.parametrize("kind", [socket.SOCK_STREAM, socket.SOCK_DGRAM])
@@ -115,7 +112,7 @@ OLD_LANDLOCK = """
 import os, sys
 from pathlib import Path
 vars(os).pop("O_PATH", None)
-from rubastaff.workers import linux
+from rubastaff.sandbox import linux
 folder = Path(sys.argv[1])
 rules = linux.file_rules([folder / "read", Path(sys.base_prefix)], [folder / "hidden"], folder / "scratch", newest=1)
 print(all(linux.confine(rules, linux.call_filter())))

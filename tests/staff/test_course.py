@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 from nbgrader.api import Gradebook
-from rubastaff.proof.samples import edited, model_answers, model_notebook, notebook_with
+from samples import edited, model_answers, model_notebook, notebook_with
 from support import FULL, HOMEWORKS, ROOT, blank, exported, hand_in, ruba, run
 from sweeps import IS_WHOLE
 

@@ -4,16 +4,16 @@ from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
 import pytest
-from rubaengine.refusal import Refusal
-from rubastaff.classwork.lateness import lateness
-from rubastaff.classwork.people import People, Person
-from rubastaff.classwork.timestamps import moment_in
+from rubaengine.core.refusal import Refusal
 from rubastaff.course.settings import read_settings
 from rubastaff.lms.dates import local_time_in
 from rubastaff.lms.grade_file import filled
 from rubastaff.lms.names import Unmatched, claim_for, context_for
 from rubastaff.lms.pair_list import read_pairs
 from rubastaff.lms.roster import read_roster
+from rubastaff.policy.lateness import lateness
+from rubastaff.policy.people import People, Person
+from rubastaff.policy.timestamps import moment_in
 
 ROSTER = """Student,ID,SIS User ID,SIS Login ID,Section,HW5 (12345),Current Score
 ,,,,,Manual Posting,
@@ -138,7 +138,7 @@ def test_a_doubtful_pair_list_is_refused(saved, content, words):
     ],
 )
 def test_an_entry_finds_its_student(name, student, file, late):
-    claim = claim_for(name, context_for([name], PEOPLE))
+    claim = claim_for(name, context_for([name], PEOPLE)._replace(homeworks=["hw5"]))
     assert (claim.person.id, claim.file, claim.receipt.late) == (student, file, late)
 
 
@@ -202,7 +202,7 @@ def test_broken_settings_are_explained(saved, old, new, words):
 def test_days_late_are_real_days_even_when_the_clocks_change(saved, when, share):
     settings = read_settings(saved(SETTINGS, "ruba.toml").parent)
     moment = datetime(2027, 3, *when, tzinfo=UTC).astimezone(settings.timezone)
-    assert lateness(settings, settings.homeworks["hw5"].due, None, moment, False).share == share
+    assert lateness(settings.late, settings.homeworks["hw5"].due, None, moment, False).share == share
 
 
 @pytest.mark.parametrize(
@@ -235,7 +235,7 @@ Look again at riffle, shuffle, entropy, and your names."
 
 
 def owners(names, people=NOBODY):
-    context, found = context_for(names, people, has_roster=people is not NOBODY), []
+    context, found = context_for(names, people, has_roster=people is not NOBODY)._replace(homeworks=["hw5"]), []
     for name in names:
         try:
             found.append(claim_for(name, context).person.id)

@@ -9,10 +9,10 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 from authoring import rewrite
-from rubaengine.refusal import Refusal
+from rubaengine.core.refusal import Refusal
+from rubastaff.course.files import write_whole, zipped
 from rubastaff.course.privacy import NOT_FOR_GIT, SECRETS
-from rubastaff.files import write_whole, zipped
-from rubastaff.proof.samples import script_with
+from samples import script_with
 from support import ROOT, hand_in, ruba, run
 
 ROSTER = 'Student,ID,SIS Login ID,Section,HW5 (1)\nPoints Possible,,,,25\n"Kovač, Ada",1,ada,A,\n'

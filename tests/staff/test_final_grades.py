@@ -6,8 +6,8 @@ import zipfile
 import pytest
 from generated_class import SLIP, Student, canvas_name, download, gradebook_csv, once, work
 from marking import marks_file
-from rubaengine.refusal import Refusal
-from rubastaff.proof.samples import cell_named
+from rubaengine.core.refusal import Refusal
+from samples import cell_named
 from staff import Staff, text_of
 from support import autograde, edit_source, exported, hand_in, read_csv, ruba, run, type_in
 

@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 from authoring import add_cells, answer, cell, rewrite
-from rubaengine.refusal import Refusal
+from rubaengine.core.refusal import Refusal
 from support import as_bytes, hand_in, read_csv, ruba, run
 
 RIGHT, JUNK = "def double(n):\n    return n + n", "def double(n):\n    return 'junk'"

@@ -10,7 +10,7 @@ import pytest
 from installs import lend_numpy
 from rubastaff.course.settings import read_settings
 from rubastaff.lms.gradescope import dates_in
-from rubastaff.proof.samples import edited, model_notebook, notebook_with
+from samples import edited, model_notebook, notebook_with
 from support import as_bytes, environment, run
 
 SLIP = notebook_with("hw5", getMove=edited("hw5", "getMove", "j != i and ", ""))

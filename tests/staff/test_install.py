@@ -8,7 +8,7 @@ import zipfile
 import pytest
 from authoring import unzipped
 from installs import copy_of_the_kit, environment_with, installed, pip_install
-from rubastaff.proof.samples import model_notebook, script_with
+from samples import model_notebook, script_with
 from support import ROOT, hand_in, read_csv, ruba, run
 from sweeps import IS_WHOLE
 

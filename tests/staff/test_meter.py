@@ -7,12 +7,11 @@ from contextlib import ExitStack
 from random import Random
 
 import pytest
-from rubaengine.grading import grade_hand_in
-from rubaengine.reader.answers import find_answers
-from rubaengine.reader.document import parse_document
-from rubastaff.proof.corpus import samples
-from rubastaff.proof.samples import edited, script_with
-from rubastaff.workers import client, metering
+from rubaengine.checking.grading import grade_hand_in
+from rubaengine.reading.answers import find_answers
+from rubaengine.reading.document import parse_document
+from rubastaff.sandbox import client, metering
+from samples import edited, samples, script_with
 from support import OUTLINES
 from sweeps import swept
 from variations import checks_on
@@ -56,7 +55,7 @@ def test_a_sample_gets_the_same_report(workers, sample):
         ("while True:\n    try:\n        while True: pass\n    except: pass", False),
         ("import sys; sys.modules['rubamazzetto.cards'].card_name(c)", False),
         ("__import__('rubamazzetto').cards.card_name(c)", False),
-        ("from rubamazzetto.cards import card_name; card_name(c)", False),
+        ("from rubamazzetto.cards import card_name; NAMES[c]", False),
         ("raise ValueError('PermissionError')", False),
     ],
 )

@@ -7,7 +7,7 @@ from random import Random
 import nbformat
 import pytest
 from mishaps import MISHAPS, code
-from rubastaff.proof.samples import cell_named, edited, model_notebook, notebook_with
+from samples import cell_named, edited, model_notebook, notebook_with
 from support import FULL, autograde, exported, graded, hand_in, ruba, run
 from sweeps import swept
 

@@ -9,7 +9,7 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import ClearHiddenTests, ClearSolutions
 from rubastaff.course.folder import OPTIONS, course_at
 from rubastaff.course.source import Source
-from rubastaff.proof.samples import model_notebook, script_with
+from samples import model_notebook, script_with
 from support import exported, hand_in, run
 
 FORMGRADERS_BUTTON = """

@@ -6,8 +6,8 @@ from contextlib import closing
 
 import pytest
 from marking import downloaded, press
-from rubaengine.refusal import Refusal
-from rubastaff.proof.samples import cell_named
+from rubaengine.core.refusal import Refusal
+from samples import cell_named
 from staff import text_of
 from support import autograde, edit_source, exported, read_csv, ruba, run, stored_course, type_in
 

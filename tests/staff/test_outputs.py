@@ -5,9 +5,9 @@ import shutil
 import stat
 
 import pytest
-from rubaengine.refusal import Refusal
-from rubastaff.files import zipped
-from rubastaff.proof.samples import script_with
+from rubaengine.core.refusal import Refusal
+from rubastaff.course.files import zipped
+from samples import script_with
 from support import autograde, hand_in, ruba
 
 FILE_COMMANDS = ["report hw5", "report", "similar hw5", "tournament hw5", "gradescope hw5", "handout hw5"]

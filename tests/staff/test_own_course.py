@@ -7,10 +7,10 @@ import zipfile
 import pytest
 from authoring import MANUAL, add_cells, answer, cell, filled_in, prose_of, rewrite, unzipped
 from kernels import kernel_in, newer_python
-from rubacheck.plan import frozen_from
+from rubaengine.checking.frozen import frozen_from
+from rubastaff.authoring.plans import plan_of
 from rubastaff.course.folder import course_at
-from rubastaff.course.plans import plan_of
-from rubastaff.proof.samples import cell_named, model_answers
+from samples import cell_named, model_answers
 from staff import text_of
 from support import as_bytes, edit_source, hand_in, read_csv, ruba, run
 

@@ -9,7 +9,7 @@ from browsing import assert_page_accessible
 from generated_class import MARKUP
 from marking import downloaded, press, write
 from nbgrader.api import Gradebook
-from rubastaff.proof.samples import cell_named, header, model_answers, notebook_with, script_with
+from samples import cell_named, header, model_answers, notebook_with, script_with
 from support import autograde, exported, hand_in, ruba, run
 
 ANSWERS = dict(list(whole_answers("independent-*").items())[::2][:19])

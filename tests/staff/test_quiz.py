@@ -9,13 +9,13 @@ from answers import notebook_of, whole_answers
 from browsing import assert_page_accessible
 from generated_class import MARKUP
 from plain_runs import plain_answer
-from rubastaff.course.plans import nearest_course
-from rubastaff.marking.bench import Bench
-from rubastaff.marking.whole_class import scheme_of
-from rubastaff.proof.samples import edited, model_answers, notebook_with
-from rubastaff.quiz.printing import python_of
-from rubastaff.quiz.sheets import Order, composing
-from rubastaff.workers.client import Workers
+from rubastaff.authoring.plans import nearest_course
+from rubastaff.extras.quiz.printing import python_of
+from rubastaff.extras.quiz.sheets import Order, composing
+from rubastaff.grader.process import Bench
+from rubastaff.grader.scheme import scheme_of
+from rubastaff.sandbox.client import Workers
+from samples import edited, model_answers, notebook_with
 from support import autograde, blank, hand_in, read_csv, run
 from sweeps import IS_WHOLE, swept, swept_samples
 

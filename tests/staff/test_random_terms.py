@@ -25,17 +25,18 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 from marking import listed, marks_file
-from rubaengine.opening import open_here
-from rubaengine.refusal import Refusal
-from rubastaff.classwork.results import read_facts, results_now, sync_marks
+from rubaengine.checking.opening import open_here
+from rubaengine.core.refusal import Refusal
+from rubastaff.cli.grading import mark
+from rubastaff.course.files import zipped
 from rubastaff.course.folder import course_at
-from rubastaff.files import zipped
-from rubastaff.gradebook.connection import open_gradebook
+from rubastaff.grader.choosing import content_digest
 from rubastaff.lms.grade_file import write_grades
-from rubastaff.marking import regrade, whole_class
-from rubastaff.marking.folder import content_digest
-from rubastaff.marking.marker import mark
-from rubastaff.proof.samples import cell_named
+from rubastaff.store.connection import open_gradebook
+from rubastaff.store.results import read_facts, results_now, sync_marks
+from rubastaff.workflows import autograde as whole_class
+from rubastaff.workflows import regrade
+from samples import cell_named
 from support import as_bytes, autograde, edit_source, read_csv, ruba, type_in
 
 STUDENTS = ("ann", "bo", "cy")
@@ -58,7 +59,7 @@ class QuickMarkers(contextlib.nullcontext):
     def protections(self, scheme):
         return ""
 
-    def mark_all(self, scheme, folders):
+    def grade_all(self, scheme, folders):
         test = "".join(cell_named(scheme.template, TEST)["source"])
         for folder in folders:
             if (key := (content_digest(folder), test)) not in self.known:

@@ -1,7 +1,7 @@
 """Changing a check after grading has begun."""
 
 from nbgrader.api import Gradebook
-from rubastaff.proof.samples import cell_named, edited, model_notebook, notebook_with
+from samples import cell_named, edited, model_notebook, notebook_with
 from support import edit_source, exported, hand_in, run
 
 HOLLOW = notebook_with("hw4", displayCard=edited("hw4", "displayCard", "♥", "♡"))

@@ -11,7 +11,7 @@ import psutil
 import pytest
 from mishaps import WRONG
 from nbgrader.api import Gradebook
-from rubastaff.proof.samples import model_notebook, notebook_with
+from samples import model_notebook, notebook_with
 from support import environment, exported, hand_in, hear_interrupts, run
 
 CLASS = 30

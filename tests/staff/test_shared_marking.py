@@ -7,8 +7,8 @@ import shutil
 import pytest
 from generated_class import LATE, SLIP, Student, canvas_name, download, once, work
 from marking import listed, marks_file
-from rubaengine.refusal import Refusal
-from rubastaff.proof.samples import model_answers
+from rubaengine.core.refusal import Refusal
+from samples import model_answers
 from support import autograde, hand_in, ruba, type_in
 
 

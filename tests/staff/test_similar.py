@@ -7,8 +7,8 @@ import pytest
 from answers import notebook_of, whole_answers
 from browsing import assert_page_accessible
 from generated_class import MARKUP
-from rubaengine.refusal import Refusal
-from rubastaff.proof.samples import edited, header, model_answers, notebook_with
+from rubaengine.core.refusal import Refusal
+from samples import edited, header, model_answers, notebook_with
 from support import autograde, blank, hand_in, read_csv, ruba, run
 from sweeps import swept
 

@@ -5,13 +5,13 @@ import os
 
 import pytest
 from authoring import add_cells, answer, cell, rewrite
-from rubaengine.refusal import Refusal
-from rubastaff.course.adding import add_exercise
+from rubaengine.core.refusal import Refusal
+from rubastaff.authoring.plans import homework_named, own_homeworks
 from rubastaff.course.folder import course_around, course_at
-from rubastaff.course.plans import homework_named, own_homeworks
-from rubastaff.handouts.one_file import hand_out
-from rubastaff.marking.one_file import grade_in_full
-from rubastaff.proof.samples import model_answers
+from rubastaff.workflows.grade import grade_in_full
+from rubastaff.workflows.handout.one_file import hand_out
+from rubastaff.workflows.new import add_exercise
+from samples import model_answers
 from support import edit_source
 
 NUMBER = "def inputs(random):\n    return {'x': random.randint(0, 60)}"

@@ -7,7 +7,7 @@ import subprocess
 import zipfile
 from itertools import product
 
-from rubastaff.proof.samples import cell_named, edited, model_notebook, notebook_with, script_with
+from samples import cell_named, edited, model_notebook, notebook_with, script_with
 from staff import Staff, text_of
 from support import autograde, edit_source, environment, exported, hand_in, ruba, run, type_in
 

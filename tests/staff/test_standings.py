@@ -7,27 +7,26 @@ from pathlib import Path
 from hypothesis import Phase, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
-from rubaengine.results import Status
-from rubastaff.by_hand.merging import Accepted, Ledger, Verdict
-from rubastaff.classwork.deadlines import Deadlines
-from rubastaff.classwork.facts import Entry, Kind, Stamp
-from rubastaff.classwork.formgrader import Columns, after_sync, with_typed
-from rubastaff.classwork.marks import paragraphs_of, subject_of
-from rubastaff.classwork.people import People, Person
-from rubastaff.classwork.standing import Facts, class_from
-from rubastaff.classwork.uploads import Receipt, Upload
-from rubastaff.course.settings import Settings
+from rubaengine.core.results import Status
+from rubastaff.policy.boxes import Columns, after_sync, with_typed
+from rubastaff.policy.deadlines import Deadlines
+from rubastaff.policy.facts import Entry, MarkKind, Stamp
+from rubastaff.policy.marks import paragraphs_of, subject_of
+from rubastaff.policy.merging import Accepted, Decision, Ledger
+from rubastaff.policy.people import People, Person
+from rubastaff.policy.settings import Late
+from rubastaff.policy.standing import Facts, class_from
+from rubastaff.policy.uploads import Receipt, Upload
 
 STUDENTS = ("ann", "bo", "cy")
 students, works, shares = st.sampled_from(STUDENTS), st.sampled_from("xyz"), st.sampled_from([0, 0.5, 1])
 words = st.lists(st.sampled_from(["Good.", "Hm.", "Why?"]), unique=True, max_size=2)
-POLICY = Settings("", UTC, False, 0, 10, {})
 
 
 class Term(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
-        deadlines = Deadlines(POLICY, datetime(2027, 1, 1, tzinfo=UTC), partners={"ann": "bo", "bo": "ann"})
+        deadlines = Deadlines(Late(), datetime(2027, 1, 1, tzinfo=UTC), partners={"ann": "bo", "bo": "ann"})
         people = People(map(Person, STUDENTS))
         self.stored = Facts("lab", people, deadlines, {}, {}, {}, [], {"test": 2.0, "clarity": 3.0}, "")
         self.columns, self.shown, self.opinions = {}, {}, []
@@ -81,7 +80,7 @@ class Term(RuleBasedStateMachine):
 
     @rule(per_day=st.booleans(), other=st.sampled_from(["bo", "cy"]))
     def change_policy_and_pairs(self, per_day, other):
-        changed = {"settings": POLICY._replace(per_day=per_day), "partners": {"ann": other, other: "ann"}}
+        changed = {"policy": Late("per day" if per_day else "not accepted"), "partners": {"ann": other, other: "ann"}}
         self.stored = self.stored._replace(deadlines=self.stored.deadlines._replace(**changed))
         self.grade()
 
@@ -128,7 +127,7 @@ class Term(RuleBasedStateMachine):
             return None
         subjects = [subject_of(student, now[student].partner, "clarity", facts.entries) for student in owners]
         said = {"points": share * 4, "out_of": 4, "text": "\n\n".join(text), "time": time}
-        mark = subjects[0].new_mark(Kind.PACKET)._replace(work=work, marker=marker, item=f"{owners}{work}", **said)
+        mark = subjects[0].new_mark(MarkKind.PACKET)._replace(work=work, marker=marker, item=f"{owners}{work}", **said)
         ledger = Ledger(facts.marks)
         verdict = ledger.enter(mark, subjects, subjects[0].work != work, accepted)
         self.sync(ledger.marks)
@@ -150,7 +149,7 @@ class Term(RuleBasedStateMachine):
             return
         opinion, before = self.opinions[-1 - age % len(self.opinions)], self.view()
         verdict, after = self.enter(opinion, accepted), self.view()
-        if verdict in (Verdict.KNOWN, Verdict.OLDER, Verdict.CLASH, Verdict.STALE):
+        if verdict in (Decision.KNOWN, Decision.OLDER, Decision.CLASH, Decision.STALE):
             assert after == before
         elif verdict and accepted == Accepted.BY_NAME:
             grades = [class_from(self.facts).standings[student].grades["clarity"] for student in opinion[1]]

@@ -6,7 +6,7 @@ import shutil
 import pytest
 from browsing import assert_page_accessible
 from generated_class import EARLIER, LATE, MARKUP, SLIP, Student, canvas_name, download, once, work
-from rubaengine.refusal import Refusal
+from rubaengine.core.refusal import Refusal
 from support import autograde, blank, read_csv, ruba
 
 BLANK = blank("hw4")

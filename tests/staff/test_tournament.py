@@ -7,12 +7,12 @@ from random import Random
 import pytest
 from browsing import assert_page_accessible
 from generated_class import MARKUP
-from rubaengine.refusal import Refusal
-from rubamazzetto.game import SUMS
-from rubastaff.proof.samples import edited, model_answers, notebook_with, script_with
-from rubastaff.tournament.entries import Entry
-from rubastaff.tournament.matches import Game, Played
-from rubastaff.tournament.schedule import Season
+from rubacards.tournament.entries import Entry
+from rubacards.tournament.matches import Game, Played
+from rubacards.tournament.schedule import Season
+from rubaengine.core.refusal import Refusal
+from rubamazzetto.rules.game import SUMS
+from samples import edited, model_answers, notebook_with, script_with
 from support import blank, hand_in, read_csv, ruba, run
 
 

@@ -1,5 +1,5 @@
 import pytest
-from rubaengine.tutor import hints
+from rubaengine.notebook import hints
 
 
 @pytest.fixture

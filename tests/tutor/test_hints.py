@@ -5,8 +5,8 @@ import re
 
 import pytest
 from answers import namespace_with, one_fault_answers
-from rubaengine.tutor import hints
-from rubastaff.proof.samples import cell_named, edited, notebook_with, script_with
+from rubaengine.notebook import hints
+from samples import cell_named, edited, notebook_with, script_with
 from support import EXERCISES, as_bytes, blank, run
 from sweeps import swept
 

@@ -5,15 +5,13 @@ import re
 
 import pytest
 from answers import namespace_with
-from rubacheck.plan import lessons_of
-from rubaengine.reader.answers import find_answers
-from rubaengine.reader.document import parse_document
+from rubaengine.reading.answers import find_answers
+from rubaengine.reading.document import parse_document
 from rubaengine.tutor.clarity import clarity_notes
-from rubastaff.proof.corpus import samples
-from rubastaff.proof.samples import cell_named, edited, model_notebook, notebook_with
+from samples import cell_named, edited, model_notebook, notebook_with, samples
 from support import CHECKS, HOMEWORKS, OUTLINES, as_bytes, blank
 
-LESSONS = {homework: lessons_of(f"rubacheck.{homework}") for homework in HOMEWORKS}
+LESSONS = {homework: CHECKS[homework].lessons for homework in HOMEWORKS}
 SOLVED = {
     "addFronts": "return [a + b for a, b in zip(A, B)]",
     "passes": "at = [D.index(card) for card in createDeck(len(D) // 4)]\n"

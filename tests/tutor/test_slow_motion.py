@@ -9,11 +9,11 @@ from textwrap import dedent
 
 import pytest
 from answers import namespace_with
-from rubaengine.calls.plain import plain
-from rubaengine.judging import shown
+from rubaengine.core.judging import shown
+from rubaengine.core.plain import plain
+from rubaengine.notebook.slow_motion import MOST_TEXT
 from rubamazzetto import StepThrough
-from rubamazzetto.step_through import MOST_TEXT
-from rubastaff.proof.samples import edited
+from samples import edited
 from support import EXERCISES, HOMEWORKS
 from sweeps import IS_WHOLE, swept_samples
 

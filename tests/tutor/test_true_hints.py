@@ -6,12 +6,11 @@ import re
 import pytest
 from answers import namespace_with
 from authoring import answer, cell
-from rubaengine.exercise import EDGES
-from rubaengine.returning import why_none
-from rubaengine.tutor import hints
-from rubastaff.course.statements import nodes_in
-from rubastaff.proof.corpus import samples
-from rubastaff.proof.samples import edited, model_answers
+from rubaengine.checking.returning import why_none
+from rubaengine.core.exercise import EDGES
+from rubaengine.notebook import hints
+from rubastaff.authoring.statements import nodes_in
+from samples import edited, model_answers, samples
 from support import EXERCISES, HOMEWORKS, as_bytes, graded, ruba
 from variations import rewritten
 

@@ -13,7 +13,7 @@ from browsing import (
 )
 from lab import command, rewrite_cell
 from playwright.sync_api import expect
-from rubastaff.proof.samples import cell_named, edited, model_answers, model_notebook
+from samples import cell_named, edited, model_answers, model_notebook
 from support import exported, hand_in, run
 
 IMPORTS = "import random\nfrom rubamazzetto import *"

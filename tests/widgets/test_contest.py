@@ -5,9 +5,9 @@ from random import Random
 import pytest
 from playing import click, defined, watched
 from rubamazzetto import tournament
-from rubamazzetto.game import SINGLES, SUMS, after, dealt, shuffled_game, why_illegal
-from rubamazzetto.players import PLAYERS
-from rubastaff.proof.samples import edited
+from rubamazzetto.rules.game import SINGLES, SUMS, after, dealt, shuffled_game, why_illegal
+from rubamazzetto.table.players import PLAYERS
+from samples import edited
 
 
 def test_a_tournament_is_seeded_fair_and_replayable():
@@ -31,7 +31,7 @@ def test_a_replay_calls_each_player_what_the_tournament_did():
 
 
 def test_a_function_that_loops_is_run_in_two_games_and_forfeits_the_rest(monkeypatch):
-    monkeypatch.setattr("rubamazzetto.seats.MOST_STEPS", 1000)
+    monkeypatch.setattr("rubamazzetto.table.seats.MOST_STEPS", 1000)
     looper = defined("calls = []\ndef myMove(i, N, H, T, P):\n    calls.append(i)\n    while True: pass")
     result = tournament([looper, "random"], games=50)
     assert len(looper.__globals__["calls"]) == 2

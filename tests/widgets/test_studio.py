@@ -7,13 +7,13 @@ from xml.etree import ElementTree
 
 import pytest
 from playing import click, defined, watched
-from rubacheck.hw5.turns import CROWDED
-from rubamazzetto import CardTable, RecursionTree, RiffleSteps, StepThrough, plots, tournament
-from rubamazzetto.game import SUMS
-from rubamazzetto.homework import turn_arguments
-from rubamazzetto.riffling import interleaved
-from rubastaff.proof.corpus import samples
-from rubastaff.proof.samples import cell_named, edited, model_answers, model_notebook
+from rubacards.checks.hw5.turns import CROWDED
+from rubamazzetto import CardTable, RecursionTree, RiffleSteps, StepThrough, tournament
+from rubamazzetto.cards import plots
+from rubamazzetto.riffles.rounds import interleaved
+from rubamazzetto.rules.game import SUMS
+from rubamazzetto.rules.homework import turn_arguments
+from samples import cell_named, edited, model_answers, model_notebook, samples
 
 POSITION = (1, 2, [[(1, "clubs")], [(5, "hearts")]], [(2, "clubs"), (3, "spades")], {})
 

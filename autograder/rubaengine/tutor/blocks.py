@@ -28,7 +28,8 @@ def _in_another_form(node: ast.stmt, scope: Scope) -> Iterator[Block]:
         case ast.If(test, body, orelse):
             yield [ast.copy_location(ast.While(test, body, orelse), node)]
             yield body
-            yield from [[changed(node, body=orelse, orelse=body)]] * bool(orelse)
+            if orelse:
+                yield [changed(node, body=orelse, orelse=body)]
         case ast.While(test, body, orelse):
             yield [ast.copy_location(ast.If(test, body, orelse), node)]
         case ast.For(body=[ast.For() as inner]):

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..checks import Checks
-from ..definitions import comment_keys, statement_keys
-from ..reader.answers import HandIn
-from ..reader.statements import Statement
+from ..checking.checks import Checks
+from ..core.syntax import comment_keys, statement_keys
+from ..reading.answers import HandIn
+from ..reading.statements import Statement
 from .own_code import in_a_file
 
 LONG = 15  # statements of the student's own, in one function

@@ -107,7 +107,8 @@ def tokens(e: ast.expr, scope: Scope) -> Iterator[ast.expr]:
             for n, operator in enumerate(operators):
                 for other in others(type(operator), OPERATORS):
                     yield changed(e, ops=[*operators[:n], other(), *operators[n + 1 :]])
-            yield from [changed(e, ops=operators[:1], comparators=rest[:1])] * (len(rest) > 1)
+            if len(rest) > 1:
+                yield changed(e, ops=operators[:1], comparators=rest[:1])
             if isinstance(operators[0], ast.In):
                 items = (filled("e[-1]", e, e=rest[0]), *scope.names)
                 yield from (filled("e == n", e, e=e.left, n=item) for item in items)
@@ -131,7 +132,8 @@ def tokens(e: ast.expr, scope: Scope) -> Iterator[ast.expr]:
             yield changed(e, values=values[::-1])
             if isinstance(first := values[0], ast.Compare):  # as in: x == 1 or 2
                 spelt_out = [v if isinstance(v, ast.Compare) else changed(first, comparators=[v]) for v in values]
-                yield from [changed(e, values=spelt_out)] * (spelt_out != values)
+                if spelt_out != values:
+                    yield changed(e, values=spelt_out)
         case ast.Attribute(_, name):
             yield from (changed(e, attr=other) for other in others(name, METHODS))
         case ast.Subscript(value, index, ast.Load()):
@@ -149,8 +151,10 @@ def tokens(e: ast.expr, scope: Scope) -> Iterator[ast.expr]:
         case ast.Call():
             yield from _calls(e)
         case ast.ListComp(_, clauses) | ast.GeneratorExp(_, clauses):
-            yield from [changed(e, generators=clauses[::-1])] * (len(clauses) > 1)
-            yield from [changed(e, generators=[changed(each, ifs=[]) for each in clauses])] * bool(clauses[-1].ifs)
+            if len(clauses) > 1:
+                yield changed(e, generators=clauses[::-1])
+            if clauses[-1].ifs:
+                yield changed(e, generators=[changed(each, ifs=[]) for each in clauses])
 
 
 def against_none(e: ast.expr) -> Iterator[ast.expr]:
@@ -201,9 +205,12 @@ def _calls(e: ast.Call) -> Iterator[ast.expr]:
         yield filled("e[n]", e, e=e.func, n=given[0])
     for n in range(len(given)):
         yield changed(e, args=given[:n] + given[n + 1 :])
-        yield from [changed(e, args=[*given[: n - 1], given[n], given[n - 1], *given[n + 1 :]])] * (n > 0)
-    yield from [changed(e, keywords=[])] * bool(e.keywords)
-    yield from [changed(e, args=[ast.Tuple(given, ast.Load())])] * (len(given) == 2)
+        if n > 0:
+            yield changed(e, args=[*given[: n - 1], given[n], given[n - 1], *given[n + 1 :]])
+    if e.keywords:
+        yield changed(e, keywords=[])
+    if len(given) == 2:
+        yield changed(e, args=[ast.Tuple(given, ast.Load())])
     if len(given) < 3:
         yield from (changed(e, args=[*given, filled(more, e)]) for more in ("0", "-1"))
         yield from (changed(e, args=[filled(first, e), *given]) for first in ("0", "1") if len(given) == 1)

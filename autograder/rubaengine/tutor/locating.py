@@ -9,11 +9,11 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
 
-from ..calls.records import Call, Outcome
-from ..definitions import nested, statement_keys
-from ..exercise import Exercise
-from ..outline import Outline
-from ..results import PartResult, Runner
+from ..core.calls import Call, Outcome
+from ..core.exercise import Exercise
+from ..core.outline import Outline
+from ..core.results import PartResult, Runner
+from ..core.syntax import nested, statement_keys
 from .edits import ROUNDS, Edit, Spot, edits_at, spots_in, stopped_at
 from .own_code import Own
 from .trying import DEAR, Search, Spent, patch_for

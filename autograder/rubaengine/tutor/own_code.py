@@ -1,16 +1,19 @@
 """A student's own functions: an answer, and the extra ones that it uses."""
 
 import ast
+import linecache
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from ..calls.blame import filename_for, owner
-from ..calls.signatures import undecorated
-from ..definitions import outside_names
-from ..live import definition_of
-from ..outline import Outline
-from ..reader.answers import HandIn
-from ..reader.scratch import Scratch
+from ..core.kit import filename_for
+from ..core.outline import Outline
+from ..core.syntax import outside_names
+from ..reading.answers import HandIn
+from ..reading.document import Cell
+from ..reading.scratch import Scratch
+from ..reading.statements import statements
+from ..running.blame import owner
+from ..running.signatures import Function, undecorated
 
 
 class Own(NamedTuple):
@@ -28,6 +31,16 @@ def _with_extras(entry: str, outline: Outline, find: Callable[[str], Own | None]
             found.append(own)
             names += sorted(outside_names(own.node).difference(names, outline.functions))
     return found
+
+
+def definition_of(function: Function, name: str) -> ast.FunctionDef | None:
+    code = getattr(undecorated(function, name), "__code__", None)
+    if code is None:
+        return None
+    found = statements(Cell("code", "".join(linecache.getlines(code.co_filename)), ""), [])
+    nodes = (node for statement in found if statement.node for node in ast.walk(statement.node))
+    named = [node for node in nodes if isinstance(node, ast.FunctionDef) and node.name == code.co_name]
+    return min((n for n in named if n.lineno >= code.co_firstlineno), key=lambda n: n.lineno, default=None)
 
 
 def in_a_kernel(entry: str, outline: Outline, namespace: dict[str, Any]) -> list[Own]:

@@ -9,13 +9,13 @@ from enum import StrEnum
 from types import FrameType, ModuleType
 from typing import Any, NamedTuple
 
-from ..calls.blame import fault_from
-from ..calls.guard import Guard
-from ..calls.plain import CUT, Opaque, plain
-from ..calls.records import Call, Outcome
-from ..calls.run import Batch, memory_limit
-from ..calls.watch import Watcher
-from ..results import Runner
+from ..core.calls import Call, Outcome
+from ..core.plain import CUT, Opaque, plain
+from ..core.results import Runner
+from ..running.blame import fault_from
+from ..running.guard import Guard
+from ..running.run import Batch, memory_limit
+from ..running.watch import Watcher
 
 MOST_RECORDED = 2000
 MOST_ITEMS = 300  # in one value
@@ -37,7 +37,7 @@ class Frame(NamedTuple):
     called_at: int  # the caller's line
 
 
-class Step(NamedTuple):
+class Moment(NamedTuple):
     frame: int
     event: Event
     line: int
@@ -49,7 +49,7 @@ class Step(NamedTuple):
 
 class Recording(NamedTuple):
     frames: list[Frame]
-    steps: list[Step]
+    steps: list[Moment]
     outcome: Outcome
     is_cut_off: bool  # did the call go on beyond what is recorded?
     was_ended: bool  # by a check that had seen enough?
@@ -88,7 +88,7 @@ def _shared(own: Mapping[str, Any], callers: Mapping[str, Any]) -> list[list[str
 class Recorder(Guard):
     def __init__(self, call: Call, output: io.StringIO, watcher: Watcher | None) -> None:
         super().__init__(call, output, watcher)
-        self.frames, self.recorded, self.is_cut_off = list[Frame](), list[Step](), False
+        self.frames, self.recorded, self.is_cut_off = list[Frame](), list[Moment](), False
         self._open: list[tuple[int, FrameType]] = []
         self._passed: dict[str, Any] = {}  # the outermost call's own arguments
         self._copies: dict[bytes, Any] = {}
@@ -136,7 +136,7 @@ class Recorder(Guard):
             fault = fault_from(arg[1] if isinstance(arg[1], BaseException) else arg[0]())
             arg = f"{fault.name}: {fault.message}".rstrip(": ")
         values, printed = {name: self._copy(value) for name, value in own.items()}, self._printed()
-        self.recorded.append(Step(number, event, frame.f_lineno, values, _shared(own, callers), printed, _shown(arg)))
+        self.recorded.append(Moment(number, event, frame.f_lineno, values, _shared(own, callers), printed, _shown(arg)))
         self.is_cut_off = len(self.recorded) >= MOST_RECORDED
 
     def _copy(self, value: object) -> Any:

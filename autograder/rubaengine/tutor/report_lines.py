@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from ..calls.blame import label_of
-from ..checks import Checks
-from ..exercise import HIDDEN
-from ..opening import Answers, Opener
-from ..reader.answers import HandIn
-from ..report import Line, Report
+from ..checking.checks import Checks
+from ..checking.opening import Answers, Opener
+from ..checking.report import Line, Report
+from ..core.exercise import HIDDEN
+from ..core.kit import label_of
+from ..reading.answers import HandIn
 from .locating import faulty_places
 from .own_code import in_a_file
 

@@ -9,11 +9,11 @@ from itertools import count, takewhile
 from types import CodeType
 from typing import NamedTuple
 
-from ..calls.records import Call, Outcome, Stop
-from ..examine import first_finding
-from ..exercise import Exercise
-from ..results import Finding, Runner
-from ..trial import Examiner
+from ..checking.examine import first_finding
+from ..checking.trial import Examiner
+from ..core.calls import Call, Outcome, Stop
+from ..core.exercise import Exercise
+from ..core.results import Finding, Runner
 from .own_code import Own
 
 # The search is bounded by counts and not by a clock, so the same code always gets the same line.

@@ -8,20 +8,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
-from rubaengine.refusal import Refusal
-from rubaengine.render import printable
+from rubaengine.core.refusal import Refusal
+from rubaengine.core.words import printable
 
 if TYPE_CHECKING:
     from ..course.folder import Course
 
-HomeworkArgument = Annotated[str, typer.Argument(metavar="HOMEWORK", help="Such as hw5.")]
+HomeworkArgument = Annotated[str, typer.Argument(metavar="HOMEWORK", help="Such as lab1.")]
 YesOption = Annotated[bool, typer.Option("--yes", "-y", help="Go ahead without asking.")]
 
 
 @contextmanager
 def in_words(course: "Course") -> Iterator[None]:
-    from ..course.plans import blaming_own_files
-    from ..gradebook.connection import DatabaseError
+    from ..authoring.plans import blaming_own_files
+    from ..store.connection import DatabaseError
 
     try:
         with blaming_own_files():
@@ -50,7 +50,7 @@ def locked_folder() -> Iterator["Course"]:
 @contextmanager
 def locked_course(homework: str) -> Iterator[tuple["Course", str]]:
     """With the homework's name as it is written there."""
-    from ..course.plans import homework_named
+    from ..authoring.plans import homework_named
 
     with locked_folder() as course:
         yield course, homework_named(course, homework)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rubaengine.refusal import Refusal
+from rubaengine.core.refusal import Refusal
 
 from .common import HomeworkArgument, YesOption, agreed, locked_course, say, screen_log
 
@@ -28,11 +28,11 @@ def collect(
 ) -> None:
     """Put a download's files into submitted/. Safe to repeat with a newer download."""
     from ..course.privacy import hide
-    from ..lms.collect import collect
     from ..lms.placing import Target
-    from ..lms.undo import undo_collect
-    from ..progress.checking import check
-    from ..progress.checkpoints import checkpoint_named
+    from ..store.checkpoints import checkpoint_named
+    from ..workflows.checkpoint import check
+    from ..workflows.collect import collect
+    from ..workflows.undo import undo_collect
 
     if pairs and checkpoint is not None:
         raise Refusal("Pairs decide grades, which a checkpoint never touches. Give --pairs in a command of its own.")
@@ -51,7 +51,7 @@ def collect(
 
 def _markers(by: str | None, among: str | None) -> list[str]:
     """None of them, for a packet for each section."""
-    from ..by_hand.pieces import ONE_MARKER
+    from ..workflows.mark.pieces import ONE_MARKER
 
     if by is not None and (among is not None or by.lower() not in ("section", "sections")):
         raise Refusal("Give either --by section, or --among with the markers' names, such as --among ana,ben.")
@@ -83,11 +83,11 @@ def mark(
     ] = None,
 ) -> None:
     """Share the marking by hand: write a page for each marker, or import the marks that they downloaded."""
-    from ..by_hand.importing import close_questions, import_marks
-    from ..by_hand.packets import Options, write_packets
-    from ..classwork.results import read_results, results_now
-    from ..output_kinds import PACKETS
-    from ..outputs import Output, writing
+    from ..course.output_kinds import PACKETS
+    from ..course.outputs import Output, writing
+    from ..store.results import read_results, results_now
+    from ..workflows.mark.importing import close_questions, import_marks
+    from ..workflows.mark.packets import Options, write_packets
 
     if importing != bool(files) or (accept and not importing) or (importing and (by or among)):
         raise Refusal(f"To import marks, run `ruba mark {homework} --import FILE...`, without --by or --among.")
@@ -118,13 +118,13 @@ def export(
     ] = False,
 ) -> None:
     """Write final grades for the LMS, and those students' feedback. The others are held back, and named."""
-    from ..classwork.results import read_results
-    from ..classwork.waiting import on_holds, on_what_to_look_at
+    from ..course.output_kinds import ANSWERS, FEEDBACK_ZIP, GRADE_FILE
+    from ..course.outputs import Output, writing
     from ..lms.grade_file import write_grades
     from ..lms.roster import read_roster
-    from ..output_kinds import ANSWERS, FEEDBACK_ZIP, GRADE_FILE
-    from ..outputs import Output, writing
-    from ..pages.returning import write_answers, write_feedback
+    from ..policy.waiting import on_holds, on_what_to_look_at
+    from ..store.results import read_results
+    from ..workflows.export import write_answers, write_feedback
 
     outputs = (
         Output(GRADE_FILE, out if gradebook else None),
@@ -150,7 +150,7 @@ def regrade(
     yes: YesOption = False,
 ) -> None:
     """After you change a check or a test cell: preview whose grade changes, back up, and regrade."""
-    from ..marking.regrade import regrade
+    from ..workflows.regrade import regrade
 
     with locked_course(homework) as (course, homework):
         regrade(course, homework, partial(agreed, yes), screen_log())
@@ -164,7 +164,7 @@ def grade(
     as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
 ) -> None:
     """Grade one file with the public and the hidden checks. In a course folder, by that course's rules."""
-    from ..marking.one_file import grade_in_full, print_report
+    from ..workflows.grade import grade_in_full, print_report
 
     if not file.is_file():
         raise Refusal(f"There is no file called {file}. Check its name and folder.")

@@ -10,19 +10,18 @@ from .common import HomeworkArgument, locked_course, locked_folder, say, screen_
 
 def report(
     homework: Annotated[
-        str | None, typer.Argument(metavar="[HOMEWORK]", help="Such as hw5. Leave it out for the whole term.")
+        str | None, typer.Argument(metavar="[HOMEWORK]", help="Such as lab1. Leave it out for the whole term.")
     ] = None,
     out: Annotated[
-        Path | None, typer.Option(metavar="FILE.html", help="Default: report-hwN.html, or report-term.html")
+        Path | None, typer.Option(metavar="FILE.html", help="Default: report-HOMEWORK.html, or report-term.html")
     ] = None,
 ) -> None:
     """Write one page on a homework, or on the term: how far the class got, its mistakes, and who needs a look."""
-    from ..classwork.results import read_results
-    from ..classwork.waiting import on_stale_grades
-    from ..output_kinds import REPORT, TERM_TABLE
-    from ..outputs import Output, writing
-    from ..pages.returning import write_report
-    from ..pages.term import write_term
+    from ..course.output_kinds import REPORT, TERM_TABLE
+    from ..course.outputs import Output, writing
+    from ..policy.waiting import on_stale_grades
+    from ..store.results import read_results
+    from ..workflows.report import write_report, write_term
 
     if homework is None:
         out = out or Path("report-term.html")
@@ -42,41 +41,23 @@ def show(
     student: Annotated[str, typer.Argument(metavar="STUDENT", help="A login, an id or a full name.")],
 ) -> None:
     """Explain one grade: which uploads came, which counts and why, each point, and each mark with its marker."""
-    from ..classwork.results import results_now
-    from ..progress.history import history
+    from ..pages.history import history
+    from ..store.results import results_now
 
     with locked_course(homework) as (course, homework):
         say(*history(results_now(course, homework), student))
 
 
-def tournament(
-    homework: HomeworkArgument,
-    out: Annotated[Path | None, typer.Option(metavar="FILE.html", help="Default: tournament-hwN.html")] = None,
-    seed: Annotated[int, typer.Option(metavar="N", help="Another number gives other pairings and deals.")] = 1,
-) -> None:
-    """Let each student's myMove, or else getMove, play the others. Writes a page to share, and its key."""
-    from ..classwork.results import results_now
-    from ..output_kinds import TOURNAMENT, TOURNAMENT_KEY
-    from ..outputs import Output, writing
-    from ..tournament.holding import hold_tournament
-
-    with locked_course(homework) as (course, homework):
-        out = out or Path(f"tournament-{homework}.html")
-        key = course.root / f"tournament-{homework}.csv"
-        with writing(course, Output(TOURNAMENT, out), Output(TOURNAMENT_KEY, key, option="")):
-            say(*hold_tournament(results_now(course, homework), seed, out, screen_log()))
-
-
 def quiz(
     homework: HomeworkArgument,
-    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Default: quiz-hwN")] = None,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Default: quiz-HOMEWORK")] = None,
     seed: Annotated[int, typer.Option(metavar="N", help="Another number gives other cases and questions.")] = 1,
 ) -> None:
     """Write for each student a sheet of questions about their own code, and a separate key."""
-    from ..classwork.results import results_now
-    from ..output_kinds import QUIZ
-    from ..outputs import Output, writing
-    from ..quiz.printing import write_quiz
+    from ..course.output_kinds import QUIZ
+    from ..course.outputs import Output, writing
+    from ..extras.quiz.printing import write_quiz
+    from ..store.results import results_now
 
     with locked_course(homework) as (course, homework):
         out = out or Path(f"quiz-{homework}")
@@ -89,13 +70,13 @@ def similar(
     also: Annotated[
         list[Path] | None, typer.Option(metavar="FOLDER", help="An earlier term's course folder, or its hand-ins.")
     ] = None,
-    out: Annotated[Path | None, typer.Option(metavar="FILE.html", help="Default: similar-hwN.html")] = None,
+    out: Annotated[Path | None, typer.Option(metavar="FILE.html", help="Default: similar-HOMEWORK.html")] = None,
 ) -> None:
     """Show which hand-ins share more that is rare than honest work usually does. It gives no verdict."""
-    from ..classwork.results import results_now
-    from ..output_kinds import SIMILAR, SIMILAR_TABLE
-    from ..outputs import Output, writing
-    from ..similar.comparing import write_similar
+    from ..course.output_kinds import SIMILAR, SIMILAR_TABLE
+    from ..course.outputs import Output, writing
+    from ..extras.similar.comparing import write_similar
+    from ..store.results import results_now
 
     with locked_course(homework) as (course, homework):
         out = out or Path(f"similar-{homework}.html")

@@ -1,1 +1,1 @@
-"""A course folder: its settings, its notebooks, its own checks, and what is handed out from it."""
+"""A course folder: where things are, its settings and notebooks, and how files in it are written and kept private."""

@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from rubaengine.refusal import Refusal
+from rubaengine.core.refusal import Refusal
 
-from ..files import on_disk
-from .settings import RUBRIC_FILE, SETTINGS_FILE, Settings, has_settings, lost_settings, read_settings
+from ..policy.settings import SETTINGS_FILE, Settings
+from .files import on_disk
+from .settings import RUBRIC_FILE, has_settings, lost_settings, read_settings
 
 COLLECTS = ".collects"  # what each run of `ruba collect` changed, and what was undone
 CONFIG_FILE = "nbgrader_config.py"

@@ -9,9 +9,9 @@ from contextlib import contextmanager, suppress
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from ..output_kinds import HANDOUT, RECORD_FILE, Record, is_of_kind, private_kind_of, read_record, write_record
+from ..policy.settings import SETTINGS_FILE
 from .folder import COLLECTS, CONFIG_FILE, Course
-from .settings import SETTINGS_FILE
+from .output_kinds import HANDOUT, RECORD_FILE, Record, is_of_kind, private_kind_of, read_record, write_record
 
 IGNORE_FILE = ".gitignore"
 HEADING = "# Added by ruba: students' work, their grades and the course's seed stay out of git."

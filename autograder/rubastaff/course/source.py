@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from rubaengine.reader.text import decoded, unix_lines
-from rubaengine.refusal import Refusal
+from rubaengine.core.refusal import Refusal
+from rubaengine.reading.text import decoded, unix_lines
 
 from .folder import Course
 
@@ -88,7 +88,7 @@ def _tidied(cell: Json) -> Json:
 
 def read_notebook(path: Path) -> Json:
     try:
-        notebook: Json = json.loads(decoded(path.read_bytes())[0])
+        notebook: Json = json.loads(decoded(path.read_bytes()))
         return notebook | {"cells": [_tidied(cell) for cell in notebook["cells"]]}
     except (OSError, ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
         cause = str(error) if isinstance(error, OSError | ValueError) else "its cells are not as Jupyter saves them"

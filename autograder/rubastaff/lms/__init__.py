@@ -1,1 +1,1 @@
-"""Files from and for Canvas, Moodle, Blackboard and Gradescope."""
+"""The files of Canvas, Moodle, Blackboard, Brightspace and Gradescope."""

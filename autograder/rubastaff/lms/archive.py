@@ -12,11 +12,11 @@ from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from rubaengine.calls.plain import plain_text
-from rubaengine.reader.document import MOST_BYTES as LARGEST_FILE
-from rubaengine.refusal import Refusal
+from rubaengine.core.plain import plain_text
+from rubaengine.core.refusal import Refusal
+from rubaengine.reading.document import MOST_BYTES as LARGEST_FILE
 
-from ..marking.folder import NOT_WORK
+from ..grader.choosing import NOT_WORK
 
 MOST_ENTRIES = 50_000
 MOST_BYTES = 2 * 10**9  # unpacked

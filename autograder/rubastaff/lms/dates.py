@@ -39,7 +39,7 @@ def local_time_in(text: str) -> str:
         return ""
     date, hour = text.strip()[: clock.start()], int(clock[1])
     if clock[3]:
-        hour = hour % 12 + 12 * (clock[3].lower() == "p")
+        hour = hour % 12 + (12 if clock[3].lower() == "p" else 0)
     numbers = sorted(map(int, re.findall(r"\d+", date)))
     if in_figures := _YEAR_FIRST.match(date):
         year, month, day = map(int, in_figures.groups())

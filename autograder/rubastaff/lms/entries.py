@@ -6,18 +6,16 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from rubaengine.reader.document import MOST_BYTES
+from rubaengine.reading.document import MOST_BYTES
 
-from ..classwork.people import Person
-from ..classwork.uploads import Receipt
-from ..files import on_disk, write_whole
-from ..marking.folder import NOT_WORK
+from ..course.files import csv_text, on_disk, write_whole
+from ..grader.choosing import NOT_WORK
+from ..policy.people import Person
+from ..policy.uploads import Receipt
 from .archive import UNREADABLE, Item, work_inside
 from .names import Claim, Context, Unmatched, claim_for
-from .sheet import csv_text
 
 PLACED, SUPERSEDED, UNMATCHED = "placed", "superseded", "unmatched"
-RECEIPT = "a receipt"  # a reason that needs no remark
 Claimed = tuple[Item, Claim]
 
 
@@ -50,16 +48,10 @@ def _attempts(claimed: Sequence[Claimed], lines: list[Line]) -> list[list[Claime
     for attempt in attempts.values():
         files = []
         for item, claim in attempt:
-            if not claim.file:
-                alone = len(attempt) == 1
-                lines.append(
-                    Line(
-                        item.name,
-                        UNMATCHED if alone else PLACED,
-                        claim.person.id,
-                        RECEIPT + " with no file" * alone,
-                    )
-                )
+            if not claim.file and len(attempt) == 1:
+                lines.append(Line(item.name, UNMATCHED, claim.person.id, "a receipt with no file"))
+            elif not claim.file:
+                lines.append(Line(item.name, PLACED, claim.person.id))
             elif claim.receipt.number and newest[claim.receipt.late, _original(claim.file)] is not item:
                 lines.append(Line(item.name, SUPERSEDED, claim.person.id, "a later upload of the same file counts"))
             else:
@@ -78,7 +70,8 @@ def _read(attempt: Sequence[Claimed], lines: list[Line]) -> tuple[dict[str, byte
             lines.append(Line(item.name, UNMATCHED, claim.person.id, "it is damaged or encrypted; download it again"))
             continue
         inside, trouble = work_inside(content) if claim.file.lower().endswith(".zip") else ([], "")
-        lines += [Line(item.name, PLACED, claim.person.id, f"it was not unpacked: {trouble}")] * bool(trouble)
+        if trouble:
+            lines.append(Line(item.name, PLACED, claim.person.id, f"it was not unpacked: {trouble}"))
         for file, data in ((claim.file, content), *inside):
             name = on_disk(_file_name(file))
             while name.casefold() in map(str.casefold, files):
@@ -129,7 +122,7 @@ def account(path: Path, lines: Sequence[Line]) -> list[str]:
     write_whole(path, csv_text([Line._fields, *lines]))
     tally = Counter(line.result for line in lines)
     totals = ", ".join(f"{tally[result]} {result}" for result in (PLACED, SUPERSEDED, UNMATCHED))
-    odd = [line for line in lines if line.result != PLACED or line.reason not in ("", RECEIPT)]
+    odd = [line for line in lines if line.result != PLACED or line.reason]
     return [
         f"{len(lines)} {'entry' if len(lines) == 1 else 'entries'}: {totals}. {path.name} lists each.",
         *(f"  {line.result}: {line.entry}: {line.reason}" for line in odd),

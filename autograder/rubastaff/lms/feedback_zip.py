@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 
-from ..classwork.deadlines import Work
-from ..classwork.people import Participant
-from ..classwork.results import Results
-from ..classwork.waiting import some
-from ..files import write_whole, zipped
+from ..course.files import write_whole, zipped
 from ..pages.feedback import Feedback, as_comments, as_html, as_notebook
+from ..policy.deadlines import Work
+from ..policy.people import Participant
+from ..policy.waiting import some
+from ..store.results import Results
 from .names import brightspace_folder, moodle_sender
 
 FILE = "feedback.html"

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from rubaengine.outline import title_of
-from rubaengine.refusal import Refusal
+from rubaengine.core.outline import title_of
+from rubaengine.core.refusal import Refusal
 
 from .roster import Roster
 from .sheet import heading_key, number_in
@@ -37,7 +37,7 @@ class Form(NamedTuple):
 
 
 def _mentions(homework: str) -> re.Pattern[str]:
-    """hw5 may be written "Homework #05"."""
+    """hw2 may be written "Homework #02"."""
     words = re.findall(r"\d+|[^\W\d_]+", homework.lower())
     parts = ("(hw|homework)" if word in ("hw", "homework") else word.lstrip("0") for word in words)
     ending = r"(?![\d.]*\d)" if homework[-1].isdigit() else "(?![a-z])"

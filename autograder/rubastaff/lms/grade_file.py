@@ -4,16 +4,15 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from rubaengine.refusal import Refusal
+from rubaengine.core.refusal import Refusal
 
-from ..classwork.people import hidden_id
-from ..classwork.results import Results
-from ..classwork.waiting import some
-from ..files import write_whole
+from ..course.files import csv_text, exact_csv, write_whole
+from ..policy.people import hidden_id
+from ..policy.waiting import some
+from ..store.results import Results
 from .forms import Form, Lms, form_of
 from .names import moodle_sender
 from .roster import Roster, Row
-from .sheet import csv_text, exact_csv
 
 EXCUSED = ("EX", "EXCUSED", "EXEMPT", "N/A")
 MOODLE_UPLOAD = (
@@ -87,8 +86,10 @@ def filled(
             locked.append(student)
         else:
             if form.lms == Lms.MOODLE:
-                capped += [student] * (round(score, 2) > form.possible)
-                zeros += [student] * (round(score, 2) == 0)
+                if round(score, 2) > form.possible:
+                    capped.append(student)
+                if round(score, 2) == 0:
+                    zeros.append(student)
                 score = min(score, form.possible)
             cells[row.line] = f"{score:.2f}".replace(".", form.point)
     if scores and not used:

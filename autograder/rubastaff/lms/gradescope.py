@@ -6,33 +6,34 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from rubaengine.render import results_text
+from rubaengine.checking.render import results_text
 
-from ..classwork.facts import Stamp
-from ..classwork.lateness import EARLIER_COUNTS, REFUSED, Lateness, lateness, which_counts
-from ..classwork.people import id_key
-from ..classwork.standing import Standing, plain_grades
-from ..course.settings import Settings, read_settings
+from ..course.files import write_whole
 from ..course.source import Json
-from ..files import write_whole
-from ..marking.marker import Scheme, mark, scheme_from
-from ..workers.client import Workers
+from ..grader.hand_in import grade_folder
+from ..grader.scheme import Scheme, scheme_from
+from ..policy.facts import Stamp
+from ..policy.lateness import EARLIER_COUNTS, REFUSED, Lateness, lateness, which_counts
+from ..policy.people import id_key
+from ..policy.settings import Late, Settings, settings_from
+from ..policy.standing import Standing, plain_grades
+from ..sandbox.client import Workers
 
-SCHEME_FILE = "scheme.json"
+SCHEME_FILE, LATE_FILE = "scheme.json", "late.json"
 ASK_FOR_A_RERUN = (
     "The autograder failed on an earlier upload of yours. Ask your instructor to run it on that one again."
 )
 
 
 class Dates(NamedTuple):
-    settings: Settings
+    policy: Late
     due: datetime | None
     extension: datetime | None
     last: datetime | None  # Gradescope's late due date, after which nothing is accepted
 
     def judged(self, time: str | None) -> Lateness:
         when = datetime.fromisoformat(time) if time else None
-        late = lateness(self.settings, self.due, self.extension, when, False)
+        late = lateness(self.policy, self.due, self.extension, when, False)
         too_late = late.share and when and self.last and when > self.last
         return REFUSED._replace(note="Past the late due date, so not accepted.") if too_late else late
 
@@ -49,14 +50,14 @@ def dates_in(settings: Settings, homework: str, metadata: Json) -> Dates:
     # Gradescope's manual does not promise a student's own copy of the assignment, but one that is there holds.
     due = latest([metadata, *users], "due_date") or own.due
     extension = max(moment for moment in (due, *granted) if moment) if granted else None
-    return Dates(settings, due, extension, latest([metadata, *users], "late_due_date"))
+    return Dates(settings.late, due, extension, latest([metadata, *users], "late_due_date"))
 
 
 def _graded(scheme: Scheme, folder: Path, late: Lateness) -> Json:
     with Workers() as workers:
         print(workers.protections())  # for staff, since Gradescope hides what is printed from students
-        marked = mark(scheme, scheme.checks(), folder, workers.open)
-    cells, entry = {cell.id: cell for cell in scheme.plan.outline.tests}, marked.entry(Stamp("", ""))
+        graded = grade_folder(scheme, scheme.checks(), folder, workers.open)
+    cells, entry = {cell.id: cell for cell in scheme.plan.outline.tests}, graded.entry(Stamp("", ""))
     own = Standing(plain_grades(entry, {name: cell.points for name, cell in cells.items()}), late, entry)
     tests: list[dict[str, Any]] = [
         {
@@ -64,12 +65,12 @@ def _graded(scheme: Scheme, folder: Path, late: Lateness) -> Json:
             "number": str(number),
             "score": own.grades[name].score,
             "max_score": cells[name].points,
-            "status": "passed" if marked.earned[name] else "failed",
+            "status": "passed" if graded.earned[name] else "failed",
             "output": results_text(results),
             "output_format": "text",
             "visibility": "after_published" if cells[name].hidden else "visible",
         }
-        for number, (name, results) in enumerate(marked.results.items(), 1)
+        for number, (name, results) in enumerate(graded.results.items(), 1)
     ]
     output = "\n".join([f"Status: {own.status}", *entry.flags, *entry.notes, late.note]).strip()
     return {"output": output, **({"score": own.final} if late.share else {}), "tests": tests}
@@ -102,7 +103,8 @@ def results_for(root: Path) -> Json:
     scheme = scheme_from(*json.loads((root / "source" / SCHEME_FILE).read_text(encoding="utf-8")))
     path = root / "submission_metadata.json"
     metadata = json.loads(path.read_text(encoding="utf-8")) if path.is_file() else {}
-    dates = dates_in(read_settings(root / "source", [scheme.homework]), scheme.homework, metadata)
+    settings = settings_from(json.loads((root / "source" / LATE_FILE).read_bytes()), LATE_FILE, [scheme.homework])
+    dates = dates_in(settings, scheme.homework, metadata)
     # One on which the autograder itself failed has a score, but nothing to carry over.
     previous = metadata.get("previous_submissions") or []
     scored = [s for s in previous if not s.get("autograder_error") and (s.get("results") or s.get("score") is not None)]

@@ -9,8 +9,8 @@ from itertools import takewhile
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from ..classwork.people import Participant, People, Person, folder_name, id_key, is_a_group, name_key, participant_key
-from ..classwork.uploads import Receipt
+from ..policy.people import Participant, People, Person, folder_name, id_key, is_a_group, name_key, participant_key
+from ..policy.uploads import Receipt
 from .dates import local_time_in
 
 _CANVAS = re.compile(r"(?=_(\d+)_(?:(\d+)_(.+)|(text|link)\.html)$)")
@@ -39,6 +39,7 @@ class Context(NamedTuple):
     title_words: int | None = None  # how many words of a Blackboard name are the assignment's
     shared: Collection[str] = ()  # students to whom the names of several senders lead
     participants: Mapping[str, Participant] = {}  # by student
+    homeworks: Collection[str] = ()  # the course's, after which no student is named
 
 
 def _one(name: str, context: Context) -> Person:
@@ -69,7 +70,7 @@ def _canvas(name: str, people: People) -> Claim:
     if name.startswith("studenttest_"):
         raise Unmatched("Canvas's test student")
     readings = list(_CANVAS.finditer(name))
-    # A name or a file may hold numbers too, as in pair_7_101_9001_hw4.ipynb, so each reading meets the roster.
+    # A name or a file may hold numbers too, as in pair_7_101_9001_lab1.ipynb, so each reading meets the roster.
     possible = [r for r in readings if id_key(r[1]) in people.by_lms_id or not people.by_lms_id]
     if not possible:
         raise Unmatched(f"Canvas id {readings[-1][1]} is not on the roster")
@@ -172,13 +173,12 @@ def _blackboard(match: re.Match[str], context: Context) -> Claim:
 
 
 def _plain(path: PurePosixPath, context: Context) -> Claim:
-    """STUDENT/.../file, STUDENT.ipynb, STUDENT_hw5.ipynb or hw5_STUDENT.ipynb."""
-    stem = re.sub(r"(?i)^hw\d[ _-]+|[ _-]+hw\d$", "", path.stem)
-    names = [*(part for part in path.parts[:-1] if not re.fullmatch(r"(?i)hw\d", part)), stem]
+    """STUDENT/.../file, STUDENT.ipynb, STUDENT_lab1.ipynb or lab1_STUDENT.ipynb."""
+    homework = f"(?i:{'|'.join(map(re.escape, context.homeworks))})"
+    stem = re.sub(rf"^{homework}[ _-]+|[ _-]+{homework}$", "", path.stem)
+    names = [*(part for part in path.parts[:-1] if not re.fullmatch(homework, part)), stem]
     name = next((name for name in names if context.people.matches(name)), names[max(0, len(names) - 2)])
-    no_work = len(names) == 1 and (
-        path.suffix.lower() not in (".ipynb", ".py", ".zip") or re.fullmatch(r"(?i)hw\d", stem)
-    )
+    no_work = len(names) == 1 and (path.suffix.lower() not in (".ipynb", ".py", ".zip") or re.fullmatch(homework, stem))
     if not (context.has_roster or context.people.matches(name)) and (no_work or is_a_group(name)):
         raise Unmatched(f"nothing shows that {name} is a student; {WITH_A_ROSTER}")
     return Claim(_one(name, context), path.name, Receipt("folder"))

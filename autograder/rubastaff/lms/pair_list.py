@@ -4,10 +4,10 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
-from rubaengine.refusal import Refusal
-from rubaengine.words import counted
+from rubaengine.core.refusal import Refusal
+from rubaengine.core.words import counted
 
-from ..classwork.people import People, id_key
+from ..policy.people import People, id_key
 from .roster import columns_in
 from .sheet import Sheet, heading_key, read_sheet
 
@@ -84,4 +84,4 @@ def read_pairs(path: Path, people: People) -> tuple[list[tuple[str, str]], list[
         f"Line {line} was taken for a heading: {' '.join(cells)[:80]}" for line, cells in sheet.rows if line < first
     ]
     remarks = [f"{path} holds {counted(len(found), 'pair')}.", *passed_over[:5], *sheet.remarks]
-    return found, remarks + [f"Listed without a partner: {', '.join(alone)}"] * bool(alone)
+    return found, remarks + ([f"Listed without a partner: {', '.join(alone)}"] if alone else [])

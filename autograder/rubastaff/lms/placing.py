@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ..classwork.counting import deadlines_of, hand_in_folders
-from ..classwork.deadlines import Deadlines
-from ..classwork.people import Participant, People
-from ..classwork.uploads import Receipt, Upload, kept_in, uploads_in
-from ..classwork.versions import date, files_of, keep, open_for_changes, place, undated_in
 from ..course.folder import Course
-from ..gradebook.connection import Gradebook
-from ..progress.checkpoints import Checkpoint
+from ..policy.deadlines import Deadlines
+from ..policy.people import Participant, People
+from ..policy.uploads import Receipt, Upload
+from ..store.checkpoints import Checkpoint
+from ..store.connection import Gradebook
+from ..store.folders import deadlines_of, hand_in_folders
+from ..store.uploads import kept_in, uploads_in
+from ..store.versions import date, files_of, keep, open_for_changes, place, undated_in
 from .entries import PLACED, SUPERSEDED, Claimed, Line, uploads_from
 from .names import moodle_receipt
 from .provenance import Files, Repairs, from_moodle, seen_before

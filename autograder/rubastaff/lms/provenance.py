@@ -4,14 +4,15 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from rubaengine.outline import Outline
-from rubaengine.reader.document import Unreadable
+from rubaengine.core.outline import Outline
+from rubaengine.reading.document import Unreadable
 
-from ..classwork.deadlines import Deadlines
-from ..classwork.uploads import SECRET, TIMESTAMP, Receipt, Upload, exchange_file, kept_in
-from ..classwork.versions import files_of
-from ..marking.folder import pick_hand_in
-from .journal import Missed, still_missed
+from ..grader.choosing import pick_hand_in
+from ..policy.deadlines import Deadlines
+from ..policy.uploads import SECRET, TIMESTAMP, Receipt, Upload
+from ..store.journal import Missed, still_missed
+from ..store.uploads import exchange_file, kept_in
+from ..store.versions import files_of
 
 Files = dict[str, bytes]
 Stored = tuple[Files, Receipt]

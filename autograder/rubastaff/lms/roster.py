@@ -4,10 +4,10 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from rubaengine.refusal import Refusal
+from rubaengine.core.refusal import Refusal
 
-from ..classwork.matching import as_known
-from ..classwork.people import Participant, People, Person, folder_name, hidden_id, id_key, name_key, participant_key
+from ..policy.matching import as_known
+from ..policy.people import Participant, People, Person, folder_name, hidden_id, id_key, name_key, participant_key
 from .dates import local_time_in
 from .sheet import Sheet, heading_key, read_sheet
 from .worksheet import worksheet_in

@@ -3,13 +3,12 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from rubaengine.reader.text import GUESSED, decoded
-from rubaengine.refusal import Refusal
+from rubaengine.core.refusal import Refusal
+from rubaengine.reading.text import decoded
 
 MOST_BYTES = 20 * 10**6
 SEPARATORS = ",;\t|"
@@ -86,12 +85,16 @@ def read_sheet(path: Path) -> Sheet:
     if path.stat().st_size > MOST_BYTES:
         raise Refusal(f"{path} is larger than the limit of {MOST_BYTES // 10**6} MB. Is it the right file?")
     data = path.read_bytes()
-    text, encoding = decoded(data)
+    text = decoded(data)
     written = text.replace("\ufeff", "").replace("\0", "")
     text = text.replace("\ufeff", "").replace("\xa0", " ")
     if data.startswith((b"PK\3\4", b"\xd0\xcf", b"%PDF", b"\x1f\x8b")) or text.count("\0") > len(text) // 10:
         raise Refusal(f"{path} is not a CSV file. Open it in a spreadsheet, and save it as CSV.")
-    remarks = _remarks_on_encoding(path, data) if encoding == GUESSED else []
+    try:
+        decoded(data, "strict")
+        remarks = []
+    except UnicodeError:
+        remarks = _remarks_on_encoding(path, data)
     try:
         if declared := re.match(r'"?sep=(.)"?[,;]*\n', text):
             readings = {declared[1]: _rows("\n" + text[declared.end() :], declared[1])}
@@ -112,21 +115,3 @@ def read_sheet(path: Path) -> Sheet:
         if any("\n" in cell for cell in cells) and not _quotes_close(text, separator):
             raise Refusal(f"{path} has a quote that is never closed, before line {line}. Mend it, or export it again.")
     return Sheet(path, separator, readings[separator], remarks, written)
-
-
-def inert(cell: object) -> object:
-    """A spreadsheet would run text that starts like a formula, so it gets an apostrophe."""
-    if not isinstance(cell, str) or re.fullmatch(r"-+|-\d+([.,]\d+)?", cell):
-        return cell
-    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) or cell.startswith(("\t", "\r")) else cell
-
-
-def exact_csv(rows: Iterable[Sequence[object]], separator: str = ",", quoted: bool = False) -> str:
-    """For cells that go back to the system that wrote them."""
-    text = io.StringIO()
-    csv.writer(text, delimiter=separator, quoting=csv.QUOTE_ALL if quoted else csv.QUOTE_MINIMAL).writerows(rows)
-    return text.getvalue()
-
-
-def csv_text(rows: Iterable[Sequence[object]], separator: str = ",") -> str:
-    return exact_csv(([inert(cell) for cell in row] for row in rows), separator)

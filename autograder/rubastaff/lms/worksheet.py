@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
-from ..classwork.people import is_a_group
+from ..policy.people import is_a_group
 from .sheet import Sheet, number_in
 
 _PARTICIPANT = re.compile(r"[^\W\d]\D*\d+")

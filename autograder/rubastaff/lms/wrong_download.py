@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from rubaengine.outline import Outline
-from rubaengine.reader.answers import find_answers
-from rubaengine.reader.document import Unreadable, parse_document
-from rubaengine.refusal import Refusal
+from rubaengine.core.outline import Outline
+from rubaengine.core.refusal import Refusal
+from rubaengine.reading.answers import find_answers
+from rubaengine.reading.document import Unreadable, parse_document
 
 from .entries import Claimed, uploads_from
 

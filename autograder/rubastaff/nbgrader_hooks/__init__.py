@@ -1,7 +1,5 @@
 """The door to nbgrader's commands. No other package changes what they do, or imports them."""
 
-import sys
-from types import ModuleType
 from typing import TYPE_CHECKING
 
 from ..course.folder import OUR_OWN
@@ -18,12 +16,3 @@ def install(config: "Config") -> None:
         from .patches import patch
 
         patch(config)
-
-
-def spare_imports() -> None:
-    """For a `ruba` command: two thirds of the time that importing nbgrader takes go on what it never needs."""
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]  # an optional grammar of jsonschema's
-    for name in ("assignment_list", "course_list", "validate_assignment", "formgrader"):
-        extension = ModuleType(f"nbgrader.server_extensions.{name}")
-        vars(extension)["load_jupyter_server_extension"] = None
-        sys.modules.setdefault(extension.__name__, extension)

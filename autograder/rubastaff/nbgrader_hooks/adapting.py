@@ -8,11 +8,11 @@ from logging import Logger
 from pathlib import Path
 
 from nbgrader.coursedir import CourseDirectory
-from rubaengine.refusal import Refusal
+from rubaengine.core.refusal import Refusal
 
 from ..course.folder import OPTIONS, Course
 from ..course.lock import only_writer
-from ..gradebook.connection import DatabaseError
+from ..store.connection import DatabaseError
 
 # nbgrader's API hands back only the text of a traceback, so the message is also kept here.
 last_refusal: ContextVar[str] = ContextVar("last_refusal", default="")

@@ -7,22 +7,22 @@ from typing import Any
 
 from nbgrader import converters
 from nbgrader.utils import temp_attrs
-from rubaengine.refusal import Refusal
-from rubaengine.render import printable
+from rubaengine.core.refusal import Refusal
+from rubaengine.core.words import printable
 from traitlets import Integer
 
-from ..classwork.counting import count_hand_ins
-from ..classwork.results import read_results
-from ..classwork.waiting import on_holds
-from ..course.assignment import write_assignment
-from ..course.meanings import refuse_other_notebooks
-from ..course.plans import own_homeworks, plan_of, written_homeworks
+from ..authoring.assignment import write_assignment
+from ..authoring.meanings import refuse_other_notebooks
+from ..authoring.plans import own_homeworks, plan_of, written_homeworks
 from ..course.privacy import making_private
 from ..course.source import read_notebook, read_source
-from ..gradebook.cells import keep_in_step, reshaped_too_late
-from ..gradebook.connection import open_gradebook
-from ..marking.whole_class import Options, grade_class
-from ..pages.returning import write_feedback
+from ..policy.waiting import on_holds
+from ..store.cells import keep_in_step, reshaped_too_late
+from ..store.connection import open_gradebook
+from ..store.folders import count_hand_ins
+from ..store.results import read_results
+from ..workflows.autograde import Options, grade_class
+from ..workflows.export import write_feedback
 from .adapting import course_of, in_words, is_selected, matches
 
 UNCONFINED = (

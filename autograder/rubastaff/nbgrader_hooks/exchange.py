@@ -3,29 +3,35 @@
 import glob
 from collections import defaultdict
 from contextlib import suppress
+from enum import Enum
 from pathlib import Path
 
 from nbgrader.exchange import ExchangeError, default
 from nbgrader.utils import notebook_hash
-from rubaengine.render import printable
+from rubaengine.core.words import printable
 
-from ..classwork.counting import deadlines_of, hand_in_folders
-from ..classwork.deadlines import Deadlines
-from ..classwork.people import People, Person
-from ..classwork.results import Results, results_now
-from ..classwork.uploads import SECRET, Receipt, exchange_file, uploads_in
-from ..classwork.versions import files_of, keep, open_for_changes, place
-from ..classwork.waiting import on_holds, some
-from ..course.plans import own_homeworks
-from ..files import write_whole
-from ..gradebook.cells import require
-from ..gradebook.connection import open_gradebook
-from ..gradebook.students import people_in
-from ..pages.returning import write_page
-from ..pages.stored import is_automatic_only, page_of
+from ..authoring.plans import own_homeworks
+from ..course.files import write_whole
+from ..policy.deadlines import Deadlines
+from ..policy.people import People, Person
+from ..policy.uploads import SECRET, Receipt
+from ..policy.waiting import on_holds, some
+from ..store.cells import require
+from ..store.connection import open_gradebook
+from ..store.feedback_files import is_automatic_only, page_of
+from ..store.folders import deadlines_of, hand_in_folders
+from ..store.results import Results, results_now
+from ..store.students import people_in
+from ..store.uploads import exchange_file, uploads_in
+from ..store.versions import files_of, keep, open_for_changes, place
+from ..workflows.export import write_page
 from .adapting import course_of, in_words, is_selected
 
-HELD = "their grade is not final"
+
+class Withheld(Enum):
+    NOT_FINAL = "their grade is not final"
+    NO_UPLOAD = "they uploaded nothing through the exchange; `ruba export --feedback` has their pages"
+    NO_PAGE = "their feedback must first be generated"
 
 
 class ExchangeCollect(default.ExchangeCollect):  # type: ignore[misc]
@@ -80,32 +86,32 @@ class ExchangeReleaseFeedback(default.ExchangeReleaseFeedback):  # type: ignore[
         with in_words(course, self.log, ExchangeError):
             results = results_now(course, homework)
             chosen = [s for s in results.work.work if is_selected(self.coursedir, s)]
-            left: dict[str, list[str]] = defaultdict(list)
+            left: dict[Withheld | None, list[str]] = defaultdict(list)
             automatic = results.automatic
             for student in chosen:
                 page = page_of(course, homework, student)
                 left[self._release(automatic if is_automatic_only(page) else results, student)].append(student)
-        if held := on_holds(results.now.of(left.pop(HELD, []))):
+        if held := on_holds(results.now.of(left.pop(Withheld.NOT_FINAL, []))):
             self.log.warning("%s", "\n".join(map(printable, held)))
         for reason, students in left.items():
             if reason:
-                self.log.warning("Not released, since %s: %s", reason, some(students))
+                self.log.warning("Not released, since %s: %s", reason.value, some(students))
 
-    def _release(self, results: Results, student: str) -> str:
+    def _release(self, results: Results, student: str) -> Withheld | None:
         """Returns why not, if the page is not released."""
         homework, own = results.now.homework, results.work.work[student].own
         secrets = {upload: secret for upload in own if (secret := exchange_file(upload.folder, SECRET))}
         page = page_of(results.course, homework, student)
         if not secrets:
-            return "they uploaded nothing through the exchange; `ruba export --feedback` has their pages"
+            return Withheld.NO_UPLOAD
         if results.now.standings[student].final is None:
-            return HELD
+            return Withheld.NOT_FINAL
         if not (page.is_file() and write_page(results, student)):
-            return "their feedback must first be generated"
+            return Withheld.NO_PAGE
         for upload, secret in secrets.items():
             # A student's copy of nbgrader asks for it under the name that they gave their notebook.
             for notebook in {homework, *(path.stem for path in upload.folder.glob("*.ipynb"))}:
                 name = notebook_hash(secret=secret.decode(errors="replace"), notebook_id=notebook)
                 write_whole(Path(self.dest_path, f"{name}.html"), page.read_bytes(), 0o644)
         self.log.info("Released feedback for %s on %s.", student, homework)
-        return ""
+        return None

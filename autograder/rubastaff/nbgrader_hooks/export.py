@@ -6,23 +6,22 @@ from pathlib import Path
 from nbgrader import api
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.plugins import ExportPlugin
-from rubaengine.refusal import Refusal
-from rubaengine.render import printable
-from rubaengine.results import Status
+from rubaengine.core.refusal import Refusal
+from rubaengine.core.results import Status
+from rubaengine.core.words import printable
 
-from ..classwork.results import class_now
-from ..classwork.standing import Hold, Standing
-from ..classwork.waiting import on_holds, some
+from ..authoring.plans import own_homeworks
+from ..course.files import csv_text, write_whole
 from ..course.folder import Course
 from ..course.lock import only_writer
-from ..course.plans import own_homeworks
-from ..files import write_whole
-from ..gradebook.columns import Total, stock_totals
-from ..gradebook.connection import open_gradebook
-from ..gradebook.students import contact_details
-from ..lms.sheet import csv_text
-from ..output_kinds import GRADES
-from ..outputs import Output, writing
+from ..course.output_kinds import GRADES
+from ..course.outputs import Output, writing
+from ..policy.standing import Hold, Standing
+from ..policy.waiting import on_holds, some
+from ..store.columns import Total, stock_totals
+from ..store.connection import open_gradebook
+from ..store.results import class_now
+from ..store.students import contact_details
 from .adapting import course_of
 
 COLUMNS = (

@@ -13,18 +13,18 @@ from typing import Any
 
 from nbgrader.apps.api import NbGraderAPI
 from nbgrader.utils import as_timezone
-from rubaengine.refusal import Refusal
-from rubaengine.results import Status
+from rubaengine.core.refusal import Refusal
+from rubaengine.core.results import Status
 
-from ..classwork.counting import hand_in_folders
-from ..classwork.results import class_now, read_facts, sync_marks
-from ..classwork.standing import Class, Standing, class_from
+from ..authoring.plans import own_homeworks
 from ..course.lock import writer_if_free
-from ..course.plans import own_homeworks
-from ..gradebook.cells import is_entered
-from ..gradebook.columns import stock_totals
-from ..gradebook.connection import DatabaseError, open_gradebook
-from ..gradebook.students import people_in
+from ..policy.standing import Class, Standing, class_from
+from ..store.cells import is_entered
+from ..store.columns import stock_totals
+from ..store.connection import DatabaseError, open_gradebook
+from ..store.folders import hand_in_folders
+from ..store.results import class_now, read_facts, sync_marks
+from ..store.students import people_in
 from .adapting import course_of, last_refusal
 from .hand_in_page import opened
 
@@ -145,8 +145,8 @@ def get_notebook_submission_indices(api: NbGraderAPI, stock: Stock, assignment_i
     if assignment_id in _ours(api) and assignment_id not in vars(api)[_SEEN]:
         course = course_of(api.coursedir)
         with suppress(Refusal, DatabaseError), writer_if_free(course) as free, open_gradebook(course) as gradebook:
-            reading = read_facts(course, gradebook, assignment_id)
-            opened.set(sync_marks(gradebook, reading) if free else class_from(reading.facts))
+            snapshot = read_facts(course, gradebook, assignment_id)
+            opened.set(sync_marks(gradebook, snapshot) if free else class_from(snapshot.facts))
     return stock()
 
 

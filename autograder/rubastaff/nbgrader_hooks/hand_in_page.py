@@ -6,8 +6,8 @@ from typing import Any
 
 import nbformat
 
-from ..classwork.standing import Class, Standing
-from ..marking.notebook import text_cell
+from ..grader.notebook import text_cell
+from ..policy.standing import Class, Standing
 
 # Formgrader asks its API about the class just before it renders a hand-in.
 opened: ContextVar[Class | None] = ContextVar("opened", default=None)

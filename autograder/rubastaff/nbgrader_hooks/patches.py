@@ -17,12 +17,13 @@ import nbgrader.exchange.default.release_feedback
 from nbgrader.server_extensions.formgrader.base import BaseHandler
 from traitlets.config import Config
 
+from ..authoring.stripping import ClearPictures
 from . import formgrader
 from .converters import Autograde, GenerateAssignment, GenerateFeedback
 from .exchange import ExchangeCollect, ExchangeReleaseFeedback
 from .export import StatusExport
 from .hand_in_page import exporter_with_standing
-from .release import ClearPictures, ExchangeReleaseAssignment
+from .release import ExchangeReleaseAssignment
 
 _roots: set[str] = set()
 

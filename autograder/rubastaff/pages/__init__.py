@@ -1,1 +1,1 @@
-"""HTML pages: each student's feedback, and the report on a class."""
+"""What people read: each student's feedback and history, and the reports."""

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from markupsafe import Markup, escape
 from pygments.lexers.python import PythonLexer
 from pygments.token import Comment, Keyword, Name, Number, Operator, String, Text
-from rubaengine.render import printable
+from rubaengine.core.words import printable
 
-from ..marking.own_work import Passage
+from ..grader.own_work import Passage
 
 MOST_LINES, LONGEST = 500, 400  # of one passage; and characters of one line
 # code.css has a colour for each.
@@ -27,13 +27,14 @@ class Line(NamedTuple):
 
 def highlighted(passage: Passage, reworded: Callable[[str], str] = str, in_colour: bool = True) -> list[Line]:
     """`reworded` is applied to comments and strings, which only colouring finds."""
-    shown = [line[:LONGEST] + "…" * (len(line) > LONGEST) for line in passage.lines[:MOST_LINES]]
+    shown = [line[:LONGEST] + ("…" if len(line) > LONGEST else "") for line in passage.lines[:MOST_LINES]]
     rows: list[list[str]] = [[]]
     source = printable("\n".join(shown)).expandtabs(4) + "\n"
     for kind, text in _LEXER.get_tokens(source) if in_colour else [(Text, source)]:
         name = next((CLASSES[each] for each in reversed(kind.split()) if each in CLASSES), "")
         for n, piece in enumerate((reworded(text) if name in ("c", "s") else text).split("\n")):
-            rows += [[]] * bool(n)
+            if n:
+                rows.append([])
             rows[-1].append(f'<span class="{name}">{escape(piece)}</span>' if name and piece else str(escape(piece)))
     lines = [
         Line(number, Markup("".join(row)), len(text) - len(text.lstrip()), is_given, not text.strip())

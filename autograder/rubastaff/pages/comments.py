@@ -3,7 +3,7 @@
 import re
 from html import escape
 
-from rubaengine.render import printable
+from rubaengine.core.words import printable
 
 # Markdown would turn a*b*c into "abc", and __init__ into "init". A packet's preview runs this same pattern, so it
 # holds only what Python and JavaScript read alike. Each group has its tag below.

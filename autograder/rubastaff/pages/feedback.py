@@ -6,16 +6,16 @@ from collections.abc import Iterator, Mapping
 from html import unescape
 from typing import NamedTuple
 
-from rubaengine.outline import is_default_id, title_of
-from rubaengine.render import safe
+from markupsafe import Markup
+from rubaengine.core.outline import is_default_id, title_of
 
-from ..classwork.facts import NO_RESPONSE
-from ..classwork.results import Results
-from ..classwork.standing import Class, Grade, Standing
 from ..course.source import Json, nbgrader_of
-from ..marking.notebook import LINE_NUMBERS, OWN_CODE, in_markdown, pictures_in, text_cell
+from ..grader.notebook import LINE_NUMBERS, OWN_CODE, in_markdown, pictures_in, text_cell
+from ..policy.facts import NO_RESPONSE
+from ..policy.standing import Class, Grade, Standing
+from ..store.results import Results
 from .comments import comment_html
-from .rendering import page_around
+from .rendering import fragment, page_around
 
 
 class Feedback(NamedTuple):
@@ -69,12 +69,36 @@ def feedback_for(results: Results, student: str) -> Feedback | None:
     )
 
 
-def _outputs(cell: Json, kind: str) -> str:
-    return "".join("".join(output.get("data", {}).get(kind, "")) for output in cell.get("outputs", ()))
+class Block(NamedTuple):
+    """A cell that is worth returning."""
+
+    heading: str
+    cell: Json
+    points: str = ""
+    comment: str = ""
+
+    @property
+    def is_an_answer(self) -> bool:
+        return bool(nbgrader_of(self.cell).get("solution"))
+
+    @property
+    def text(self) -> str:
+        """A text cell holds the student's words as HTML, with any pictures after them."""
+        source = "".join(self.cell["source"])
+        is_code = self.cell["cell_type"] == "code"
+        return source.rstrip() if is_code else unescape(re.sub(r"</?div[^>]*>|<img [^>]*>", "", source))
+
+    @property
+    def numbers(self) -> list[str]:
+        """Those that its lines had for the student, which is what a marker's notes cite."""
+        numbers = self.cell["metadata"].get(LINE_NUMBERS) or range(1, self.text.count("\n") + 2)
+        return [str(number or "") for number in numbers]
+
+    def outputs(self, kind: str) -> str:
+        return "".join("".join(output.get("data", {}).get(kind, "")) for output in self.cell.get("outputs", ()))
 
 
-def _blocks(feedback: Feedback) -> Iterator[tuple[str, Json, str, str]]:
-    """The cells worth returning: (heading, cell, points, comment)."""
+def _blocks(feedback: Feedback) -> Iterator[Block]:
     about = feedback.notebook["metadata"]
     metadata = {"nbgrader": {"solution": True}, LINE_NUMBERS: about.get(LINE_NUMBERS)}
     extras = [{"cell_type": "code", "source": about[OWN_CODE], "metadata": metadata}] if OWN_CODE in about else []
@@ -85,38 +109,14 @@ def _blocks(feedback: Feedback) -> Iterator[tuple[str, Json, str, str]]:
         if points or own.get("solution"):
             heading = "marked by hand" if is_default_id(name) else name.replace("_", " ")
             if own.get("task") and extras:
-                yield "your other functions", extras.pop(), "", ""
-            yield heading if own.get("solution") or own.get("task") else "", cell, points, comment
+                yield Block("your other functions", extras.pop())
+            yield Block(heading if own.get("solution") or own.get("task") else "", cell, points, comment)
     if extras:
-        yield "your other functions", extras.pop(), "", ""
+        yield Block("your other functions", extras.pop())
 
 
-def _written(cell: Json) -> str:
-    """Code has the numbers that its lines had for the student, which is what a marker's notes cite."""
-    source = "".join(cell["source"])
-    if cell["cell_type"] != "code":
-        return f'<pre class="work">{safe(unescape(re.sub(r"</?div[^>]*>|<img [^>]*>", "", source)))}</pre>'
-    numbers = cell["metadata"].get(LINE_NUMBERS) or range(1, source.rstrip().count("\n") + 2)
-    column = "\n".join(str(number or "") for number in numbers)
-    return f'<div class="with-numbers"><pre aria-hidden="true">{column}</pre><pre>{safe(source.rstrip())}</pre></div>'
-
-
-def feedback_body(feedback: Feedback) -> str:
-    parts = [
-        f"<p><strong>{safe(feedback.remarks[0])}</strong></p>",
-        *(f"<p>{safe(r)}</p>" for r in feedback.remarks[1:]),
-    ]
-    for heading, cell, points, comment in _blocks(feedback):
-        parts += [f"<h2>{safe(heading)}</h2>"] if heading else []
-        if nbgrader_of(cell).get("solution"):
-            parts += [_written(cell), *pictures_in(cell)]
-        if points:
-            label = (
-                f'<div style="float:right;padding:4px 0">{points}</div>' if not heading else f"<p>Points: {points}</p>"
-            )
-            parts.append(label + _outputs(cell, "text/html"))
-        parts += [f'<div class="comment">{comment_html(comment)}</div>'] if comment else []
-    return "\n".join(parts)
+def feedback_body(feedback: Feedback) -> Markup:
+    return fragment("feedback.html", remarks=feedback.remarks, blocks=_blocks(feedback), pictures_in=pictures_in)
 
 
 def as_html(feedback: Feedback) -> str:
@@ -125,9 +125,13 @@ def as_html(feedback: Feedback) -> str:
 
 def as_comments(feedback: Feedback) -> str:
     lines = [feedback.title, *feedback.remarks]
-    for heading, cell, points, comment in _blocks(feedback):
-        lines += ["", heading] if heading and (points or comment or "id" in cell) else []
-        lines += filter(None, (f"[{points}] {_outputs(cell, 'text/plain')}" if points else "", comment))
+    for block in _blocks(feedback):
+        if block.heading and (block.points or block.comment or "id" in block.cell):
+            lines += ["", block.heading]
+        if block.points:
+            lines.append(f"[{block.points}] {block.outputs('text/plain')}")
+        if block.comment:
+            lines.append(block.comment)
     return "".join(f"# {line}".rstrip() + "\n" for line in "\n".join(lines).splitlines())
 
 

@@ -8,8 +8,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
-from rubaengine.render import printable
-from rubaengine.words import counted
+from rubaengine.core.words import counted, printable
 
 from .comments import comment_html
 
@@ -38,17 +37,25 @@ _TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
 
 
 @cache
-def _static(name: str) -> str:
+def _static(name: str | Path) -> str:
     return (HERE / "static" / name).read_text(encoding="utf-8")
 
 
-def rendered(template: str, title: str, static: Sequence[str] = ("page.css",), /, **values: object) -> str:
-    """`static` names the style sheets and scripts that go inside."""
-    style, script = ("".join(_static(name) for name in static if name.endswith(kind)) for kind in (".css", ".js"))
+def rendered(
+    template: str | Path, title: str, static: Sequence[str | Path] = ("page.css",), /, **values: object
+) -> str:
+    """`static` names the style sheets and scripts that go inside. A path gives a file that lies elsewhere."""
+    style, script = ("".join(_static(name) for name in static if Path(name).suffix == kind) for kind in (".css", ".js"))
     digest = b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    policy = POLICY + f"; script-src 'sha256-{digest}'" * bool(script)
+    policy = POLICY + (f"; script-src 'sha256-{digest}'" if script else "")
     own = {"title": title, "policy": Markup(policy), "style": Markup(style), "script": Markup(script)}
+    if isinstance(template, Path):
+        return _TEMPLATES.from_string(_static(template)).render(**own, **values)
     return _TEMPLATES.get_template(template).render(**own, **values)
+
+
+def fragment(template: str, /, **values: object) -> Markup:
+    return Markup(_TEMPLATES.get_template(template).render(**values))
 
 
 def page_around(title: str, html: str) -> str:

@@ -6,15 +6,14 @@ from statistics import mean, median
 from typing import NamedTuple
 
 from markupsafe import Markup
-from rubaengine.outline import title_of
-from rubaengine.render import failure_html
-from rubaengine.results import Failure, State
+from rubaengine.checking.render import failure_html
+from rubaengine.core.outline import title_of
+from rubaengine.core.results import Failure, State
 
-from ..by_hand.drift import drift_of
-from ..classwork.results import Results
-from ..classwork.waiting import held_back, remedy
-from ..course.outlining import outline_of
-from ..course.source import read_source
+from ..authoring.plans import outline_in
+from ..policy.drift import drift_of
+from ..policy.waiting import held_back, remedy
+from ..store.results import Results
 from .rendering import rendered
 
 BINS = 10
@@ -32,14 +31,14 @@ class Rate(NamedTuple):
         return f"{self.passed / (self.passed + self.failed + self.untouched):.0%}"
 
 
-class Mistake(NamedTuple):
+class Shared(NamedTuple):
     exercise: str
     students: list[str]
     example: Failure
 
     @property
     def counterexample(self) -> Markup:
-        return Markup(failure_html(self.example._replace(hint="")))
+        return Markup(failure_html(self.example._replace(title="", hint="")))
 
 
 def _distribution(scores: Sequence[float], most: float) -> list[int]:
@@ -53,7 +52,7 @@ def _rate(name: str, failures: Failures) -> Rate:
     return Rate(name, passed, len(own) - passed - untouched, untouched)
 
 
-def _mistakes(failures: Failures) -> list[Mistake]:
+def _mistakes(failures: Failures) -> list[Shared]:
     """The commonest first, and those with no name last."""
     made: dict[tuple[str, str], dict[str, Failure]] = defaultdict(dict)
     for student, own in failures.items():
@@ -61,7 +60,7 @@ def _mistakes(failures: Failures) -> list[Mistake]:
             if failure and failure.kind != State.NOT_STARTED:
                 made[name, failure.mistake][student] = failure
     return [
-        Mistake(key[0], list(made[key]), min(made[key].values(), key=lambda failure: len(failure.paste)))
+        Shared(key[0], list(made[key]), min(made[key].values(), key=lambda failure: len(failure.paste)))
         for key in sorted(made, key=lambda key: (not key[1], -len(made[key]), key))
     ]
 
@@ -69,7 +68,7 @@ def _mistakes(failures: Failures) -> list[Mistake]:
 def report_page(results: Results, pages: Mapping[str, str]) -> str:
     """`pages` holds each student's feedback. It goes inside, since JupyterLab lets no link lead to another file."""
     now, people = results.now, results.work.people
-    exercises = outline_of(read_source(results.course, now.homework), with_hidden=True).subjects
+    exercises = outline_in(results.course, now.homework, with_hidden=True).subjects
     failures = {
         student: {name: failure for name, failure in own.entry.failures.items() if name in exercises}
         for student, own in now.standings.items()

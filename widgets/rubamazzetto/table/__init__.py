@@ -1,1 +1,1 @@
-"""The card table: a game in progress, and the widget that draws it."""
+"""Playing: the computer players, the card table, tournaments and the recursion tree."""

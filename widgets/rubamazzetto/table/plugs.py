@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from rubaengine.calls.records import Call
-from rubaengine.calls.signatures import Function
+from rubaengine.core.calls import Call
+from rubaengine.running.signatures import Function
 
 from ..cards import Card, are_cards
-from ..game import Position, dealt
-from ..homework import position_of, stash_dict
-from ..seats import Trouble, guarded, trouble_with
+from ..cards.trouble import Trouble, guarded, trouble_with
+from ..rules.game import Position, dealt
+from ..rules.homework import position_of, stash_dict
 
 
 def latest(function: Function) -> Function:

@@ -4,16 +4,17 @@ from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple
 
-from rubaengine.calls.records import Call, Stop
-from rubaengine.calls.signatures import Function
-from rubaengine.words import counted
+from rubaengine.core.calls import Call, Stop
+from rubaengine.core.words import counted
+from rubaengine.running.signatures import Function
 
-from ..cards import Card, card_name
-from ..game import Move, Position, Rules, dealt, next_player, passed_on, played, shuffled_game, why_illegal
-from ..homework import narration, shown_move, turn_arguments
-from ..players import PLAYERS
-from ..seats import MOST_STEPS, Seat, Trouble, ask, guarded, move_from, wrong_rules
+from ..cards import NAMES, Card
+from ..cards.trouble import MOST_STEPS, Seat, Trouble, guarded
+from ..rules.game import Move, Position, Rules, dealt, next_player, passed_on, played, shuffled_game, why_illegal
+from ..rules.homework import narration, shown_move, turn_arguments
+from .players import PLAYERS
 from .plugs import card_texts, dealt_by, latest
+from .seats import ask, move_from, wrong_rules
 
 HUMAN = "human"
 MOST_PRINTED = 2000
@@ -140,7 +141,7 @@ class Session:
             self.retry()
 
     def name(self, card: Card) -> str:
-        return self.texts.get(card, card_name(card))
+        return self.texts.get(card, NAMES[card])
 
     def _clear(self) -> None:
         self.trouble, self.notice, self.printed, self.replies, self.suggestion = None, "", "", (), None

@@ -1,17 +1,15 @@
 """A session as the JSON that table.js draws. Hidden cards are never in it, except in the Python panel."""
 
-from rubaengine.words import counted
+from rubaengine.core.words import counted
+from rubaengine.notebook.widget.still import Json
 
-from ..cards import SYMBOLS, Card
-from ..frontend.still import Json
-from ..game import Position, scores, winners
-from ..homework import shown_indexes, stash_dict
-from ..seats import RENUMBERED, name_of
+from ..cards import Card
+from ..cards.pictures import card_view
+from ..cards.trouble import name_of
+from ..rules.game import Position, scores, winners
+from ..rules.homework import shown_indexes, stash_dict
+from .seats import RENUMBERED
 from .session import HUMAN, Session, Turn
-
-
-def card_view(card: Card, text: str = "") -> Json:
-    return {"value": card[0], "suit": card[1], "symbol": SYMBOLS[card[1]], "text": text}
 
 
 def position_text(position: Position) -> str:

@@ -1,18 +1,22 @@
 """CardTable: turns clicks into a session's methods, and the session into a state to draw."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from random import SystemRandom
 from typing import Any
 
-from rubaengine.calls.signatures import Function
+from rubaengine.notebook.widget import Widget, bundled
+from rubaengine.notebook.widget.still import Json, with_trouble
+from rubaengine.running.signatures import Function
 
-from ..frontend import Widget, joined
-from ..frontend.still import Json, with_trouble
-from ..game import MOST_PLAYERS, MOST_VALUES, SUMS, Move
-from ..homework import read_position
-from ..pictures import picture_of, position_rows
-from ..players import PLAYERS
-from ..seats import Seat, Trouble, check_seats, distinct_names, rules_for
+from ..cards import MOST_VALUES
+from ..cards.pictures import CARD_FILES, picture_of
+from ..cards.trouble import Seat, Trouble
+from ..rules.game import MOST_PLAYERS, SUMS, Move
+from ..rules.homework import read_position
+from ..rules.pictures import position_rows
+from .players import PLAYERS
+from .seats import check_seats, distinct_names, rules_for
 from .session import HUMAN, Session, Setup
 from .view import state_of
 
@@ -39,7 +43,7 @@ class CardTable(Widget):
     displayCard, deal, pickMove   your own functions, to be used by the table
     """
 
-    _esm = joined("common.js", "table_motion.js", "table_setup.js", "table.js")
+    _esm, _css = bundled(CARD_FILES, *map(Path(__file__).with_name, ("table_motion", "table_setup", "table")))
 
     def __init__(
         self,

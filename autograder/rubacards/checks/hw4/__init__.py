@@ -1,0 +1,1 @@
+"""HW4: a playable game. Each exercise has a file here."""

@@ -1,0 +1,1 @@
+"""HW5: sums, by recursion. Each exercise has a file here."""

@@ -1,0 +1,112 @@
+"""Holds what an answer did against what the model answer did."""
+
+from collections.abc import Iterator, Sequence
+from math import isclose, isfinite
+from statistics import median
+from typing import Any, NamedTuple
+
+from ..core.calls import Call, Outcome, Stop
+from ..core.judging import changed_arguments, fault_failure, first_difference, got_and_expected, shown
+from ..core.results import Failure, Wrong
+
+PRECISION = 1e-9
+
+
+class Case(NamedTuple):
+    args: dict[str, Any]
+    result: Any = None
+    changed: dict[str, Any] | None = None  # the arguments afterwards, if they are to change
+    printed: str = ""
+    raises: str = ""
+
+
+class Job(NamedTuple):
+    """What is asked of an answer, going by what the model answer does."""
+
+    returns: bool = True
+    prints: bool = True
+    any_order: bool = False
+    near_zero: float = 0.0  # a difference that is only rounding, however small the number; 0 if it gives no floats
+
+
+def _floats_in(value: Any) -> Iterator[float]:
+    if isinstance(value, list | tuple | dict):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _floats_in(item)
+    elif type(value) is float and isfinite(value):
+        yield abs(value)
+
+
+def job_of(cases: Sequence[Case], any_order: bool) -> Job:
+    floats = list(_floats_in([(case.result, case.changed) for case in cases]))
+    usual = median([each for each in floats if each] or [1.0])
+    returns, prints = any(c.result is not None for c in cases), any(c.printed.strip() for c in cases)
+    return Job(returns, prints, any_order, PRECISION * min(1.0, usual) if floats else 0.0)
+
+
+def alike(got: Any, expected: Any, near_zero: float = 0.0) -> bool:
+    """Equal, but for rounding. True is not 1, and a tuple is not a list."""
+    kinds = {type(got), type(expected)}
+    if kinds <= {int, float}:
+        if got == expected or (got != got and expected != expected):
+            return True
+        rounded = float in kinds and near_zero > 0 and abs(got) < 1e308 and abs(expected) < 1e308
+        return rounded and isclose(got, expected, rel_tol=PRECISION, abs_tol=near_zero)
+    if kinds in ({list}, {tuple}):
+        return len(got) == len(expected) and all(alike(a, b, near_zero) for a, b in zip(got, expected, strict=True))
+    if kinds == {dict}:
+        return got.keys() == expected.keys() and all(alike(got[key], expected[key], near_zero) for key in expected)
+    return (len(kinds) == 1 or kinds == {set, frozenset}) and bool(got == expected)
+
+
+def _in_any_order(got: Any, expected: Any, near_zero: float) -> bool:
+    if not (isinstance(expected, list | tuple) and type(got) is type(expected) and len(got) == len(expected)):
+        return alike(got, expected, near_zero)
+    left = list(expected)
+    for item in got:
+        if (place := next((n for n, other in enumerate(left) if alike(item, other, near_zero)), None)) is None:
+            return False
+        del left[place]
+    return True
+
+
+def lines_of(printed: str) -> list[str]:
+    return [line.rstrip() for line in printed.rstrip().splitlines()]
+
+
+def _wrong_lines(name: str, lines: list[str], expected: list[str]) -> Failure:
+    facts = [("Printed", "\n".join(lines[:12]) or "nothing"), ("Expected", "\n".join(expected[:12]) or "nothing")]
+    differing = [pair for pair in zip(lines, expected, strict=False) if pair[0] != pair[1]]
+    facts += [("First difference", first_difference(*pair)) for pair in differing[:1]]
+    return Failure(Wrong.PRINTED, f"{name} did not print the expected lines.", tuple(facts))
+
+
+def _not_raised(name: str, raises: str, outcome: Outcome) -> Failure | None:
+    fault = outcome.fault
+    if fault and raises in fault.bases:
+        return None
+    if fault and (fault.kind != Stop.ERROR or fault.denied or fault.name == "NotImplementedError"):
+        return fault_failure(name, fault)
+    instead = fault_failure(name, fault).facts if fault else ()
+    got = ("Raised", f"{fault.name}: {fault.message}".rstrip(": ")) if fault else ("Came back", shown(outcome.result))
+    return Failure("not raised", f"{name} must raise {raises} here.", (got, *instead))
+
+
+def compared(name: str, job: Job, case: Case, outcome: Outcome) -> Failure | None:
+    if case.raises:
+        return _not_raised(name, case.raises, outcome)
+    if outcome.fault:
+        return fault_failure(name, outcome.fault)
+    if job.returns and not (_in_any_order if job.any_order else alike)(outcome.result, case.result, job.near_zero):
+        facts = got_and_expected(
+            shown(outcome.result), shown(case.result) + (", in any order" if job.any_order else "")
+        )
+        return Failure(Wrong.RESULT, f"{name} did not return the right result.", facts)
+    if job.prints and lines_of(outcome.printed) != lines_of(case.printed):
+        return _wrong_lines(name, lines_of(outcome.printed), lines_of(case.printed))
+    for key, after in (case.changed or {}).items():
+        if not alike(outcome.args.get(key), after, job.near_zero):
+            facts = (f"{key} afterwards", shown(outcome.args.get(key))), ("Expected", shown(after))
+            return Failure(Wrong.IN_PLACE, f"{name} must change {key} itself, and in just this way.", facts)
+    kept = {key: value for key, value in case.args.items() if key not in (case.changed or {})}
+    return changed_arguments(name, Call(kept), outcome)

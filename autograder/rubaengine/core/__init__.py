@@ -1,0 +1,1 @@
+"""Plain data: exercises, calls, results and plans. It runs nobody's code, and shows nothing."""

@@ -1,0 +1,115 @@
+"""hint(): a short ladder for one exercise, a rung for each call, fitted to the code as it stands."""
+
+import linecache
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from ..checking.checks import Checks
+from ..checking.examine import Answer, first_unpassed
+from ..checking.render import advice
+from ..core.calls import Call
+from ..core.errors import assignments
+from ..core.exercise import EDGES, Exercise, Guide
+from ..core.lessons import Tiles
+from ..core.results import PartResult, Runner, State
+from ..running.run import Batch, memory_limit
+from ..tutor.locating import Place, faulty_places
+from ..tutor.own_code import Own, in_a_kernel
+from .live import answer_in
+from .screen import shell, show, stoppable
+
+Rung = Callable[[str], None]  # shows itself under this heading
+
+MOST_LINES = 3
+EDITS_MEMORY = 48 * 2**20  # an edit may make a list grow without end, and filling more takes seconds
+BY_HAND = "Work the check's case by hand, on paper. Where does your code first do something else?"
+NO_LINE = "The search found no line to point to, though the fault may still be a small one. Go by this plan:"
+AT_THE_EDGES = (
+    "The ordinary cases pass, so keep what you have. What is unusual in the case that the check shows: is something "
+    "empty, there only once, there twice, or larger than usual? Find the line that takes the usual for granted."
+)
+WATCH = "Here is the failing case in slow motion. Before each press of Next, say what should change."
+
+# By module and exercise: what was wrong when a hint was last asked for, and how many have been given for that.
+_climbed: dict[tuple[str, str], tuple[object, int]] = {}
+
+
+def _saying(*paragraphs: str) -> Rung:
+    return lambda heading: show(*advice(heading, paragraphs))
+
+
+def _guide(exercise: Exercise, part: str) -> Guide:
+    """Never an earlier part's, since that one has passed."""
+    case = "; ".join(assignments(exercise.first_case))[:300]
+    usual = Guide(
+        f"Start with one case. Work out on paper what {exercise.name} should do when {case or 'it is called'}.",
+        "Write down in words, as comments, each step that you took on paper. Turn one at a time into code.",
+    )
+    return exercise.guides.get(part) or (Guide(BY_HAND, AT_THE_EDGES) if part == EDGES else usual)
+
+
+def _pointing(places: Sequence[Place], functions: Sequence[Own]) -> tuple[str, str]:
+    """The words, and the student's own lines."""
+    first = places[0]
+    lines = sorted(place.line for place in places if place.filename == first.filename)
+    owner = next(own.node.name for own in functions if own.filename == first.filename and own.holds(first.line))
+    where = f"{' and '.join(f'line {line}' for line in lines)} of the cell that defines {owner}"
+    if lines[1:]:
+        told = f"Look at {where}. They work together, and a small change at one of them mends this."
+    elif first.is_gap:
+        told = f"Something seems to be missing near {where}. One more line there mends this."
+    else:
+        told = f"Look at {where}. A small change to it, or to where it stands, mends this."
+    return told, "\n".join(f"{line}  {linecache.getline(first.filename, line).strip()}" for line in lines)
+
+
+def _the_line(
+    checks: Checks, exercise: Exercise, answer: Answer, result: PartResult, plan: str, namespace: dict[str, Any]
+) -> Rung:
+    def rung(heading: str) -> None:
+        functions = in_a_kernel(exercise.entry, checks.outline, namespace)
+        with memory_limit(EDITS_MEMORY), Batch():
+            places = faulty_places(exercise, answer.run, result, functions, checks.outline)[:MOST_LINES]
+        if not places:
+            return show(*advice(heading, [NO_LINE, plan]))
+        told, code = _pointing(places, functions)
+        show(*advice(heading, [told], code))
+
+    return rung
+
+
+def _in_slow_motion(name: str, run: Runner, call: Call, tiles: Tiles, heading: str) -> None:
+    from .slow_motion import SlowMotion  # it imports the widgets, which is slow
+
+    show(*advice(heading, [WATCH]))
+    if shell():
+        SlowMotion(name, run, call, tiles)._ipython_display_()
+    else:
+        print(SlowMotion(name, run, call, tiles))
+
+
+@stoppable("the hint")
+def hint_in(checks: Checks, exercise: Exercise, namespace: dict[str, Any]) -> None:
+    answer, name = answer_in(namespace, checks, exercise.entry), exercise.name
+    with memory_limit():
+        result = first_unpassed(checks.outline, exercise, answer)
+        guide = _guide(exercise, result.part)
+        if not (failure := result.failure):
+            remarks = [*result.remarks, "That costs no points."] if result.remarks else ["Go on to the next step."]
+            return show(*advice(f"{name} passes every check", remarks))
+        if result.state == State.NOT_STARTED or failure.is_unfinished:
+            lead = [f"{failure.summary} {failure.advice}"] if failure.fault is not None or not answer.signature else []
+            rungs, trouble = [_saying(*lead, guide.goal), _saying(guide.plan)], repr(guide)
+        else:
+            rungs, trouble = [_saying(failure.summary, failure.advice or BY_HAND)], failure.mistake or failure.kind
+            if case := failure.case:
+                rungs.append(_the_line(checks, exercise, answer, result, guide.plan, namespace))
+                rungs.append(partial(_in_slow_motion, exercise.entry, answer.run, case, checks.lessons.tiles))
+        # Another trouble is another ladder. After the top rung it starts again, since a cell keeps only its last hint.
+        key, now = (checks.outline.module, name), (result.part, trouble)
+        before, given = _climbed.get(key, (now, 0))
+        rung = given % len(rungs) if before == now else 0
+        _climbed[key] = now, rung + 1
+        more = " (run this again for the next)" if rung + 1 < len(rungs) else ""
+        rungs[rung](f"{name}: hint {rung + 1} of {len(rungs)}{more}")

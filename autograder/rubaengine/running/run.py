@@ -1,0 +1,175 @@
+"""Runs a Call: copies the arguments, scripts input(), catches prints, and puts everything back."""
+
+import inspect
+import io
+import random
+import sys
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from functools import lru_cache
+from typing import Any, ClassVar, Self
+
+from ..core.calls import SPOIL, Call, Outcome, Stop
+from ..core.plain import copies, plain, plain_text
+from .doubles import ROLES, Role
+from .guard import Guard
+from .signatures import signature
+from .surroundings import surrounded
+from .watch import Watcher
+
+STEPS_OF_A_REPEAT = 40
+MOST_MEMORY = 512 * 2**20  # bytes, beyond what the process already has
+
+
+@contextmanager
+def memory_limit(extra: int = MOST_MEMORY) -> Iterator[None]:
+    """On Linux, turn a list that eats all memory into a MemoryError rather than a dead kernel."""
+    with ExitStack() as undo:
+        if sys.platform == "linux":
+            import resource
+
+            with suppress(OSError, ValueError), open("/proc/self/statm", "rb") as sizes:
+                limits = resource.getrlimit(resource.RLIMIT_AS)
+                size = int(sizes.read().split()[0]) * resource.getpagesize()
+                resource.setrlimit(resource.RLIMIT_AS, (size + extra, limits[1]))
+                undo.callback(resource.setrlimit, resource.RLIMIT_AS, limits)
+        yield
+
+
+@lru_cache(maxsize=8)
+def _takes_keywords(function: Callable[..., object], names: tuple[str, ...]) -> bool:
+    """Parameters with the homework's names get their own values, whatever their order or kind."""
+    parameters = known.parameters if (known := signature(function)) else {}
+    by_keyword = (inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.KEYWORD_ONLY)
+    return all(name in parameters and parameters[name].kind in by_keyword for name in names)
+
+
+def globals_of(function: Callable[..., object]) -> dict[str, Any]:
+    inner = inspect.unwrap(function) if hasattr(function, "__wrapped__") else function
+    inner = getattr(inner, "func", inner)  # behind functools.partial
+    return getattr(inner, "__globals__", None) or {}
+
+
+class Batch:
+    """Within this, calls of one function share their surroundings, which are slow to put in place.
+
+    It is for a process in which nothing else runs meanwhile.
+    """
+
+    current: ClassVar["Batch | None"] = None
+
+    def __init__(self, guard_for: Callable[[Call, io.StringIO, Watcher | None], Guard] = Guard) -> None:
+        self.guard_for = guard_for
+        self._undo = ExitStack()
+        self._ready: tuple[int, Collection[str]] | None = None
+
+    def __enter__(self) -> Self:
+        Batch.current = self
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        Batch.current = None
+        self._undo.close()
+
+    def surround(self, namespace: dict[str, Any], names: Collection[str]) -> None:
+        if self._ready != (id(namespace), names):
+            self._undo.close()
+            self._undo.enter_context(surrounded(namespace, names))
+            self._ready = id(namespace), names
+
+
+def run_call(
+    function: Callable[..., object],
+    call: Call,
+    roles: Mapping[str, Role] | None = None,
+    watcher: Watcher | None = None,
+    typist: Callable[[], str | None] | None = None,
+) -> Outcome:
+    """Call a student's function, with doubles for the names in `roles`.
+
+    input() gets the call's replies in turn, unless `typist` has one to give.
+    """
+    if not (batch := Batch.current):
+        with Batch():
+            return run_call(function, call, roles, watcher, typist)
+    output = io.StringIO()
+    guard = batch.guard_for(call, output, watcher)
+    prompts: list[str] = []
+
+    def keyboard(_own: object, args: tuple[Any, ...], kwargs: dict[str, Any]) -> str:
+        if len(args) + len(kwargs) > 1:
+            raise TypeError(f"input expected at most 1 argument, got {len(args) + len(kwargs)}")
+        prompt = next(iter((*args, *kwargs.values())), "")
+        prompts.append(plain_text(prompt if isinstance(prompt, str) else repr(plain(prompt)), 500))
+        output.write(prompts[-1])
+        if len(prompts) > len(call.replies):
+            guard.stop(sys._getframe(), Stop.INPUT)
+        typed = typist() if typist else None
+        reply = call.replies[len(prompts) - 1] if typed is None else typed
+        output.write(f"{reply}\n")
+        return reply
+
+    batch.surround(globals_of(function), tuple(roles or ()))
+    ROLES.update(roles or {}, input=keyboard)
+    sys.stdout, sys.stderr = output, io.StringIO()
+    random.seed(call.seed)
+    try:
+        result, args, same_as, tally = _repeat(guard, function, call)
+    finally:
+        ROLES.clear()
+        guard.close()
+    return Outcome(
+        result,
+        args,
+        "" if output.closed else plain_text(output.getvalue()),
+        tuple(prompts[:1000]),
+        guard.fault,
+        same_as,
+        tally,
+        tuple(watcher.calls) if watcher else (),
+        watcher.deepest if watcher else 0,
+        library=tuple(sorted(guard.library)),
+        steps=call.steps - guard.steps + STEPS_OF_A_REPEAT * call.repeat if call.counted else 0,
+        trace=guard.trace(),
+    )
+
+
+def _afterwards(args: dict[str, Any], call: Call) -> Any:
+    """Unchanged arguments, the usual case, are the call's own, which spares copying and sending them."""
+    with suppress(Exception):
+        if args == call.args:
+            return call.args
+    return {name: plain(value) for name, value in args.items()}  # one by one, or a huge one would crowd out the rest
+
+
+@lru_cache(maxsize=4)
+def _first_results(function: Callable[..., object]) -> dict[str, list[Any]]:
+    """By their arguments. A function may give its own list away only once, and must fail a second check too."""
+    return {}
+
+
+def _repeat(guard: Guard, function: Callable[..., object], call: Call) -> tuple[Any, Any, str, Any]:
+    """The last result, the arguments afterwards, what the result is the same as, and the tally."""
+    by_keyword = bool(call.args) and _takes_keywords(function, tuple(call.args))
+    tally: dict[str, list[Any]] = {}
+    result: object = None
+    taken: list[tuple[list[Any], int, Any]] = []
+    for args in copies(call.args, call.repeat):
+        earlier = result
+        if call.scene == SPOIL and type(earlier) is list:
+            first = _first_results(function).setdefault(repr(call.args), earlier)
+            held = [earlier] if first is earlier else [earlier, first]
+            taken += [(kept, len(kept) - 1, kept.pop()) for kept in held if kept]
+        result = guard.run(function, (), args) if by_keyword else guard.run(function, [*args.values()], {})
+        if guard.stopped:
+            break
+        if call.repeat > 1:
+            copy = plain(result)
+            tally.setdefault(repr(copy), [copy, 0])[1] += 1
+    same_as = ""
+    if isinstance(result, list | dict | set):
+        same_as = next((name for name, value in [*args.items(), ("earlier", earlier)] if value is result), "")
+    last = plain(result)
+    for kept, place, item in reversed(taken):  # the student's code may still hold that list
+        kept.insert(place, item)
+    return last, _afterwards(args, call), same_as, tuple(map(tuple, tally.values()))

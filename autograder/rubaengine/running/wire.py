@@ -1,0 +1,89 @@
+"""Plain data as lines of JSON. Nothing that a worker sends is ever unpickled or evaluated."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from ..core.calls import Call, Fault, InnerCall, Outcome, Stop
+from ..core.plain import Opaque
+
+LONGEST_LINE = 8 * 2**20
+_KINDS: dict[str, Callable[[Any], Any]] = {"d": dict, "s": set, "f": frozenset, "o": lambda text: Opaque(str(text))}
+_USUAL = Outcome()
+_FAULT, _INNER = map(Outcome._fields.index, ("fault", "inner_calls"))
+_SIMPLE = frozenset({int, str, float, bool, type(None)})
+
+
+def _tagged(value: Any) -> Any:
+    """JSON has lists, so tuples, sets and dicts need a tag."""
+    kind = type(value)
+    if kind is list or kind is tuple:
+        items = [item if type(item) in _SIMPLE else _tagged(item) for item in value] if value else value
+        return items if kind is list else {"t": items}
+    if kind is dict:
+        return {
+            "d": [
+                (key if type(key) in _SIMPLE else _tagged(key), item if type(item) in _SIMPLE else _tagged(item))
+                for key, item in value.items()
+            ]
+        }
+    if isinstance(value, tuple | set | frozenset):
+        return {"s" if kind is set else "f" if kind is frozenset else "t": [_tagged(item) for item in value]}
+    return {"o": value.text} if kind is Opaque else value
+
+
+def _untagged(value: dict[str, Any]) -> Any:
+    if "t" in value:
+        return tuple(value["t"])
+    [(tag, items)] = value.items()
+    return _KINDS[tag](items)
+
+
+_DECODER = json.JSONDecoder(object_hook=_untagged)
+_ENCODER = json.JSONEncoder(separators=(",", ":"), check_circular=False)
+
+
+def encode(value: Any) -> bytes:
+    return _ENCODER.encode(_tagged(value)).encode() + b"\n"
+
+
+def decode(line: bytes) -> Any:
+    return _DECODER.raw_decode(line.decode())[0]
+
+
+def as_fault(fields: Any) -> Fault | None:
+    return None if fields is None else Fault(Stop(fields[0]), *fields[1:])
+
+
+def _inner_calls(calls: Iterable[InnerCall]) -> Iterator[list[Any]]:
+    """Most of an outcome's bulk. A call is often given what the one before returned, which is then tagged once."""
+    last, tagged = None, None
+    for depth, args, returned, result, after in calls:
+        values = [
+            v if type(v) in _SIMPLE else tagged if v is last else v if v == [] else _tagged(v) for v in args.values()
+        ]
+        if result is not last:
+            last, tagged = result, _tagged(result)
+        yield [depth, [*args], values, returned, tagged, after and _tagged(after)]
+
+
+def outcome_line(outcome: Outcome, call: Call) -> bytes:
+    """It leaves out what is as usual, such as arguments that have not changed."""
+    values: tuple[Any, ...] = outcome
+    fields = [
+        (place, [*_inner_calls(value)] if place == _INNER else value if type(value) in _SIMPLE else _tagged(value))
+        for place, value in enumerate(values)
+        if value is not _USUAL[place] and value is not call.args
+    ]
+    return _ENCODER.encode(fields).encode() + b"\n"
+
+
+def as_outcome(call: Call, sent: Any) -> Outcome:
+    fields: list[Any] = [*Outcome(args=call.args)]
+    for place, value in sent:
+        fields[place] = value
+    fields[_FAULT] = as_fault(fields[_FAULT])
+    fields[_INNER] = tuple(
+        [InnerCall(d, dict(zip(names, values, strict=True)), *rest) for d, names, values, *rest in fields[_INNER]]
+    )
+    return Outcome._make(fields)

@@ -1,0 +1,64 @@
+"""Flags code that was pasted from the checks or a library, both of which students get.
+
+Code is compared by its shape, so other names, comments and layout change nothing.
+"""
+
+import ast
+from collections.abc import Iterator
+from functools import lru_cache
+
+from rubaengine.core.plan import CheckFiles
+from rubaengine.reading.answers import HandIn
+
+from .libraries import library_modules, library_of
+
+RUN = 30  # nodes in a row that must agree: about three lines. No sample answer shares as many by chance.
+LONG_TEXT = 100  # characters, from which a text counts by itself, as a table of results would
+_PASSED_OVER = ("ctx", "annotation", "returns", "decorator_list")
+
+
+def _shapes(node: object, found: list[str]) -> list[str]:
+    if isinstance(node, list):
+        for item in node:
+            _shapes(item, found)
+    elif isinstance(node, ast.Constant):
+        is_long = isinstance(node.value, str) and len(node.value) > LONG_TEXT
+        found += [" ".join(str(node.value).split())] * RUN if is_long else ["Constant"]
+    elif isinstance(node, ast.AST) and not (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)):
+        found.append(node.attr if isinstance(node, ast.Attribute) else type(node).__name__.removeprefix("Ann"))
+        for field in node._fields:
+            if field not in _PASSED_OVER and isinstance(inner := getattr(node, field, None), list | ast.AST):
+                _shapes(inner, found)
+    return found
+
+
+def _runs(node: ast.stmt) -> Iterator[int]:
+    """Not those of a list of numbers or the like, which are all alike."""
+    shapes = _shapes(node, [])
+    runs = zip(*(shapes[start:] for start in range(RUN)), strict=False)
+    return (hash(run) for run in runs if len(set(run)) > RUN // 4 or len(run[0]) > LONG_TEXT)
+
+
+@lru_cache(maxsize=8)
+def _handed_out(files: CheckFiles) -> dict[int, str]:
+    """The file of each run."""
+    trees = dict(zip((files.label(name) for name, _ in files.sources), files.trees, strict=True))
+    for folder in {library_of(path) for path in library_modules(files.trees)}:
+        trees |= {
+            path.relative_to(folder.parent).as_posix(): ast.parse(path.read_bytes()) for path in folder.rglob("*.py")
+        }
+    return {run: label for label, tree in trees.items() for node in tree.body for run in _runs(node)}
+
+
+@lru_cache(maxsize=256)  # the notebook's own statements are the same in every hand-in
+def _origin(files: CheckFiles, node: ast.stmt) -> str | None:
+    return next(filter(None, map(_handed_out(files).get, _runs(node))), None)
+
+
+def pasted_code(files: CheckFiles, hand_in: HandIn) -> Iterator[str]:
+    given = hand_in.outline.functions.keys() - hand_in.outline.entries.keys()
+    for statement in hand_in.statements:
+        node = statement.node
+        if node and getattr(node, "name", "") not in given and (origin := _origin(files, node)):
+            yield f"The code at {statement.place} matches code that came with the handout, in {origin}."
+            return

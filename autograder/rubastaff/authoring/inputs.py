@@ -1,0 +1,97 @@
+"""Draws a simple exercise's inputs from the instructor's own function.
+
+Small and extreme inputs come from steering its random choices, and never from cutting an input down. So every
+case is one that the instructor's function could give.
+"""
+
+import ast
+import random
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from itertools import cycle, islice
+from typing import Any
+
+from rubaengine.checking.frozen import size
+from rubaengine.core.judging import shown
+from rubaengine.core.plain import is_plain, plain
+from rubaengine.core.refusal import Refusal
+
+Arguments = dict[str, Any]
+
+POOL, SMALLEST, OTHERS, HIDDEN = 2000, 60, 90, 100  # numbers of cases
+MOST_TEXT = 150_000  # characters in the public inputs, and again in the hidden; large inputs make fewer cases
+LEANINGS = (0, 0.3, 0.6, 0.9)
+
+
+class Leaning(random.Random):
+    """With the chance `leaning`, a number is at an end of its range or near 0, and a choice is among the first two."""
+
+    leaning = 0.0
+
+    def randrange(self, start: int, stop: int | None = None, step: int = 1) -> int:
+        usual = super().randrange(start, stop, step)
+        values = range(start) if stop is None else range(start, stop, step)
+        near_zero = [n for n in (0, 0, 1, 1, -1, 2, -2, 3) if n in values]
+        plain_ones = [*(near_zero or [*values[:3], *values[:2]]), values[0], values[-1]]
+        return super().choice(plain_ones) if self.random() < self.leaning else usual
+
+    def choice(self, seq: Any) -> Any:
+        return super().choice([seq[n] for n in range(min(2, len(seq)))] if self.random() < self.leaning else seq)
+
+
+def as_arguments(value: object, model: ast.FunctionDef, origin: str) -> Arguments:
+    """By name, in the def line's order, with its defaults filled in."""
+    known = model.args
+    positional = [parameter.arg for parameter in (*known.posonlyargs, *known.args)]
+    names = [*positional, *(parameter.arg for parameter in known.kwonlyargs)]
+    defaults = {}
+    for name, default in zip(reversed(names), [*known.kw_defaults[::-1], *known.defaults[::-1]], strict=False):
+        with suppress(ValueError):
+            defaults[name] = ast.literal_eval(default or ast.Name("required"))
+    given = dict(zip(names, value, strict=True)) if type(value) is tuple and len(value) == len(names) else value
+    if not isinstance(given, dict) or (defaults | given).keys() != set(names):
+        wanted = "{" + ", ".join(f'"{name}": ...' for name in names) + "}"
+        raise Refusal(
+            f"{origin} gives {shown(value, 100)}, but {model.name}'s def line needs {wanted}. Mend one of them."
+        )
+    arguments: Arguments = plain({name: (defaults | given)[name] for name in names})
+    if not is_plain(arguments):
+        remedy = "Use fewer than 30,000 numbers, texts, lists, tuples, sets and dictionaries."
+        raise Refusal(f"{origin} gives {shown(arguments, 100)}, which is too large or not plain data. {remedy}")
+    return arguments
+
+
+def _drawn(make: Callable[[random.Random], Arguments], seed: str, most_text: int) -> Iterator[Arguments]:
+    """Different ones, until they are too many or too long."""
+    rng, seen, before = Leaning(seed), set[str](), random.getstate()
+    for number, rng.leaning in enumerate(islice(cycle(LEANINGS), POOL)):
+        random.seed(f"{seed} {number}")  # for a function that uses the module instead
+        try:
+            text = repr(arguments := make(rng))
+        finally:
+            random.setstate(before)
+        if text not in seen:
+            seen.add(text)
+            yield arguments
+            if (most_text := most_text - len(text)) < 0:
+                return
+
+
+def _few_enough(inputs: Sequence[Arguments]) -> list[Arguments]:
+    """Evenly thinned out until their text is short enough, and from the smallest up."""
+    return sorted(inputs, key=size)[:: 1 + sum(len(repr(each)) for each in inputs) // MOST_TEXT]
+
+
+def public_inputs(make: Callable[[random.Random], Arguments]) -> list[Arguments]:
+    pool = list(_drawn(make, "public", 10 * MOST_TEXT))
+    smallest = sorted(pool, key=size)[:SMALLEST]
+    taken = set(map(id, smallest))
+    return _few_enough([*smallest, *islice((each for each in pool if id(each) not in taken), OTHERS)])
+
+
+def hidden_inputs(
+    make: Callable[[random.Random], Arguments], seed: str, public: Sequence[Arguments]
+) -> list[Arguments]:
+    known = set(map(repr, public))
+    others = (each for each in _drawn(make, f"hidden {seed}", 2 * MOST_TEXT) if repr(each) not in known)
+    return _few_enough(list(islice(others, HIDDEN)))

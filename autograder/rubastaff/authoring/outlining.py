@@ -1,0 +1,198 @@
+"""Reads a homework's outline from its source notebook: the exercises, their stubs, and the test cells."""
+
+import ast
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from rubaengine.checking.own_tests import as_function
+from rubaengine.core.calls import Fault
+from rubaengine.core.exercise import HIDDEN
+from rubaengine.core.kit import CHECKS
+from rubaengine.core.outline import Outline, TestCell
+from rubaengine.core.refusal import Refusal
+from rubaengine.core.syntax import (
+    comment_keys,
+    fingerprint,
+    functions_in,
+    outside_names,
+    parameter_names,
+    statement_keys,
+)
+from rubaengine.reading.document import Cell
+from rubaengine.reading.handed_out import keys_of
+from rubaengine.reading.header import FIELDS
+
+from ..course.source import KINDS, Json, Source, is_answer, is_test, nbgrader_of
+from .statements import imports_the_kit, making, names_bound, names_used, nodes_in, statements_in
+
+IMPORT = re.compile(rf"\b(?:from|import) +({CHECKS}\.\w+)")
+PRACTICE = re.compile(r"""\bpractice\(["']?(\w+)""")
+
+
+def module_of(homework: str) -> str:
+    return f"{CHECKS}.{re.sub(r'[^A-Za-z0-9_]|^(?=[0-9])', '_', homework)}"
+
+
+def _setup_cell(source: Source) -> Json | None:
+    return next((c for c in source.notebook["cells"] if c["cell_type"] == "code" and IMPORT.search(c["source"])), None)
+
+
+@lru_cache(maxsize=32)
+def module_in(source: Source) -> str:
+    """From which the notebook imports `check`. A copy of another homework may still name that one's."""
+    return str(IMPORT.findall(setup["source"])[0]) if (setup := _setup_cell(source)) else module_of(source.homework)
+
+
+def _check_called(node: ast.stmt | None) -> tuple[str, str] | None:
+    """The exercise and the part."""
+    match node:
+        case ast.Expr(ast.Call(ast.Name("check"), [ast.Constant(str(name)) | ast.Name(name), *rest], keywords)):
+            parts = [*rest, *(keyword.value for keyword in keywords)]
+            if all(isinstance(part, ast.Constant) for part in parts):
+                return name, next((str(part.value) for part in parts if isinstance(part, ast.Constant)), "")
+        case ast.Expr(ast.Call(ast.Name("check_hidden"), [_, ast.Constant(str(name))])):
+            return name, HIDDEN
+    return None
+
+
+def _own_lines(text: str) -> list[ast.stmt]:
+    def is_plumbing(node: ast.stmt) -> bool:
+        imported = isinstance(node, ast.ImportFrom) and node.names[0].name in ("check", "check_hidden", "checkFile")
+        return imported or isinstance(node, ast.Pass) or _check_called(node) is not None
+
+    return [node for node in nodes_in(text) if not is_plumbing(node)]
+
+
+def _test_cell(source: Source, cell: Json, own: list[ast.stmt], defined: Sequence[str], with_hidden: bool) -> TestCell:
+    """`defined` holds the names that the answer cells define, the nearest first."""
+    name, text, public = nbgrader_of(cell)["grade_id"], cell["source"], source.hidden.removed(cell["source"])
+    lead, lines = f"The test cell {name} in {source.label}", ast.unparse(ast.Module(own, []))
+    if broken := next((statement for statement in statements_in(text) if statement.node is None), None):
+        raise Refusal(f"{lead} has a line that Python cannot read: line {broken.first}. Mend it.")
+    if isinstance(test := as_function(lines), Fault):
+        raise Refusal(f"{lead} cannot be compiled: {test.message}. Mend it.")
+    used = [each for each in defined if each in test.uses or each in names_used(_own_lines(text))]
+    about = next((each for each in used if f"{name}_".startswith(f"{each}_")), next(iter(used), ""))
+    parts, seen = ([part for node in nodes_in(each) if (part := _check_called(node))] for each in (text, public))
+    hidden = public != text or any(part == HIDDEN for _, part in parts)
+    kept = tuple(part for part in parts if with_hidden or part in seen or part[1] == HIDDEN)
+    return TestCell(name, nbgrader_of(cell)["points"], kept, public.strip(), lines, about, hidden)
+
+
+def _test_cells(source: Source, cells: Sequence[Json], shared: set[str], with_hidden: bool) -> Iterator[TestCell]:
+    """A test brings along what it needs from earlier cells, since a hand-in may have lost or changed those.
+
+    That is all but the `shared` names, in which it must see the same as the answers do.
+    """
+    defined = {
+        n: [b for node in nodes_in(c["source"]) for b in names_bound(node)] for n, c in enumerate(cells) if is_answer(c)
+    }
+    shared, earlier = shared.union(*defined.values()), list[ast.stmt]()
+    for place, cell in enumerate(cells):
+        own = (
+            []
+            if is_answer(cell)
+            else _own_lines(cell["source"] if with_hidden else source.hidden.removed(cell["source"]))
+        )
+        if is_test(cell):
+            nearest = [name for n in sorted(defined, key=lambda n: (n > place, abs(n - place))) for name in defined[n]]
+            yield _test_cell(source, cell, making(names_used(own), earlier, shared) + own, nearest, with_hidden)
+        earlier += own
+
+
+def _refuse_repeated_ids(source: Source, cells: Sequence[Json]) -> None:
+    ids = Counter(own["grade_id"] for own in map(nbgrader_of, cells) if any(map(own.get, KINDS)))
+    for name in (name for name, times in ids.items() if times > 1):
+        remedy = "Give each its own, in nbgrader's Create Assignment panel."
+        raise Refusal(f"{source.label} has {ids[name]} cells with the id {name}. {remedy}")
+
+
+def _example_variables(examples: Sequence[Json], models: Sequence[ast.FunctionDef]) -> tuple[str, ...]:
+    def is_for_use(node: ast.stmt) -> bool:
+        """An answer may fairly use an example's functions, and what it makes with no input."""
+        made = isinstance(node, ast.Assign) and isinstance(node.value, ast.Call) and not node.value.args
+        return made or isinstance(node, ast.FunctionDef | ast.ClassDef)
+
+    nodes = (node for cell in examples for node in nodes_in(cell["source"]) if not is_for_use(node))
+    names = {name for node in nodes for name in names_bound(node)}.difference(*map(outside_names, models))
+    return tuple(sorted(name for name in names if len(name) < 2 or not name.isupper()))
+
+
+def stub_of(source: Source, cell: Json) -> str:
+    """nbgrader empties an answer cell that has no marked region."""
+    return source.solution.removed(cell["source"], "pass") if source.solution.begin in cell["source"] else ""
+
+
+def with_stubs(source: Source) -> Json:
+    """Much as students get it, and made far sooner than nbgrader makes that."""
+    return {"cells": [c | {"source": stub_of(source, c)} if is_answer(c) else c for c in source.notebook["cells"]]}
+
+
+def _as_handed_out(source: Source, cell: Json) -> Cell:
+    text = stub_of(source, cell) if is_answer(cell) else source.hidden.removed(cell["source"])
+    return Cell("code", text, "", is_answer=is_answer(cell))
+
+
+@lru_cache(maxsize=32)
+def outline_of(source: Source, stood_in: frozenset[str] = frozenset(), with_hidden: bool = False) -> Outline:
+    """`stood_in` names the functions that have a stand-in."""
+    everything = source.notebook["cells"]
+    _refuse_repeated_ids(source, everything)
+    cells = [cell for cell in everything if cell["cell_type"] == "code"]
+    answers = [cell for cell in cells if is_answer(cell)]
+    given = [cell for cell in cells if nbgrader_of(cell).get("locked") and not is_test(cell) and not is_answer(cell)]
+    header = next((c for c in cells if re.search(r"^student_id\s*=", c["source"], re.MULTILINE)), None)
+    examples = [cell for cell in cells if cell not in (*answers, *given, header) and not is_test(cell)]
+    setup, module = _setup_cell(source), module_in(source)
+
+    homes = {nbgrader_of(cell)["grade_id"]: nodes_in(cell["source"]) for cell in answers}
+    models = {node.name: node for body in homes.values() for node in body if isinstance(node, ast.FunctionDef)}
+    entry_of = {inner.name: name for name, node in models.items() for inner in functions_in(node)}
+    entry_of |= {name: name for name in models}
+    stubs = {
+        node.name: node for cell in answers for node in functions_in(ast.Module(nodes_in(stub_of(source, cell)), []))
+    }
+
+    supplied = {*stood_in, *FIELDS}
+    parsed = [(cell in given, nodes_in(cell["source"])) for cell in cells if cell in given or cell in examples]
+    lessons = [node for _, nodes in parsed for node in nodes]
+    answered = {name for body in homes.values() for node in body for name in names_bound(node)}
+    relied_on = making(names_used(node for body in homes.values() for node in body), lessons, supplied | answered)
+    locked = [node for is_given, nodes in parsed for node in nodes if is_given and not imports_the_kit(node)]
+    needed = [
+        node for node in lessons if node in relied_on or (node in locked and supplied.isdisjoint(names_bound(node)))
+    ]
+    tests = tuple(_test_cells(source, cells, supplied.union(*map(names_bound, relied_on)), with_hidden))
+
+    names = [name for test in tests for name in (*(n for n, _ in test.parts), *models.keys() & {test.about})]
+    names += [part[0] for cell in examples for node in nodes_in(cell["source"]) if (part := _check_called(node))]
+    names += [name for name in models if name in stubs and fingerprint(models[name]) != fingerprint(stubs[name])]
+    entries = {name: entry_of.get(name, name) for name in names}
+    entries |= {entry: entry for entry in entries.values()}
+    inner = frozenset(entries.keys() - entries.values())
+
+    functions = [node for node in locked if isinstance(node, ast.FunctionDef)]
+    functions += [*stubs.values(), *(node for name, node in models.items() if name in entries)]
+    keys = [key for name in models if name in stubs for _, key in statement_keys(stubs[name])]
+    keys += [key for cell in answers for key in comment_keys(stub_of(source, cell))]
+    return Outline(
+        name=source.homework,
+        module=module,
+        setup=nbgrader_of(setup).get("grade_id", "") if setup else "",
+        header=header is not None,
+        entries=entries,
+        homes={name: home for home, body in homes.items() for name in entries if models.get(name) in body},
+        tests=tests,
+        written=tuple(
+            nbgrader_of(c)["grade_id"] for c in everything if nbgrader_of(c).get("solution") and c not in answers
+        ),
+        stubs={name: fingerprint(node, inner) for name, node in stubs.items()},
+        functions={node.name: parameter_names(node) for node in functions},
+        examples=_example_variables(examples, list(models.values())),
+        given="\n".join(map(ast.unparse, needed)),
+        stub_lines=" ".join(dict.fromkeys(keys)),
+        handed_out=keys_of((_as_handed_out(source, cell) for cell in cells), answered, entries),
+        warm_ups=" ".join(name for cell in examples for name in PRACTICE.findall(cell["source"])),
+    )

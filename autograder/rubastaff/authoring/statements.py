@@ -1,0 +1,65 @@
+"""What the statements of a source notebook define, use and need."""
+
+import ast
+from collections.abc import Collection, Iterable, Sequence
+
+from rubaengine.core.kit import KIT
+from rubaengine.core.syntax import outside_names
+from rubaengine.reading.document import Cell
+from rubaengine.reading.statements import Statement, statements
+
+
+def statements_in(source: str) -> list[Statement]:
+    return statements(Cell("code", source, ""), [])
+
+
+def nodes_in(source: str) -> list[ast.stmt]:
+    """Without what cannot be read."""
+    return [statement.node for statement in statements_in(source) if statement.node]
+
+
+def names_bound(node: ast.stmt) -> list[str]:
+    match node:
+        case ast.FunctionDef(name) | ast.ClassDef(name):
+            return [name]
+        case ast.Import(names) | ast.ImportFrom(_, names):
+            return [alias.asname or alias.name.partition(".")[0] for alias in names]
+    return [name.id for name in ast.walk(node) if isinstance(name, ast.Name) and isinstance(name.ctx, ast.Store)]
+
+
+def names_used(nodes: Iterable[ast.stmt]) -> set[str]:
+    """That these statements do not set themselves."""
+    function = ast.parse("def f(): pass").body[0]
+    assert isinstance(function, ast.FunctionDef)
+    function.body = list(nodes)
+    return outside_names(function) - {name for node in function.body for name in names_bound(node)}
+
+
+def _names_filled(node: ast.stmt) -> set[str]:
+    """As by `names.append(x)` or `ages[name] = x`."""
+    found = set()
+    for inner in () if isinstance(node, ast.FunctionDef | ast.ClassDef) else ast.walk(node):
+        match inner:
+            case ast.Expr(ast.Call(ast.Attribute(ast.Name(name)))) | ast.Subscript(ast.Name(name), _, ast.Store()):
+                found.add(name)
+    return found
+
+
+def imports_the_kit(node: ast.stmt) -> bool:
+    match node:
+        case ast.ImportFrom(str(module)) | ast.Import([ast.alias(module)]):
+            return module.partition(".")[0] in KIT
+    return False
+
+
+def making(wanted: Collection[str], earlier: Sequence[ast.stmt], supplied: Collection[str]) -> list[ast.stmt]:
+    """The statements that give these names the values that they have after `earlier`, in order."""
+    needed, chosen = set(wanted).difference(supplied), list[ast.stmt]()
+    for node in reversed(earlier):
+        if not imports_the_kit(node) and needed & {*names_bound(node), *_names_filled(node)}:
+            chosen.append(node)
+            if isinstance(node, ast.Assign | ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom):
+                needed -= set(names_bound(node))
+            loaded = {n.id for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
+            needed |= (names_used([node]) if isinstance(node, ast.FunctionDef) else loaded).difference(supplied)
+    return chosen[::-1]

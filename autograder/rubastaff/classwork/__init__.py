@@ -1,1 +1,0 @@
-"""Who handed in what and when, which upload counts, and where each student stands."""

@@ -1,0 +1,1 @@
+"""Commands that no grade depends on."""

@@ -1,1 +1,0 @@
-"""The door to nbgrader's database. No other package holds SQL, or knows its tables."""

@@ -1,1 +1,0 @@
-"""Marking a class: each hand-in becomes scores and an autograded notebook, on every core."""

@@ -1,1 +1,0 @@
-"""How the class is getting on: checkpoints of unfinished work, and the term as a whole."""

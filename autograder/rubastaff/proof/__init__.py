@@ -1,1 +1,0 @@
-"""Proof of the checks: mutants of the model answers, and corpora of right and wrong answers."""

@@ -1,0 +1,51 @@
+"""`ruba export`: feedback for students, and their answers for a similarity tool."""
+
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+from rubaengine.core.results import Status
+
+from ..course.files import on_disk, write_whole
+from ..lms.feedback_zip import write_zip
+from ..pages.feedback import Feedback, as_html, feedback_for
+from ..store.feedback_files import copy_exchange_files, note_marks, page_of, remove_page
+from ..store.results import Results
+
+
+def write_page(results: Results, student: str) -> Feedback | None:
+    """Only of a final grade. Any page that the student had before goes either way."""
+    course, now, own = results.course, results.now, results.now.standings.get(student)
+    feedback = feedback_for(results, student) if own and own.final is not None else None
+    if feedback is None:
+        remove_page(course, now.homework, student)
+        return None
+    page = page_of(course, now.homework, student)
+    note_marks(page, now.is_automatic_only)
+    write_whole(page, as_html(feedback))
+    copy_exchange_files(results.work.work[student], page.parent)
+    return feedback
+
+
+def _written(results: Results, students: Collection[str]) -> Iterator[tuple[str, Feedback]]:
+    return ((student, feedback) for student in students if (feedback := write_page(results, student)))
+
+
+def write_feedback(results: Results, archive: Path | None = None, students: Collection[str] | None = None) -> list[str]:
+    """Write each student's page and, if asked, a zip for the LMS. Returns the lines of a summary."""
+    everyone = sorted({*results.work.people.by_id, *results.now.standings}) if students is None else students
+    folder = results.course.options["feedback_directory"]
+    if archive is None:
+        return [f"Wrote {sum(1 for _ in _written(results, everyone))} feedback pages in {folder}/"]
+    pages = dict(_written(results, everyone))
+    return [f"Wrote {len(pages)} feedback pages in {folder}/, and {archive}", *write_zip(results, pages, archive)]
+
+
+def write_answers(results: Results, folder: Path) -> int:
+    """Only what each student wrote, since given code would make everyone look alike."""
+    reader, written = results.reader(), 0
+    for student, work in results.work.work.items():
+        is_own = not work.borrowed and results.now.standings[student].status != Status.NOT_STARTED
+        if is_own and (own := reader.read(work.upload.folder)).hand_in:
+            write_whole(folder / on_disk(f"{student}.py"), own.text)
+            written += 1
+    return written

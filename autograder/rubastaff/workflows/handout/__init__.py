@@ -1,0 +1,1 @@
+"""`ruba handout`: a zip, or a single notebook."""

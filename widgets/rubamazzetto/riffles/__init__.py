@@ -1,0 +1,1 @@
+"""The riffle shuffle, round by round, and the widget that shows it."""
