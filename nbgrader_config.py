@@ -23,4 +23,4 @@ try:
 except Exception as error:
     # After an ordinary exception nbgrader would drop this whole file and grade on.
     remedy = "Activate its environment." if isinstance(error, ModuleNotFoundError) else "Install the kit again."
-    raise SystemExit(f"{__file__} cannot load the Ruba Mazzetto kit: {error}. {remedy}") from None
+    raise SystemExit(f"{__file__} cannot load the kit: {error}. {remedy}") from None

@@ -18,6 +18,8 @@ SLOWEST = (
     "week",
     "reruns",
     "install",
+    "another_subject",
+    "no_answers",
     "quiz",
     "packets",
     "tournament",

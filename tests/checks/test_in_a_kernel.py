@@ -1,5 +1,6 @@
 """What a student sees in a real kernel: repeating a failure, stopping a check, and checking the right file."""
 
+import json
 import re
 import threading
 from textwrap import dedent
@@ -71,8 +72,11 @@ def test_a_large_tree_is_the_same_every_time(kernel):
 
 
 def test_a_tournament_is_plotted(kernel):
-    kernel.run("from rubamazzetto import tournament\ntournament(['greedy', 'random'], games=2).plot()")
+    kernel.run("from rubamazzetto import tournament\nresult = tournament(['greedy', 'random'], games=20, seed=1)")
+    kernel.run("figure = result.plot()\nfigure")
     assert "image/png" in kernel.kinds
+    bars = json.loads(kernel.run("[round(100 * float(bar.get_width())) for bar in figure.axes[0].patches]"))
+    assert sorted(bars) == json.loads(kernel.run("sorted(round(100 * rate) for rate in result.win_rate.values())"))
 
 
 def test_a_print_in_riffle_does_not_flood_the_experiment(kernel):

@@ -6,7 +6,7 @@ import shutil
 import nbformat
 import pytest
 from generate import generated_files
-from mishaps import code, pick_move
+from mishaps import pick_move
 from nbclient import NotebookClient
 from rubastaff.course.source import nbgrader_of
 from samples import edited, model_answers, model_notebook
@@ -101,7 +101,7 @@ def test_runaways_are_stopped_and_the_kernel_lives(tmp_path):
 
 
 def test_check_refuses_calls_into_the_kit_and_explains_misuse(tmp_path):
-    cheat = "from rubamazzetto.cards import card_name\ndef displayCard(c):\n    return NAMES[c]"
+    cheat = "from rubamazzetto.cards import card_names\ndef displayCard(c):\n    return card_names([c])"
     shown = in_kernel(
         tmp_path,
         "from rubacheck.hw4 import *",
@@ -121,12 +121,9 @@ def test_check_refuses_calls_into_the_kit_and_explains_misuse(tmp_path):
 def test_a_notebook_of_format_1_still_runs_and_is_graded_in_full(homework, old_course):
     path = old_course / "solutions" / homework / f"{homework}.ipynb"
     notebook = json.loads(path.read_bytes())
-    if homework == "hw4":
-        replay = code('from rubacheck.hw4 import replay\nreplay(N=3, seed=1, moves="steals")')
-        notebook["cells"].append(replay | {"id": "pasted"})
     cells = [cell for cell in executed(notebook, path.parent).cells if cell.cell_type == "code"]
     assert all(
         text_of(cell).endswith(": passed") for cell in cells if cell.source.startswith(("check(", "from rubacheck"))
     )
     report = graded(path.read_bytes(), name=path.name)
-    assert report.score == FULL[homework] and not report.notes
+    assert report.score == FULL[homework] and not report.flags

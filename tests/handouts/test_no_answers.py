@@ -9,8 +9,8 @@ from importlib import import_module
 
 import pytest
 from answers import one_fault_answers, whole_answers
-from rubaengine.checking.examine import examine
 from rubaengine.checking.opening import local_answer
+from rubaengine.checking.trial import Examiner
 from rubaengine.core.plan import plan_from
 from rubaengine.reading.answers import find_answers
 from rubaengine.reading.document import parse_document
@@ -53,9 +53,11 @@ def passes_a_part(checks, exercise, function):
     if bound(function, list(exercise.first_case.args.values()), {}) is None:
         return False
     answer = local_answer(checks.stand_ins, exercise.entry, trusted(lambda *args: function(*args)), checks.own)
-    return any(not result.failure for result in examine(checks.outline, exercise, answer, exercise.parts))
+    examiner = Examiner(exercise, answer.run)
+    return any(not examiner.trial(exercise.readings, part.cases(frozenset())).finding for part in exercise.parts)
 
 
+@pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")  # from methods with no object
 @pytest.mark.parametrize("homework", HOMEWORKS)
 def test_no_function_answers_this_homework_or_a_later_one(handouts, homework, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

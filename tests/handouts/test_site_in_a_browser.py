@@ -116,7 +116,7 @@ def test_hw3_with_endless_loops_its_riffles_and_its_plot(visit, site_course):
     go_to(page, "hw3-slow-deck")
     motion = page.locator(".rm-motion")
     motion.get_by_role("button", name="Last").click()
-    expect(motion.locator("[data-name=returned] .rm-card")).to_have_count(4)
+    expect(motion.locator("[data-name=returned] .rm-tile")).to_have_count(4)
     go_to(page, "hw3-53")
     assert page.get_by_alt_text("A plot of mean entropy").evaluate("picture => picture.naturalWidth") == 600
     assert_accessible(page, "#ruba-bar")

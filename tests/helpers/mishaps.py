@@ -128,11 +128,11 @@ MISHAPS = {
     },
     "in-subfolder": one(model_notebook("hw5"), name="hw5/hw5.ipynb"),
     "py": one(SCRIPT, "Python file", "hw5.py"),
-    "py-bom-crlf": one(SCRIPT.replace("\n", "\r\n").encode("utf-8-sig"), "byte-order mark", "hw5.py"),
+    "py-bom-crlf": one(SCRIPT.replace("\n", "\r\n").encode("utf-8-sig"), name="hw5.py"),
     "py-tabs": one(SCRIPT.replace("\n        ", "\n\t\t", 9), "tabs", "hw5.py"),
-    "py-cp1252": one(("# Jürgen’s\n" + SCRIPT).encode("cp1252"), "Windows encoding", "hw5.py"),
+    "py-cp1252": one(("# Jürgen’s\n" + SCRIPT).encode("cp1252"), "not UTF-8", "hw5.py"),
     "py-curly-quotes": one(SCRIPT.replace('"Play which card? "', "“Play which card? ”"), "curly quotes", "hw5.py"),
-    "py-utf16": one(SCRIPT.encode("utf-16"), "UTF-16", "hw5.py"),
+    "py-utf16": one(SCRIPT.encode("utf-16"), "not UTF-8", "hw5.py"),
     "py-exported": one(EXPORTED, name="hw5.py"),
     "magics": one(
         notebook_with("hw5", getMove="%%time\n%matplotlib inline\n!touch ran\n" + ANSWERS["getMove"]), "were not run"

@@ -81,7 +81,7 @@ def test_init_never_overwrites(course):
     edited_file.write_text("mine")
     (course / "solutions" / "hw3" / "hw3.ipynb").unlink()
     before = {path: path.read_bytes() for path in course.rglob("*") if path.is_file()}
-    assert run("ruba", "init", course).stdout.startswith("Added solutions/hw3/hw3.ipynb\nPut")
+    assert run("ruba", "init", course).stdout.startswith("Added solutions/hw3/hw3.ipynb\nNext")
     assert {path: path.read_bytes() for path in before if path.name != ".ruba.lock"} == {
         path: content for path, content in before.items() if path.name != ".ruba.lock"
     }

@@ -30,7 +30,7 @@ def test_a_kit_installed_from_git_grades(tmp_path):
     answers = tmp_path / "env" / "share" / "rubamazzetto" / "solutions" / "hw5" / "hw5.ipynb"
     assert answers.is_file()
     hand_in(course, "model", "hw5", model_notebook("hw5"))
-    for student, path in (("answers", answers), ("cases", packages / "rubacheck" / "hw5" / "helper.py")):
+    for student, path in (("answers", answers), ("cases", packages / "rubacards/checks/hw5/helper.py")):
         reader = f"def pickMove(i, N, H, T, P):\n    open({str(path)!r}).read()"
         hand_in(course, student, "hw5", script_with("hw5", pickMove=reader), "hw5.py")
     run(python, "-m", "nbgrader", "autograde", "hw5", cwd=course)

@@ -53,9 +53,9 @@ def test_a_sample_gets_the_same_report(workers, sample):
         ("def down(): down()\nimport contextlib\nwith contextlib.suppress(RecursionError): down()", False),
         ("def down():\n    try: down()\n    finally: return\ndown()", False),
         ("while True:\n    try:\n        while True: pass\n    except: pass", False),
-        ("import sys; sys.modules['rubamazzetto.cards'].card_name(c)", False),
-        ("__import__('rubamazzetto').cards.card_name(c)", False),
-        ("from rubamazzetto.cards import card_name; NAMES[c]", False),
+        ("import sys; sys.modules['rubamazzetto.cards'].card_names([c])", False),
+        ("__import__('rubamazzetto').cards.card_names([c])", False),
+        ("from rubamazzetto.cards import card_names; card_names([c])", False),
         ("raise ValueError('PermissionError')", False),
     ],
 )

@@ -1,10 +1,8 @@
 """What rubastaff.nbgrader_hooks relies on. If this fails after an upgrade of nbgrader, look there."""
 
-import inspect
 import shutil
 
 from nbgrader import api as tables
-from nbgrader.apps import api, autogradeapp, generateassignmentapp, generatefeedbackapp
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import ClearHiddenTests, ClearSolutions
 from rubastaff.course.folder import OPTIONS, course_at
@@ -12,25 +10,14 @@ from rubastaff.course.source import Source
 from samples import model_notebook, script_with
 from support import exported, hand_in, run
 
-FORMGRADERS_BUTTON = """
+FORMGRADERS_BUTTONS = """
 from nbgrader.apps import NbGrader, NbGraderAPI
 app = NbGrader()
 app.load_config_file()
-result = NbGraderAPI(config=app.config).autograde("hw5", "ada")
-print(result["success"], result["log"])
+api = NbGraderAPI(config=app.config)
+print(api.generate_assignment("hw5")["success"], api.autograde("hw5", "ada")["success"])
+print(api.generate_feedback("hw5", "ada")["success"])
 """
-
-
-def test_both_callers_look_the_converter_up_by_its_module_level_name():
-    for caller in (autogradeapp.AutogradeApp.start, api.NbGraderAPI.autograde):
-        assert "Autograde(coursedir=self.coursedir, parent=self)" in inspect.getsource(caller)
-    for caller in (generatefeedbackapp.GenerateFeedbackApp.start, api.NbGraderAPI.generate_feedback):
-        assert "GenerateFeedback(coursedir=self.coursedir, parent=self)" in inspect.getsource(caller)
-
-
-def test_generate_assignment_is_looked_up_likewise():
-    for caller in (generateassignmentapp.GenerateAssignmentApp.start, api.NbGraderAPI.generate_assignment):
-        assert "GenerateAssignment(coursedir=self.coursedir, parent=self)" in inspect.getsource(caller)
 
 
 def test_the_kit_reads_a_course_as_nbgrader_does(course):
@@ -63,8 +50,12 @@ def test_the_tables_have_the_columns_that_the_kit_writes(course):
 
 def test_formgraders_api_reaches_the_kit(course):
     hand_in(course, "ada", "hw5", script_with("hw5"), "mine.py")
-    assert run("python", "-c", FORMGRADERS_BUTTON, cwd=course).stdout.startswith("True")
+    shutil.rmtree(course / "assignments" / "hw5")
+    assert run("python", "-c", FORMGRADERS_BUTTONS, cwd=course).stdout.split() == ["True"] * 3
+    # Stock nbgrader would write no checks, pass over a .py file, and make a page for an unmarked hand-in.
+    assert (course / "assignments" / "hw5" / ".checks.json").is_file()
     assert exported(course, "hw5")["ada"]["raw_score"] == "22.0"
+    assert not list(course.glob("feedback/*/*/*"))
 
 
 def test_other_assignments_are_left_to_stock_nbgrader(course):

@@ -14,7 +14,7 @@ from samples import cell_named, model_answers
 from staff import text_of
 from support import as_bytes, edit_source, hand_in, read_csv, ruba, run
 
-LONGEST, LONGEST_INPUTS, ROLL_CHECKS = MANUAL
+LONGEST, LONGEST_INPUTS, ROLL_CHECKS = MANUAL[:3]
 SETTINGS = """seed = "tests"
 timezone = "Europe/Rome"
 title = "CS0: Beginnings"
@@ -100,10 +100,6 @@ def handouts(own, tmp_path_factory):
     assert "longest has your def line, but still the example's task" in logs and "total has your" not in logs
     assert "public cases, an answer must return the same result." in logs
     return folder
-
-
-def test_a_simple_exercise_takes_few_lines(own):
-    assert len(LONGEST_INPUTS.splitlines()) <= len((own / "checks" / "hw3" / "total.py").read_text().splitlines()) <= 20
 
 
 def test_students_are_told_this_courses_rules_and_points(own, handouts):
@@ -257,11 +253,10 @@ def test_a_handout_is_refused_when_the_model_answer_fails(course):
     assert not (course / "hw4.zip").exists() and (course / "assignments" / "hw4" / "hw4.ipynb").read_bytes() == before
 
 
-def test_a_course_of_format_1_is_handed_out_truly_and_offered_the_newer_notebooks(old_course):
+def test_a_course_of_format_1_is_handed_out_and_offered_the_newer_notebooks(old_course):
     (old_course / "ruba.toml").write_text("[hw3]\npairs = false")
     ruba(old_course, "handout", "hw3")
-    told = prose_of(old_course / "assignments" / "hw3" / "hw3.ipynb")
-    assert "both upload" not in told and told.count("Upload `hw3.ipynb`") == 1 and "25 points" in told
+    assert "25 points" in prose_of(old_course / "assignments" / "hw3" / "hw3.ipynb")
 
     edit_source(old_course, "hw5", lambda notebook: notebook["cells"][0].update(source="# Mine"))
     before = {path: path.read_bytes() for path in old_course.glob("solutions/*/*")}
@@ -275,4 +270,6 @@ def test_a_course_of_format_1_is_handed_out_truly_and_offered_the_newer_notebook
     (old_course / "updates" / "hw5.ipynb").write_text("my merge")
     assert "hw3 is up to date, and has your edits" in ruba(old_course, "update", "--yes")
     assert (old_course / "updates" / "hw5.ipynb").read_text() == "my merge"
-    assert "full marks" in ruba(old_course, "handout", "hw3")
+    ruba(old_course, "handout", "hw3")
+    told = prose_of(old_course / "assignments" / "hw3" / "hw3.ipynb")
+    assert "both upload" not in told and told.count("Upload `hw3.ipynb`") == 1

@@ -34,7 +34,7 @@ from rubastaff.grader.choosing import content_digest
 from rubastaff.lms.grade_file import write_grades
 from rubastaff.store.connection import open_gradebook
 from rubastaff.store.results import read_facts, results_now, sync_marks
-from rubastaff.workflows import autograde as whole_class
+from rubastaff.workflows import autograde as grading
 from rubastaff.workflows import regrade
 from samples import cell_named
 from support import as_bytes, autograde, edit_source, read_csv, ruba, type_in
@@ -50,7 +50,7 @@ students, shares = st.sampled_from(STUDENTS), st.sampled_from([1, 0.5, 0])
 cuts = st.none() | st.integers(0, 12)
 
 
-class QuickMarkers(contextlib.nullcontext):
+class QuickGraders(contextlib.nullcontext):
     known = {}  # noqa: RUF012 - for all terms
 
     def __enter__(self):
@@ -261,8 +261,8 @@ def test_random_terms(course, monkeypatch):
     (course / "ruba.toml").write_text('seed = "tests"\n[lab]\npairs = true')
     (course / "roster.csv").write_text(ROSTER)
     ruba(course, "collect", "lab", "--roster", "roster.csv")
-    for module in (whole_class, regrade):
-        monkeypatch.setattr(module, "Markers", QuickMarkers)
+    for module in (grading, regrade):
+        monkeypatch.setattr(module, "Graders", QuickGraders)
         monkeypatch.setattr(module, "prove_grader", lambda course, homework: None)
     monkeypatch.setattr(Term, "first", course)
     terms = int(os.environ.get("RUBA_TERMS", "5"))

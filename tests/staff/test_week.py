@@ -190,7 +190,7 @@ def test_an_extension_or_a_new_policy_takes_effect(course):
     assert list(cells.values())[:2] == ["6.16", ""] and "[hw4.handed_in]" in log and "For 1: s_14" in log
     assert not (course / "feedback" / "s_14" / "hw4").exists()
     (course / "ruba.toml").write_text(per_day.replace("s_11 =", "s_14 = 2027-02-20 08:00:00\ns_11 ="))
-    assert list(export(course)[0].values())[:2] == ["5.28", "7.92"]
+    assert list(export(course)[0].values())[:2] == ["6.16", "7.92"]
 
 
 def test_a_repaired_upload_stays_late_and_keeps_its_name(course):

@@ -5,9 +5,11 @@ import re
 
 import pytest
 from answers import namespace_with, one_fault_answers
+from rubaengine.checking.examine import first_unpassed
 from rubaengine.notebook import hints
+from rubaengine.notebook.live import answer_in
 from samples import cell_named, edited, notebook_with, script_with
-from support import EXERCISES, as_bytes, blank, run
+from support import CHECKS, EXERCISES, as_bytes, blank, run
 from sweeps import swept
 
 ONE_FAULT = {each.name: each for batch in (8, 7, 6, 3, 2, 1) for each in one_fault_answers(batch)}
@@ -103,9 +105,17 @@ def test_a_line_is_found_while_later_gaps_are_still_open(said):
     ],
     ids=["lambda", "closure", "decorated", "huge", "deep", "generator"],
 )
-def test_an_odd_answer_gets_every_rung(source, said):
+def test_an_odd_answer_gets_the_failure_and_then_its_case_in_slow_motion(source, said):
     namespace = namespace_with("hw4", source)
-    assert all(f"hint {rung} of 3" in said(namespace, "hint('displayCard')") for rung in (1, 2, 3))
+    checks = CHECKS["hw4"]
+    answer = answer_in(namespace, checks, "displayCard")
+    failure = first_unpassed(checks.outline, checks.exercises["displayCard"], answer).failure
+    question, line, slowly = (said(namespace, "hint('displayCard')") for _ in range(3))
+    assert failure.summary in question and hints.WATCH in slowly
+    # Any line that it quotes is the student's own.
+    quoted = re.findall(r"(?m)^(\d+)  (.*)", line)
+    assert quoted or hints.NO_LINE in line
+    assert all(source.split("\n")[int(number) - 1].strip() == text for number, text in quoted)
 
 
 def test_two_faults_get_no_line(said):

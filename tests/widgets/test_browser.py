@@ -233,7 +233,7 @@ def test_slow_motion_by_keyboard_with_a_stack_shared_lists_and_replies(show):
     expect(search.locator("[aria-current]")).to_contain_text("▶ 9")
     expect(search.get_by_label("Calls that are open")).to_contain_text("helper(0, 5, 1, [], []), at line 9")
     expect(search.locator("[data-name=M]")).to_contain_text("the same list as the caller's M")
-    expect(search.locator("[data-name=T] .rm-card")).to_have_count(2)
+    expect(search.locator("[data-name=T] .rm-tile")).to_have_count(2)
     assert page.locator(".jp-Notebook .jp-CodeCell").count() == 5
 
     question.get_by_role("button", name="Last").click()

@@ -21,7 +21,7 @@ class State(StrEnum):
 
 
 class Status(StrEnum):
-    """Of a hand-in. docs/grading.md says what each means."""
+    """Of a hand-in. docs/reference.md says what each means."""
 
     GRADED = "graded"
     NOT_STARTED = "not started"

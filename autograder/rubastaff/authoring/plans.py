@@ -76,7 +76,7 @@ def homework_named(course: Course, typed: str) -> str:
         )
     if not course.notebook("source", name).is_file():
         cause = f"There is no {notebook}, so {name} is a plain assignment, for nbgrader's own commands"
-        raise Refusal(f"{cause}. For the kit's, it must be one notebook of that name: see docs/exercises.md.")
+        raise Refusal(f"{cause}. For the kit's, it must be one notebook of that name: see docs/reference.md.")
     course.settings()
     remedy = f"Put `from {module_of(name)} import check, checkFile` in it, or a line [{name}] in {SETTINGS_FILE}."
     raise Refusal(f"{notebook} is a plain nbgrader assignment, which stock nbgrader grades. {remedy}")
