@@ -27,10 +27,10 @@ from hypothesis.stateful import (
 from marking import listed, marks_file
 from rubaengine.checking.opening import open_here
 from rubaengine.core.refusal import Refusal
-from rubastaff.cli.grading import mark
 from rubastaff.course.files import zipped
 from rubastaff.course.folder import course_at
 from rubastaff.grader.choosing import content_digest
+from rubastaff.grader.hand_in import grade_folder
 from rubastaff.lms.grade_file import write_grades
 from rubastaff.store.connection import open_gradebook
 from rubastaff.store.results import read_facts, results_now, sync_marks
@@ -63,7 +63,7 @@ class QuickGraders(contextlib.nullcontext):
         test = "".join(cell_named(scheme.template, TEST)["source"])
         for folder in folders:
             if (key := (content_digest(folder), test)) not in self.known:
-                self.known[key] = mark(scheme, scheme.checks(), folder, open_here)
+                self.known[key] = grade_folder(scheme, scheme.checks(), folder, open_here)
             yield folder, self.known[key]
 
 

@@ -202,4 +202,4 @@ def _explained(outline: Outline, exercise: Exercise, answer: Answer, run: Runner
         failure = failure if failure.mistake and not failure.fault else named(exercise, failure, "not-its-own")
     ran_out = bool(finding.outcome.fault and finding.outcome.fault.kind == Stop.STEPS)
     paste, result = exercise.paste(outline.module, finding.call, ran_out), shown(finding.outcome.result, 200)
-    return exercise.illustrated(finding.call, failure)._replace(paste=paste, case=finding.call, result=result)
+    return exercise.illustrated(finding.call, failure._replace(paste=paste, case=finding.call, result=result))
