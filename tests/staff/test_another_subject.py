@@ -71,7 +71,7 @@ def test_a_student_gets_lessons_pictures_and_named_mistakes(command, tmp_path):
         assert [kernel.run(f"def isSix(face):\n    return {r}\npractice('isSix')")[0] for r in ("face == 6", 6)] == [
             *"✓✗"
         ]
-        assert "Expected: 10" in kernel.run("check('age')")
+        assert "Expected: 185" in kernel.run("check('age')")
 
 
 def test_the_week_ends_in_the_right_grades(command):

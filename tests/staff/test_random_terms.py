@@ -32,6 +32,7 @@ from rubastaff.course.folder import course_at
 from rubastaff.grader.choosing import content_digest
 from rubastaff.grader.hand_in import grade_folder
 from rubastaff.lms.grade_file import write_grades
+from rubastaff.lms.roster import read_roster
 from rubastaff.store.connection import open_gradebook
 from rubastaff.store.results import read_facts, results_now, sync_marks
 from rubastaff.workflows import autograde as grading
@@ -225,7 +226,9 @@ class Term(RuleBasedStateMachine):
 
     @invariant()
     def only_final_grades_leave_and_none_is_over_its_maximum(self):
-        write_grades(self.results, self.root / "roster.csv", None, self.root / "out.csv")
+        write_grades(
+            self.results, read_roster(self.root / "roster.csv", self.results.work.people), None, self.root / "out.csv"
+        )
         for row in read_csv(self.root / "out.csv")[1:]:
             own, cell = self.results.now.standings.get(row["SIS Login ID"]), row["lab (1)"]
             is_ready = own and not (own.waiting or own.outdated or own.late.is_unknown)
