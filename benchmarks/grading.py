@@ -21,7 +21,7 @@ from rubastaff.course.source import nbgrader_of
 from samples import CHECKOUT, edited, header, notebook_with, samples
 
 os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-CLASS, FORMAT_1 = 600, "8029099"
+CLASS, FORMAT_2 = 600, "a2d4e41"
 STOCKS_SHARES = range(25), range(25, 50)
 CORPUS = [sample for sample in samples() if sample.homework == "hw5" and sample.blind]
 ENDLESS = {
@@ -122,26 +122,26 @@ def loops(root: Path) -> None:
 
 
 def commands(root: Path) -> None:
-    """`ruba init` and `ruba report`, against the release of format 1. It needs the checkout's git history."""
-    old = root / "format 1"
-    archive = subprocess.run(["git", "archive", FORMAT_1], cwd=CHECKOUT, capture_output=True, check=True).stdout
+    """Against the release of format 2, turn and turn about. It needs the checkout's git history."""
+    old, size = root / "format 2", CLASS // 3
+    archive = subprocess.run(["git", "archive", FORMAT_2], cwd=CHECKOUT, capture_output=True, check=True).stdout
     with tarfile.open(fileobj=io.BytesIO(archive)) as files:
         files.extractall(old, filter="data")
-    paths = {FORMAT_1: [old / "autograder", old / "widgets"], "now": [CHECKOUT / "autograder", CHECKOUT / "widgets"]}
+    kits, notebooks = {FORMAT_2: old, "now": CHECKOUT}, {n: hand_in(n) for n in range(size)}
     times: dict[tuple[str, str], list[float]] = defaultdict(list)
-    courses = {}
-    for name in [*paths] * 3:
-        os.environ["PYTHONPATH"] = os.pathsep.join(map(str, paths[name]))
-        if name not in courses:
-            timed(paths[name][0].parent, f"python -m compileall -q {' '.join(path.name for path in paths[name])}")
-            courses[name] = course_with(root, {n: hand_in(n) for n in range(CLASS)}, range(CLASS))
-            timed(courses[name], "nbgrader autograde hw5")
-        times["init", name].append(timed(Path(tempfile.mkdtemp(dir=root)), "ruba init .")[0])
-        times["report", name].append(timed(courses[name], "ruba report hw5")[0])
+    steps, marks = ("nbgrader autograde hw5", "ruba report hw5"), {}
+    for name in [*kits] * 3:
+        os.environ["PYTHONPATH"] = os.pathsep.join(str(kits[name] / folder) for folder in ("autograder", "widgets"))
+        timed(kits[name], "python -m compileall -q autograder widgets")
+        course = course_with(root, notebooks, range(size))
+        for command in steps:
+            times[command, name].append(timed(course, command)[0])
+        marks[name] = scores(course)
     del os.environ["PYTHONPATH"]
-    for command in ("init", "report"):
-        then, now = (median(times[command, name]) for name in paths)
-        print(f"ruba {command}: {now:.1f} s, and {then:.1f} s at {FORMAT_1} (medians of three); ratio {now / then:.2f}")
+    assert marks["now"] == marks[FORMAT_2]
+    for command in steps:
+        then, now = (median(times[command, name]) for name in kits)
+        print(f"{command}, on {size}: {now:.1f} s, and {then:.1f} s at {FORMAT_2}; ratio of medians {now / then:.2f}")
 
 
 if __name__ == "__main__":

@@ -36,6 +36,7 @@ def released(kit):
         ("autograder/rubastaff/cli/grading.py", '"upload.csv"', '"grades.csv"', []),
         ("autograder/rubaengine/running/guard.py", "# nested calls", "# calls inside calls", []),
         (ENTROPY, "Only neighbours count.", "Just neighbours count.", []),
+        (ENTROPY, "[10] * 8", "[10] * 9", []),
         (ENTROPY, "not in (int, float)", "is not int", ["hw3"]),
         ("widgets/rubamazzetto/rules/game.py", "1 << 16", "1 << 15", ["hw4", "hw5"]),
         ("autograder/rubaengine/running/guard.py", "MOST_DEPTH = 400", "MOST_DEPTH = 300", ["hw3", "hw4", "hw5"]),

@@ -143,3 +143,12 @@ def test_ruba_grade_gives_the_line_in_a_py_file(tmp_path):
     assert re.search(r"The line to look at: cell \d+, line 13", run("ruba", "grade", "hw5.ipynb", cwd=tmp_path).stdout)
     report = json.loads(run("ruba", "grade", "hw5.ipynb", "--json", cwd=tmp_path).stdout)["exercises"]
     assert report["helper"]["line"] is None
+
+
+def test_ruba_grade_gives_no_points_to_an_answer_that_calls_the_kit(tmp_path):
+    borrowed = (
+        "def createDeck(N=10, S=()):\n    from rubamazzetto.cards import fresh_deck\n    return list(fresh_deck(N))"
+    )
+    (tmp_path / "hw3.py").write_text(borrowed)
+    report = json.loads(run("ruba", "grade", "hw3.py", "--json", cwd=tmp_path).stdout)
+    assert (report["score"], report["flagged"]) == (0, True)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ..checking.checks import Checks
 from ..checking.opening import Answers, Opener
 from ..checking.report import Line, Report
-from ..core.exercise import HIDDEN
+from ..core.exercise import HIDDEN, SIGNATURE
 from ..core.kit import label_of
 from ..reading.answers import HandIn
 from .locating import faulty_places
@@ -15,7 +15,9 @@ from .own_code import in_a_file
 def _lines(report: Report, answers: Answers) -> Iterator[tuple[str, Line]]:
     hand_in, checks = answers.hand_in, answers.checks
     for name, results in report.by_exercise().items():
-        failed = [result for result in results if result.failure and result.failure.case and result.part != HIDDEN]
+        failed = [
+            each for each in results if each.failure and each.failure.case and each.part not in (SIGNATURE, HIDDEN)
+        ]
         definition = hand_in.answers.get(checks.outline.entries.get(name, ""))
         if definition and (fault := definition.statement.fault):
             yield name, Line(fault.file, fault.line)

@@ -6,6 +6,7 @@ Code is compared by its shape, so other names, comments and layout change nothin
 import ast
 from collections.abc import Iterator
 from functools import lru_cache
+from random import Random
 
 from rubaengine.core.plan import CheckFiles
 from rubaengine.reading.answers import HandIn
@@ -13,12 +14,16 @@ from rubaengine.reading.answers import HandIn
 from .libraries import library_modules, library_of
 
 RUN = 30  # nodes in a row that must agree: about three lines. No sample answer shares as many by chance.
+MOST_NAMED = 20
 LONG_TEXT = 100  # characters, from which a text counts by itself, as a table of results would
+_METHODS = {name for kind in (str, list, dict, set, Random) for name in dir(kind)}
 _PASSED_OVER = ("ctx", "annotation", "returns", "decorator_list")
 
 
 def _shapes(node: object, found: list[str]) -> list[str]:
-    if isinstance(node, list):
+    if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name) and node.attr not in _METHODS:
+        found.append("Name")  # a field of a record is pasted as a variable
+    elif isinstance(node, list):
         for item in node:
             _shapes(item, found)
     elif isinstance(node, ast.Constant):
@@ -57,8 +62,7 @@ def _origin(files: CheckFiles, node: ast.stmt) -> str | None:
 
 def pasted_code(files: CheckFiles, hand_in: HandIn) -> Iterator[str]:
     given = hand_in.outline.functions.keys() - hand_in.outline.entries.keys()
-    for statement in hand_in.statements:
-        node = statement.node
-        if node and getattr(node, "name", "") not in given and (origin := _origin(files, node)):
-            yield f"The code at {statement.place} matches code that came with the handout, in {origin}."
-            return
+    own = ((each.place, each.node) for each in hand_in.statements if each.node)
+    origins = {place: _origin(files, node) for place, node in own if getattr(node, "name", "") not in given}
+    if matches := [f"{place} ({origin})" for place, origin in origins.items() if origin]:
+        yield f"Code that came with the handout matches the code at {'; '.join(matches[:MOST_NAMED])}."

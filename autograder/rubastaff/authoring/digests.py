@@ -27,10 +27,9 @@ STAFF_PARTS = (
 ONLY_WORDS = ("lessons", "pictures", "refusal", "render", "report", "returning", "words")
 
 _TEXT = r"""\"{3}(?s:.*?)\"{3}|'{3}(?s:.*?)'{3}|"(?:\\.|[^"\n])*"|'(?:\\.|[^'\n])*'"""
-# A docstring, the tables of hints, and a comment. Any other text is matched only so that it is kept whole.
-_INERT = re.compile(
-    rf'(?:\A|(?<=:))\s*"{{3}}(?s:.*?)"{{3}}$|^(?:MISTAKES|GUIDES) = \{{$(?s:.*?)^\}}| *#.*|({_TEXT})', re.M
-)
+_HINTS = r"^(?:MISTAKES|GUIDES) = \{$(?s:.*?)^\}|^def diagnose\((?s:.*?)(?=^\w|\Z)"
+# A docstring, what names and words a mistake, and a comment. Any other text is matched only so that it is kept whole.
+_INERT = re.compile(rf'(?:\A|(?<=:))\s*"{{3}}(?s:.*?)"{{3}}$|{_HINTS}| *#.*|({_TEXT})', re.M)
 
 
 def _essence(source: str) -> list[str]:

@@ -11,9 +11,7 @@ from rubaengine.core.refusal import Refusal
 from .roster import Roster
 from .sheet import heading_key, number_in
 
-CANVAS_IDENTITY = (
-    "student", "lastname", "firstname", "id", "sisuserid", "sisloginid", "integrationid", "rootaccount", "section",
-)  # fmt: skip
+CANVAS_IDENTITY = ("student", "lastname", "firstname", "id", "sisuserid", "sisloginid", "integrationid", "rootaccount")
 # The heading of an assignment's column. Each starts with its title.
 _CANVAS = re.compile(r"(.*?)\s*\(\d+\)")
 _BLACKBOARD = re.compile(r"(.*?)\s*\[[^\[\]]*?(?P<most>\d[\d.,]*) *(?P<kind>[^\[\]\d]*)\]\s*(?P<id>\|\s*\d+)?")
@@ -72,12 +70,13 @@ def _possible(roster: Roster, column: int, text: str | None, called: str) -> flo
 
 def _canvas(roster: Roster, homework: str, wanted: str | None) -> Form:
     keys = list(map(heading_key, roster.heading))
-    if not {"id", "section"} <= set(keys):
+    if "id" not in keys or "section" not in roster.columns:
         raise Refusal(f"{roster.sheet.path} lacks Canvas's ID or Section column. Export it again: Grades > Export.")
     column = _column(roster, _titles(roster, _CANVAS), homework, wanted)
     points = roster.points[column] if roster.points else ""
     # Canvas would overwrite every cell that comes back, so the other assignments stay out.
-    kept = [*(keys.index(key) for key in CANVAS_IDENTITY if key in keys), column]
+    identity = (keys.index(key) for key in CANVAS_IDENTITY if key in keys)
+    kept = [*identity, roster.columns["section"], column]
     point = "," if re.search(r",\d{1,2}$", points) else "."
     return Form(Lms.CANVAS, column, _possible(roster, column, points, "Points Possible"), kept, point)
 

@@ -48,3 +48,14 @@ def lateness(
     days = ceil(overdue / timedelta(days=1))
     percent = min(100, days * policy.percent_per_day)
     return Lateness(percent / 100, f"{counted(days, 'day')} late: {percent:g}% is taken off.")
+
+
+NEVER = datetime.max.replace(tzinfo=UTC)
+
+
+def last_paid_moment(policy: Late, deadline: datetime) -> datetime:
+    """After it, an upload earns nothing."""
+    if policy.per_day and not policy.percent_per_day:
+        return NEVER
+    days = ceil(100 / policy.percent_per_day) - 1 if policy.per_day else 0
+    return deadline.astimezone(UTC) + max(timedelta(days=days), timedelta(minutes=policy.grace_minutes))

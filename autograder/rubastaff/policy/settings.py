@@ -117,7 +117,7 @@ def _named(table: Any, place: Place, known: Collection[str]) -> dict[str, Any]:
 def _read(table: type, values: Mapping[str, Any], place: Place) -> dict[str, Any]:
     found: dict[str, Any] = {}
     for name, read in _readers(table).items():
-        if name in values:
+        if values.get(name) is not None:  # the copy for Gradescope is JSON, which can say None
             found[name] = read(values[name], place.inside(name)._replace(earlier={**place.earlier, **found}))
     return found
 

@@ -3,7 +3,6 @@
 import ast
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
-from math import ceil
 
 from rubaengine.core.refusal import Refusal
 from rubaengine.core.syntax import parameter_names
@@ -12,11 +11,10 @@ from ...authoring.plans import homeworks_of, written_homeworks
 from ...authoring.statements import nodes_in
 from ...course.folder import Course
 from ...course.source import Source, is_answer
-from ...policy.settings import SETTINGS_FILE, Settings
+from ...policy.lateness import NEVER, last_paid_moment
+from ...policy.settings import SETTINGS_FILE
 from ...store.cells import due_dates, is_entered
 from ...store.connection import open_gradebook
-
-NEVER = datetime.max.replace(tzinfo=UTC)
 
 
 def _given_away(course: Course, source: Source) -> Iterator[tuple[str, list[str]]]:
@@ -44,14 +42,6 @@ def _last_deadline(course: Course, homework: str) -> datetime | None:
     return max([*deadlines, *own.extensions.values()], default=None)
 
 
-def _last_paid_moment(settings: Settings, deadline: datetime) -> datetime:
-    """After it, an upload earns nothing."""
-    if settings.late.per_day and not settings.late.percent_per_day:
-        return NEVER
-    days = ceil(100 / settings.late.percent_per_day) - 1 if settings.late.per_day else 0
-    return deadline.astimezone(UTC) + max(timedelta(days=days), timedelta(minutes=settings.late.grace_minutes))
-
-
 def refuse_if_too_early(course: Course, source: Source, to_insist: str) -> list[str]:
     """Returns a warning for each homework that it answers, and of which it cannot be known whether it is over."""
     settings, unknown = course.settings(), []
@@ -59,7 +49,7 @@ def refuse_if_too_early(course: Course, source: Source, to_insist: str) -> list[
         cause = f"{source.homework}'s given code answers {', '.join(names)} in {other}"
         if (deadline := _last_deadline(course, other)) is None:
             unknown.append(f"{cause}, which has no due date in {SETTINGS_FILE}. Keep it back until {other} is over.")
-        elif (end := _last_paid_moment(settings, deadline)) > datetime.now(UTC):
+        elif (end := last_paid_moment(settings.late, deadline)) > datetime.now(UTC):
             until = "at any time" if end == NEVER else f"until {end.astimezone(deadline.tzinfo):%Y-%m-%d %H:%M %Z}"
             raise Refusal(
                 f"{cause}, which can earn points {until}, counting extensions and late work. "
