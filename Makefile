@@ -49,6 +49,9 @@ assignments: $(READY)  ## Regenerate assignments/ after a change to solutions/
 proof: $(READY)  ## Run the checks against every mutant, and every sample answer down every path
 	RUBA_SWEEP=1 $(BIN)/pytest -n 2 --dist loadscope -m sweep
 
+benchmark-%: $(READY)  ## Such as benchmark-grading. ONLY=versus runs one part of it
+	PYTHONPATH=scripts $(BIN)/python benchmarks/$*.py $(ONLY)
+
 $(READY): pyproject.toml constraints.txt
 	@$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'Python 3.11 or later is needed: make PYTHON=python3.12')"
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv

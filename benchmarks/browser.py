@@ -1,4 +1,4 @@
-"""The site's size, the way from its link to a first green check, and its checks: `python benchmarks/browser.py`."""
+"""The site's size, the way from its link to a first green check, and its checks: `make benchmark-browser`."""
 
 import gzip
 import subprocess
@@ -7,12 +7,10 @@ import tempfile
 import time
 from pathlib import Path
 
-from playwright.sync_api import Page
-from samples import public_plans, samples
-
-sys.path.insert(0, str(Path(__file__).parent.parent / "scripts"))
 from answers import answered
 from hosting import Visitor, hosted, new_visitor
+from playwright.sync_api import Page
+from samples import public_plans, samples
 
 SLOW = 3  # seconds
 EXECUTE = """code => jupyterapp.shell.currentWidget.sessionContext.session.kernel

@@ -1,18 +1,14 @@
-"""How long check() takes for a whole exercise, on every sample answer: `python benchmarks/checks.py`."""
+"""How long check() takes for a whole exercise, on every sample answer: `make benchmark-checks`."""
 
 import io
-import sys
 import time
 from contextlib import redirect_stdout, suppress
-from pathlib import Path
 
+from answers import namespace_with
 from rubaengine.checking.checks import checks_from
 from rubaengine.notebook.check import check_in
 from rubaengine.notebook.screen import CheckFailed
 from samples import public_plans, samples
-
-sys.path.insert(0, str(Path(__file__).parent.parent / "scripts"))
-from answers import namespace_with
 
 CHECKS = {homework: checks_from(plan) for homework, plan in public_plans().items()}
 

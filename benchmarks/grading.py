@@ -1,4 +1,4 @@
-"""Whole commands, timed on generated HW5 classes: `python benchmarks/grading.py [versus|week|loops|commands]`."""
+"""Whole commands, timed on generated HW5 classes: `make benchmark-grading [ONLY=versus|week|loops|commands]`."""
 
 import ast
 import io

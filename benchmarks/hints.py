@@ -1,4 +1,4 @@
-"""What hint() makes of answers with one fault, and how long it takes: `python benchmarks/hints.py [BATCH ...]`."""
+"""What hint() makes of answers with one fault, and how long it takes: `make benchmark-hints [ONLY=BATCH ...]`."""
 
 import gc
 import io
@@ -6,18 +6,15 @@ import re
 import sys
 import time
 from contextlib import redirect_stdout, suppress
-from pathlib import Path
 from statistics import median
 from typing import Any
 
+from answers import OneFault, namespace_with, one_fault_answers
 from rubaengine.checking.checks import checks_from
 from rubaengine.checking.examine import first_unpassed
 from rubaengine.notebook.live import answer_in
 from rubaengine.notebook.screen import CheckFailed
 from samples import public_plans
-
-sys.path.insert(0, str(Path(__file__).parent.parent / "scripts"))
-from answers import OneFault, namespace_with, one_fault_answers
 
 SLOW = 1.5  # seconds
 

@@ -1,4 +1,4 @@
-"""The staff's commands on a generated HW5 class of 600: `python benchmarks/staff.py [ratios|packet|seeds]`."""
+"""The staff's commands on a generated HW5 class of 600: `make benchmark-staff [ONLY=ratios|packet|seeds]`."""
 
 import csv
 import sys
@@ -7,8 +7,6 @@ import time
 from pathlib import Path
 
 from grading import CLASS, ENDLESS, course_with, hand_in, timed
-
-sys.path.insert(0, str(Path(__file__).parent.parent / "scripts"))
 from lab import running_chromium
 
 YARDSTICKS = ["expert", "greedy", "random"]

@@ -1,4 +1,4 @@
-"""The table's response, the tournament's speed and the expert's strength: `python benchmarks/studio.py`."""
+"""The table's response, the tournament's speed and the expert's strength: `make benchmark-studio`."""
 
 import sys
 import tempfile
@@ -8,13 +8,11 @@ from pathlib import Path
 from random import Random
 from statistics import median
 
+from lab import running_lab
 from rubamazzetto import tournament
 from rubamazzetto.rules.game import Move, Position, Rules
 from rubamazzetto.table.players import PLAYERS
 from rubamazzetto.table.standings import wilson_interval
-
-sys.path.insert(0, str(Path(__file__).parent.parent / "scripts"))
-from lab import running_lab
 
 # From a click to the end of the first frame that shows its effect.
 CLICK_TO_PAINT = """async ([target, wait]) => {

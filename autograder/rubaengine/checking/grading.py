@@ -29,14 +29,20 @@ def _examined(answers: Answers) -> Iterator[PartResult]:
     checks, entries = answers.checks, answers.checks.outline.entries
     wanted = dict.fromkeys(part for cell in checks.cells for part in cell.parts)
     names = dict.fromkeys(name for name, _ in wanted)
-    for entry in dict.fromkeys(entries[name] for name in names):
-        with answers.open(entry) as answer:
+
+    def of_function(entry: str, as_it_stands: bool) -> Iterator[PartResult]:
+        with answers.open(entry, as_it_stands) as answer:
             for name in (name for name in names if entries[name] == entry):
                 parts = [checks.part(*key) for key in wanted if key[0] == name]
                 results = examine(checks.outline, checks.exercises[name], answer, parts)
                 # An answer that leans on the kit or on other files earns nothing, not even for its def line.
                 cheat = next(filter(_is_borrowed, (result.failure for result in results)), None)
                 yield from (r._replace(state=State.FAILED, failure=cheat) if cheat else r for r in results)
+
+    for entry in dict.fromkeys(entries[name] for name in names):
+        results = list(of_function(entry, as_it_stands=True))
+        may_be_spoilt = any(result.failure for result in results) and answers.scratch(entry)
+        yield from of_function(entry, as_it_stands=False) if may_be_spoilt else results
 
 
 def _not_testable(cell: TestCell, hand_in: HandIn) -> Failure | None:

@@ -65,14 +65,15 @@ class Answers:
         self._needs: dict[tuple[str, Unit, frozenset[str], Scratch], list[Unit]] = {}
 
     @contextmanager
-    def open(self, name: str) -> Iterator[Answer]:
+    def open(self, name: str, as_it_stands: bool = False) -> Iterator[Answer]:
+        """Without any scratch work that spoils it, unless it is wanted `as_it_stands`."""
         definition = self.hand_in.answers.get(name)
         unit = compiled(definition.statement) if definition else None
         if not (definition and isinstance(unit, Unit)):
             fault = None if isinstance(unit, Unit) else unit
             yield Answer(no_calls, fault=fault, absence=self.hand_in.out_of_reach.get(name, ""))
             return
-        with self.open_with(name, unit, self.checks.own, self.scratch(name)) as answer:
+        with self.open_with(name, unit, self.checks.own, frozenset() if as_it_stands else self.scratch(name)) as answer:
             yield answer._replace(definition=definition.node)
 
     def open_with(self, name: str, unit: Unit, own: frozenset[str], without: Scratch) -> AbstractContextManager[Answer]:

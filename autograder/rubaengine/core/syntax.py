@@ -59,13 +59,28 @@ def fingerprint(definition: ast.FunctionDef, without: frozenset[str] = frozenset
     return f"{length(definition, without)} {digest}"
 
 
-def functions_in(node: ast.AST) -> Iterator[ast.FunctionDef]:
+def statements_within(node: ast.AST) -> Iterator[ast.AST]:
     """At any depth. Far quicker than ast.walk, which also visits every expression."""
     for block in _BLOCKS:
         for statement in getattr(node, block, ()):
-            if isinstance(statement, ast.FunctionDef):
-                yield statement
-            yield from functions_in(statement)
+            yield statement
+            yield from statements_within(statement)
+
+
+def functions_in(node: ast.AST) -> Iterator[ast.FunctionDef]:
+    return (each for each in statements_within(node) if isinstance(each, ast.FunctionDef))
+
+
+def nodes_within(node: ast.AST) -> list[ast.AST]:
+    """As ast.walk gives them, but for operators and the like, in a third of the time."""
+    nodes = [node]
+    for each in nodes:
+        for field in each._fields:
+            if type(value := getattr(each, field, None)) is list:
+                nodes += [child for child in value if isinstance(child, ast.AST)]
+            elif isinstance(value, ast.AST) and value._fields:
+                nodes.append(value)
+    return nodes
 
 
 def nested(definition: ast.FunctionDef, name: str) -> ast.FunctionDef | None:
@@ -75,7 +90,7 @@ def nested(definition: ast.FunctionDef, name: str) -> ast.FunctionDef | None:
 
 def outside_names(definition: ast.FunctionDef) -> set[str]:
     """The names that the function uses without having its own."""
-    nodes = list(ast.walk(definition))
+    nodes = nodes_within(definition)
     names = [(node.id, isinstance(node.ctx, ast.Load)) for node in nodes if isinstance(node, ast.Name)]
     own = {name for name, loaded in names if not loaded} | {node.arg for node in nodes if isinstance(node, ast.arg)}
     own |= {node.name for node in nodes if isinstance(node, ast.FunctionDef)}

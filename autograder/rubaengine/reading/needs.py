@@ -13,6 +13,7 @@ from ..core.calls import Fault
 from ..core.kit import filename_for
 from ..core.plan import CheckFiles
 from ..core.program import Program, Step
+from ..core.syntax import nodes_within
 from .answers import HandIn
 from .document import Cell
 from .statements import Statement, statements, syntax_fault
@@ -117,7 +118,7 @@ def _calls_a_setter(unit: Unit, functions: dict[str, Unit], needed: set[str], va
 
 def _called(units: Iterable[Unit]) -> frozenset[str]:
     names = set()
-    for node in (node for unit in units if unit.statement.node for node in ast.walk(unit.statement.node)):
+    for node in (node for unit in units if unit.statement.node for node in nodes_within(unit.statement.node)):
         if isinstance(node, ast.Call | ast.Attribute):
             base = node.func if isinstance(node, ast.Call) else node.value
             names |= {base.id} if isinstance(base, ast.Name) else set()

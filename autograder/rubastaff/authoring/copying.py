@@ -20,21 +20,25 @@ _METHODS = {name for kind in (str, list, dict, set, Random) for name in dir(kind
 _PASSED_OVER = ("ctx", "annotation", "returns", "decorator_list")
 
 
-def _shapes(node: object, found: list[str]) -> list[str]:
-    if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name) and node.attr not in _METHODS:
-        found.append("Name")  # a field of a record is pasted as a variable
-    elif isinstance(node, list):
-        for item in node:
-            _shapes(item, found)
-    elif isinstance(node, ast.Constant):
+def _shapes(node: ast.AST, found: list[str]) -> list[str]:
+    if type(node) is ast.Constant:
         is_long = isinstance(node.value, str) and len(node.value) > LONG_TEXT
         found += [" ".join(str(node.value).split())] * RUN if is_long else ["Constant"]
-    elif isinstance(node, ast.AST) and not (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)):
-        found.append(node.attr if isinstance(node, ast.Attribute) else type(node).__name__.removeprefix("Ann"))
+    elif type(node) is ast.Name or (type(node) is ast.Attribute and _is_a_field(node)):
+        found.append("Name")
+    elif not (type(node) is ast.Expr and type(node.value) is ast.Constant):
+        found.append(node.attr if type(node) is ast.Attribute else type(node).__name__.removeprefix("Ann"))
         for field in node._fields:
-            if field not in _PASSED_OVER and isinstance(inner := getattr(node, field, None), list | ast.AST):
-                _shapes(inner, found)
+            inner = None if field in _PASSED_OVER else getattr(node, field, None)
+            for child in inner if type(inner) is list else (inner,):
+                if isinstance(child, ast.AST):
+                    _shapes(child, found)
     return found
+
+
+def _is_a_field(node: ast.Attribute) -> bool:
+    """That of a record, which is pasted as a variable."""
+    return type(node.value) is ast.Name and node.attr not in _METHODS
 
 
 def _runs(node: ast.stmt) -> Iterator[int]:

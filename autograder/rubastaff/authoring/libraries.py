@@ -7,6 +7,7 @@ from importlib.util import resolve_name
 from pathlib import Path
 
 from rubaengine.core.kit import LIBRARIES
+from rubaengine.core.syntax import statements_within
 
 from ..course.files import package_files
 
@@ -19,7 +20,7 @@ def _file_of(module: str) -> Path | None:
 
 def _imports(code: Iterable[ast.AST], package: str = "") -> Iterator[tuple[str, str]]:
     """Each module, with a name that is taken from it."""
-    for node in (inner for statement in code for inner in ast.walk(statement)):
+    for node in (inner for statement in code for inner in (statement, *statements_within(statement))):
         if isinstance(node, ast.Import):
             yield from ((alias.name, "*") for alias in node.names)
         elif isinstance(node, ast.ImportFrom) and (package or not node.level):
