@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from ..core.outline import Outline
-from ..core.syntax import outside_names, whole_key
+from ..core.syntax import nodes_within, outside_names, whole_key
 from .document import Cell
 from .statements import Statement, statements
 
@@ -16,7 +16,7 @@ def _names_set(node: ast.AST) -> Iterator[str]:
     match node:
         case ast.FunctionDef(name) | ast.ClassDef(name):
             yield name
-            yield from (name for inner in ast.walk(node) if isinstance(inner, ast.Global) for name in inner.names)
+            yield from (name for inner in nodes_within(node) if isinstance(inner, ast.Global) for name in inner.names)
         case ast.Import(names) | ast.ImportFrom(_, names):
             yield from (alias.asname or alias.name.partition(".")[0] for alias in names)
         case ast.Name(name, ast.Store()):
@@ -26,7 +26,7 @@ def _names_set(node: ast.AST) -> Iterator[str]:
 
 
 def _names_in(*nodes: ast.AST) -> set[str]:
-    return {inner.id for node in nodes for inner in ast.walk(node) if isinstance(inner, ast.Name)}
+    return {inner.id for node in nodes for inner in nodes_within(node) if isinstance(inner, ast.Name)}
 
 
 def _names_filled(node: ast.AST) -> Iterator[str]:
@@ -97,7 +97,7 @@ def is_started(name: str, found: Sequence[Statement], outline: Outline) -> bool:
 def _starts_afresh(node: ast.stmt, name: str) -> bool:
     if isinstance(node, ast.FunctionDef | ast.ClassDef):
         return node.name == name
-    uses = (inner for inner in ast.walk(node) if isinstance(inner, ast.Name) and inner.id == name)
+    uses = (inner for inner in nodes_within(node) if isinstance(inner, ast.Name) and inner.id == name)
     return not isinstance(node, ast.AugAssign) and not any(isinstance(use.ctx, ast.Load) for use in uses)
 
 

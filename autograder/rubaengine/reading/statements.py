@@ -38,7 +38,8 @@ class Statement(NamedTuple):
 
     @property
     def text(self) -> str:
-        return textwrap.dedent("\n".join(_lines(self.cell.source)[self.first - 1 : self.last]))
+        text = "\n".join(_lines(self.cell.source)[self.first - 1 : self.last])
+        return textwrap.dedent(text) if text[:1].isspace() or " \n" in text or "\t" in text else text
 
     @property
     def place(self) -> str:

@@ -49,7 +49,7 @@ def _runs(node: ast.stmt) -> Iterator[int]:
 
 
 @lru_cache(maxsize=8)
-def _handed_out(files: CheckFiles) -> dict[int, str]:
+def runs_handed_out(files: CheckFiles) -> dict[int, str]:
     """The file of each run."""
     trees = dict(zip((files.label(name) for name, _ in files.sources), files.trees, strict=True))
     for folder in {library_of(path) for path in library_modules(files.trees)}:
@@ -61,7 +61,7 @@ def _handed_out(files: CheckFiles) -> dict[int, str]:
 
 @lru_cache(maxsize=256)  # the notebook's own statements are the same in every hand-in
 def _origin(files: CheckFiles, node: ast.stmt) -> str | None:
-    return next(filter(None, map(_handed_out(files).get, _runs(node))), None)
+    return next(filter(None, map(runs_handed_out(files).get, _runs(node))), None)
 
 
 def pasted_code(files: CheckFiles, hand_in: HandIn) -> Iterator[str]:

@@ -2,9 +2,10 @@
 
 import ast
 from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
 
 from rubaengine.core.kit import KIT
-from rubaengine.core.syntax import outside_names
+from rubaengine.core.syntax import nodes_within, outside_names
 from rubaengine.reading.document import Cell
 from rubaengine.reading.statements import Statement, statements
 
@@ -18,13 +19,14 @@ def nodes_in(source: str) -> list[ast.stmt]:
     return [statement.node for statement in statements_in(source) if statement.node]
 
 
+@lru_cache(maxsize=2048)  # each test cell asks again about all that is above it
 def names_bound(node: ast.stmt) -> list[str]:
     match node:
         case ast.FunctionDef(name) | ast.ClassDef(name):
             return [name]
         case ast.Import(names) | ast.ImportFrom(_, names):
             return [alias.asname or alias.name.partition(".")[0] for alias in names]
-    return [name.id for name in ast.walk(node) if isinstance(name, ast.Name) and isinstance(name.ctx, ast.Store)]
+    return [name.id for name in nodes_within(node) if isinstance(name, ast.Name) and isinstance(name.ctx, ast.Store)]
 
 
 def names_used(nodes: Iterable[ast.stmt]) -> set[str]:
@@ -35,10 +37,11 @@ def names_used(nodes: Iterable[ast.stmt]) -> set[str]:
     return outside_names(function) - {name for node in function.body for name in names_bound(node)}
 
 
+@lru_cache(maxsize=2048)
 def _names_filled(node: ast.stmt) -> set[str]:
     """As by `names.append(x)` or `ages[name] = x`."""
     found = set()
-    for inner in () if isinstance(node, ast.FunctionDef | ast.ClassDef) else ast.walk(node):
+    for inner in () if isinstance(node, ast.FunctionDef | ast.ClassDef) else nodes_within(node):
         match inner:
             case ast.Expr(ast.Call(ast.Attribute(ast.Name(name)))) | ast.Subscript(ast.Name(name), _, ast.Store()):
                 found.add(name)
@@ -60,6 +63,6 @@ def making(wanted: Collection[str], earlier: Sequence[ast.stmt], supplied: Colle
             chosen.append(node)
             if isinstance(node, ast.Assign | ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom):
                 needed -= set(names_bound(node))
-            loaded = {n.id for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
+            loaded = {n.id for n in nodes_within(node) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
             needed |= (names_used([node]) if isinstance(node, ast.FunctionDef) else loaded).difference(supplied)
     return chosen[::-1]

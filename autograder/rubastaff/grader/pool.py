@@ -83,8 +83,10 @@ class Graders:
             process.close()
 
     def protections(self, scheme: Scheme) -> str:
+        """Asking early lets every process get ready for this homework meanwhile."""
         try:
-            self._processes[0].brief(scheme)
+            for process in self._processes:
+                process.brief(scheme)
         except _BROKEN:
             raise Refusal(f"The grader cannot start, so nothing was graded. {TO_START}") from None
         return self._processes[0].protections

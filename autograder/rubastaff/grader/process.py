@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from rubaengine.core.plan import is_a_check_file
 from rubaengine.core.refusal import Refusal
 
+from ..authoring.copying import runs_handed_out
 from ..sandbox.client import TO_START, Workers
 from .hand_in import Graded, grade_folder
 from .own_work import Reader
@@ -62,6 +63,7 @@ def serve() -> None:
     """The body of a grading process. It is the kit's own code at both ends of these pipes, so they carry pickles."""
     requests, replies = sys.stdin.buffer, sys.stdout.buffer
     sys.stdout = sys.stderr  # a course's own checks may print
+    gc.set_threshold(50_000)  # parsing makes many objects and few cycles
 
     def send(reply: object) -> None:
         replies.write(pickle.dumps(reply))
@@ -75,7 +77,7 @@ def serve() -> None:
             send(Refusal(f"The grader cannot start its workers, so nothing was graded: {error}. {TO_START}"))
             return
         bench = Bench(pickle.load(requests), workers, stack)
-        gc.set_threshold(50_000)  # parsing makes many objects and few cycles
+        runs_handed_out(bench.checks.files)  # while the course is still being read
         gc.freeze()
         while True:
             job, subject = pickle.load(requests)

@@ -85,9 +85,10 @@ def grade_class(
 ) -> None:
     """`ready` holds results that are already worked out. The caller holds the course's lock."""
     count = min(options.workers or core_count(), count_hand_ins(course, homework))
-    # Markers start first, so that they warm up while the course is read.
+    # The processes start first, so that they warm up while the course is read.
     with Graders(count) as graders, open_gradebook(course) as gradebook:
         source, scheme = read_source(course, homework), scheme_of(course, homework)
+        protections = graders.protections(scheme) if count else ""
         prove_grader(course, homework)
         if not keep_in_step(course, gradebook, source):
             raise reshaped_too_late(source)
@@ -103,7 +104,7 @@ def grade_class(
         owners = defaultdict(list)  # partners may share one upload
         for student in due:
             owners[work[student].upload.folder].append(student)
-        log.info("%s", graders.protections(scheme))
+        log.info("%s", protections)
         grading = ready.items() if ready else with_progress(graders.grade_all(scheme, list(owners)), len(owners), log)
         for folder, graded in grading:
             for student in owners[folder]:
