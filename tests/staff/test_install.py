@@ -39,7 +39,7 @@ def test_a_kit_installed_from_git_grades(tmp_path):
     assert rows["model"]["automatic_score"] == "22.0"
     assert "PermissionError" in rows["answers"]["flags"] and "PermissionError" in rows["cases"]["flags"]
     run(python.with_name("ruba"), "handout", "hw4", cwd=course)
-    assert "hw4/rubamazzetto/static/table.js" in zipfile.ZipFile(course / "hw4.zip").namelist()
+    assert "hw4/rubamazzetto/table/table.js" in zipfile.ZipFile(course / "hw4.zip").namelist()
 
 
 @pytest.mark.sweep

@@ -240,7 +240,7 @@ def test_slow_motion_by_keyboard_with_a_stack_shared_lists_and_replies(show):
     question.get_by_label("Your reply").fill("9")
     page.keyboard.press("Enter")
     expect(question.locator(".rm-changed")).to_have_count(2)
-    expect(question.locator("[data-name=cards] .rm-new [data-card]")).to_have_attribute("data-card", "9 of clubs")
+    expect(question.locator("[data-name=cards] .rm-new .rm-tile")).to_have_text("9 ♣")
     expect(question.locator("[data-name=same]")).to_contain_text("the same list as cards")
     expect(question.get_by_label("Printed so far")).to_have_text(f"{MARKUP}9")
     assert question.locator("img, b, mjx-container").count() == 0
