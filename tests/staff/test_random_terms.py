@@ -64,7 +64,7 @@ class QuickGraders(contextlib.nullcontext):
         test = "".join(cell_named(scheme.template, TEST)["source"])
         for folder in folders:
             if (key := (content_digest(folder), test)) not in self.known:
-                self.known[key] = grade_folder(scheme, scheme.checks(), folder, open_here)
+                self.known[key] = grade_folder(scheme, scheme.checks(), folder, open_here, None)
             yield folder, self.known[key]
 
 
@@ -259,6 +259,7 @@ def test_random_terms(course, monkeypatch):
     for folder in (*course.glob("solutions/*"), *course.glob("assignments/*")):
         shutil.rmtree(folder)
     (course / "solutions" / "lab").mkdir()
+    (course / "checks" / "lab").mkdir(parents=True)  # so that it is graded by name, in this process
     notebook = {"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 5}
     (course / "solutions" / "lab" / "lab.ipynb").write_bytes(as_bytes(notebook))
     (course / "ruba.toml").write_text('seed = "tests"\n[lab]\npairs = true')

@@ -50,7 +50,7 @@ def _own_player(hand_in: HandIn, sources: list[str]) -> Statement | None:
 
 def entering(bench: Bench, folder: Path) -> Entry:
     try:
-        hand_in = pick_hand_in(folder, bench.scheme.outlines, bench.scheme.homework)[0]
+        hand_in = pick_hand_in(folder, bench.scheme.template, bench.scheme.outlines, bench.scheme.homework).hand_in
     except Unreadable as problem:
         return Entry(why_not=str(problem))
     header, usual = header_of(hand_in), hand_in.answers.get(USUAL_PLAYER)

@@ -55,7 +55,9 @@ def cells_to_run(outline: Outline, exercises: Mapping[str, Exercise], hidden: bo
             shown.update(unseen)
             yield from (TestCell("", 0, (part,)) for part in unseen)
         public = cell._replace(points=0, parts=tuple(part for part in cell.parts if part[1] != HIDDEN))
-        if hidden or not cell.hidden:
+        if outline.in_order and cell.has_own and not hidden:  # only the grader runs a notebook from its top
+            yield from [public._replace(own="")] if public.parts else []
+        elif hidden or not cell.hidden:
             yield cell
         elif public.parts or public.own:
             yield public

@@ -1,13 +1,15 @@
 """Holds what an answer did against what the model answer did."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from math import isclose, isfinite
 from statistics import median
 from typing import Any, NamedTuple
 
 from ..core.calls import Call, Outcome, Stop
-from ..core.judging import changed_arguments, fault_failure, first_difference, got_and_expected, shown
+from ..core.judging import changed_arguments, fault_failure, got_and_expected, shown
+from ..core.outline import Target
 from ..core.results import Failure, Wrong
+from .lines import without_prompts_and_replies, wrong_lines
 
 PRECISION = 1e-9
 
@@ -18,6 +20,9 @@ class Case(NamedTuple):
     changed: dict[str, Any] | None = None  # the arguments afterwards, if they are to change
     printed: str = ""
     raises: str = ""
+    typed: Sequence[str] = ()  # the replies to input()
+    files: dict[str, str] | None = None  # those that it brings
+    written: dict[str, str] | None = None  # those that are to be made or changed
 
 
 class Job(NamedTuple):
@@ -27,6 +32,9 @@ class Job(NamedTuple):
     prints: bool = True
     any_order: bool = False
     near_zero: float = 0.0  # a difference that is only rounding, however small the number; 0 if it gives no floats
+    tolerance: float = 0.0  # the instructor's, which also holds for numbers in text that is printed or written
+    may_change: Collection[str] = ()  # arguments that an answer is free to change
+    target: Target = Target.FUNCTION
 
 
 def _floats_in(value: Any) -> Iterator[float]:
@@ -37,11 +45,13 @@ def _floats_in(value: Any) -> Iterator[float]:
         yield abs(value)
 
 
-def job_of(cases: Sequence[Case], any_order: bool) -> Job:
+def job_of(cases: Sequence[Case], asked: Job) -> Job:
+    """`asked` holds what the instructor has said."""
     floats = list(_floats_in([(case.result, case.changed) for case in cases]))
     usual = median([each for each in floats if each] or [1.0])
     returns, prints = any(c.result is not None for c in cases), any(c.printed.strip() for c in cases)
-    return Job(returns, prints, any_order, PRECISION * min(1.0, usual) if floats else 0.0)
+    near_zero = asked.tolerance or (PRECISION * min(1.0, usual) if floats else 0.0)
+    return asked._replace(returns=returns, prints=prints or asked.target == Target.SCRIPT, near_zero=near_zero)
 
 
 def alike(got: Any, expected: Any, near_zero: float = 0.0) -> bool:
@@ -70,17 +80,6 @@ def _in_any_order(got: Any, expected: Any, near_zero: float) -> bool:
     return True
 
 
-def lines_of(printed: str) -> list[str]:
-    return [line.rstrip() for line in printed.rstrip().splitlines()]
-
-
-def _wrong_lines(name: str, lines: list[str], expected: list[str]) -> Failure:
-    facts = [("Printed", "\n".join(lines[:12]) or "nothing"), ("Expected", "\n".join(expected[:12]) or "nothing")]
-    differing = [pair for pair in zip(lines, expected, strict=False) if pair[0] != pair[1]]
-    facts += [("First difference", first_difference(*pair)) for pair in differing[:1]]
-    return Failure(Wrong.PRINTED, f"{name} did not print the expected lines.", tuple(facts))
-
-
 def _not_raised(name: str, raises: str, outcome: Outcome) -> Failure | None:
     fault = outcome.fault
     if fault and raises in fault.bases:
@@ -92,21 +91,40 @@ def _not_raised(name: str, raises: str, outcome: Outcome) -> Failure | None:
     return Failure("not raised", f"{name} must raise {raises} here.", (got, *instead))
 
 
+def _wrong_files(name: str, job: Job, case: Case, outcome: Outcome) -> Failure | None:
+    written = outcome.files or {}
+    for file, text in ((case.files or {}) | (case.written or {})).items():
+        if (got := written.get(file, (case.files or {}).get(file))) is None:
+            others = (("It wrote", ", ".join(written)),) if written else ()
+            return Failure(Wrong.FILE, f"{name} did not write a file called {file}.", others)
+        if facts := wrong_lines(f"{file} holds", got, text, job.tolerance):
+            return Failure(Wrong.FILE, f"{name} did not leave the expected lines in {file}.", facts)
+    return None
+
+
 def compared(name: str, job: Job, case: Case, outcome: Outcome) -> Failure | None:
     if case.raises:
         return _not_raised(name, case.raises, outcome)
-    if outcome.fault:
+    if outcome.fault and not (job.target == Target.SCRIPT and outcome.fault.kind == Stop.EXIT):
         return fault_failure(name, outcome.fault)
     if job.returns and not (_in_any_order if job.any_order else alike)(outcome.result, case.result, job.near_zero):
-        facts = got_and_expected(
-            shown(outcome.result), shown(case.result) + (", in any order" if job.any_order else "")
+        expected = shown(case.result) + (", in any order" if job.any_order else "")
+        expected += f", to within {job.tolerance:g}" if job.tolerance else ""
+        if job.target == Target.VARIABLE:
+            facts = ((f"{name} is", shown(outcome.result)), ("Expected", expected))
+            return Failure(Wrong.RESULT, f"With these values, your cell does not give {name} the right value.", facts)
+        return Failure(
+            Wrong.RESULT, f"{name} did not return the right result.", got_and_expected(shown(outcome.result), expected)
         )
-        return Failure(Wrong.RESULT, f"{name} did not return the right result.", facts)
-    if job.prints and lines_of(outcome.printed) != lines_of(case.printed):
-        return _wrong_lines(name, lines_of(outcome.printed), lines_of(case.printed))
+    printed, doubtful = without_prompts_and_replies(outcome, case.typed)
+    if job.prints and (lines := wrong_lines("Printed", printed, case.printed, job.tolerance, doubtful)):
+        return Failure(Wrong.PRINTED, f"{name} did not print the expected lines.", lines)
     for key, after in (case.changed or {}).items():
-        if not alike(outcome.args.get(key), after, job.near_zero):
+        if key not in job.may_change and not alike(outcome.args.get(key), after, job.near_zero):
             facts = (f"{key} afterwards", shown(outcome.args.get(key))), ("Expected", shown(after))
             return Failure(Wrong.IN_PLACE, f"{name} must change {key} itself, and in just this way.", facts)
-    kept = {key: value for key, value in case.args.items() if key not in (case.changed or {})}
-    return changed_arguments(name, Call(kept), outcome)
+    free = {*(case.changed or {}), *job.may_change}
+    kept = {
+        key: value for key, value in case.args.items() if key not in free and not alike(outcome.args.get(key), value)
+    }
+    return _wrong_files(name, job, case, outcome) or changed_arguments(name, Call(kept), outcome)

@@ -1,7 +1,8 @@
 """Examines one answer, part by part, and explains each failure."""
 
 import ast
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from ..core.calls import Call, Fault, Outcome, Stop
@@ -12,6 +13,7 @@ from ..core.outline import Outline
 from ..core.results import Failure, Finding, PartResult, Runner, State
 from ..core.syntax import nested, outside_names, written_signature
 from ..core.words import counted
+from ..reading.whole_cells import heading_of
 from ..running.standins import OWN
 from .mistakes import mistake_in, named
 from .returning import why_none
@@ -28,6 +30,8 @@ class Answer(NamedTuple):
     definition: ast.FunctionDef | None = None
     fault: Fault | None = None  # why it could not be read or loaded
     absence: str = ""  # why there is no such function, if that is known
+    is_blank: bool = False  # for a class: is it as it was handed out?
+    uses: Callable[[], Collection[str]] = tuple  # the names in it, and in its helpers
 
 
 def examine(outline: Outline, exercise: Exercise, answer: Answer, parts: Sequence[Part]) -> list[PartResult]:
@@ -72,6 +76,14 @@ def _unloadable(outline: Outline, entry: str, fault: Fault) -> Failure:
     return failure._replace(kind="unreadable", summary=summary, hint=meaning(fault), shared=bool(both))
 
 
+def _not_there(outline: Outline, entry: str) -> Failure:
+    if outline.is_a_cell(entry):
+        hint = f"Write it in the cell that has the line {heading_of(entry, outline).line}, keep that line, and run it."
+        return Failure(State.NOT_STARTED, f"The cell for {entry} is empty, or has not been run.", hint=hint)
+    hint = "Check the spelling of its name, and in a notebook run the cell that defines it."
+    return Failure(State.NOT_STARTED, f"There is no {outline.target(entry)} called {entry} yet.", hint=hint)
+
+
 def obstacle(outline: Outline, name: str, answer: Answer) -> Failure | None:
     """Why nothing about this answer can be checked, if that is so."""
     entry, definition = outline.entries[name], answer.definition
@@ -80,16 +92,19 @@ def obstacle(outline: Outline, name: str, answer: Answer) -> Failure | None:
     if answer.absence:
         return Failure("out of reach", answer.absence, hint="Move its def line to the left margin, with its body.")
     if not answer.signature:
-        hint = "Check the spelling of its name, and in a notebook run the cell that defines it."
-        return Failure(State.NOT_STARTED, f"There is no function called {entry} yet.", hint=hint)
+        return _not_there(outline, entry)
     if definition and name != entry and not (definition := nested(definition, name)):
         summary = f"There is no function called {name} inside {entry}."
         title = f"{name}'s def line belongs inside {entry}, indented by four spaces."
         return Failure("not nested", summary, title=title, mistake=f"{name}-not-nested")
-    if definition and outline.is_stub(definition):
+    if answer.is_blank or (definition and outline.is_stub(definition)):
         hint = "Replace YOUR CODE HERE and the raise line under it. In a notebook, then run that cell."
         return Failure(State.NOT_STARTED, f"{name} is not started.", hint=hint)
     return None
+
+
+def _unnamed(signature: str) -> str:
+    return re.sub(r"(^\(|, )(\**)[^\W\d]\w*", r"\1\2_", signature)
 
 
 def _wrong_signature(exercise: Exercise, answer: Answer) -> Failure | None:
@@ -98,14 +113,21 @@ def _wrong_signature(exercise: Exercise, answer: Answer) -> Failure | None:
     if exercise.inside:
         definition = definition and nested(definition, exercise.name)
     written = written_signature(definition) if definition else "(?)" if exercise.inside else answer.signature
-    if exercise.signature in (written, written if exercise.inside else answer.signature):
+    if exercise.signature in ("", written, written if exercise.inside else answer.signature):
+        return None
+    if exercise.any_names and _unnamed(exercise.signature) in map(_unnamed, (written, answer.signature)):
         return None
     lines = first_difference(f"def {exercise.name}{written}:", f"def {exercise.name}{exercise.signature}:")
-    summary = "The def line must be exactly as given: the same names, order and defaults."
+    same = "as many parameters, and the same defaults" if exercise.any_names else "the same names, order and defaults"
+    summary = f"The def line must be {'much' if exercise.any_names else 'exactly'} as given: {same}."
     return Failure(SIGNATURE, summary, (("First difference", lines),))
 
 
 def _forbidden_method(outline: Outline, exercise: Exercise, answer: Answer) -> Failure | None:
+    if used := exercise.forbidden_names and sorted(set(exercise.forbidden_names).intersection(answer.uses())):
+        summary = f"{exercise.name} uses {' and '.join(used)}, which this exercise does not allow."
+        title, hint = "The work is left to something that may not be used here.", "How would you do that step by hand?"
+        return Failure("forbidden", summary, title=title, hint=hint, mistake="forbidden-name")
     if not (failure := answer.definition and exercise.forbidden(answer.definition)):
         return None
     return named(exercise, failure._replace(paste=exercise.paste(outline.module, exercise.first_case)), failure.mistake)
@@ -192,7 +214,11 @@ def _explained(outline: Outline, exercise: Exercise, answer: Answer, run: Runner
             else []
         )
         failure = failure._replace(printed=("It printed", "\n".join([*lines[:MOST_PRINTED_LINES], *more])))
-    if strays := answer.definition and sorted(outside_names(answer.definition) & outline.left_behind):
+    if (
+        strays := exercise.signature
+        and answer.definition
+        and sorted(outside_names(answer.definition) & outline.left_behind)
+    ):
         told = f"{exercise.entry} has no parameter or variable of its own called {' and '.join(strays)}. "
         fact = (
             "Not its own",

@@ -1,16 +1,20 @@
 """A simple exercise: its cases and their right results are data, which the model answer gave."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
-from ..core.calls import Call, Outcome
-from ..core.exercise import Exercise, Part, Passed, hidden_part, part
+from ..core.arrays import libraries_in
+from ..core.calls import BY_PLACE, CELL, STEPS, Call, Outcome
+from ..core.exercise import Cases, Exercise, Part, hidden_part, part
 from ..core.judging import NoAnswer, fault_failure, shown
-from ..core.results import Failure, Finding, Mistake, Runner, Wrong
+from ..core.outline import Target
+from ..core.results import Fact, Failure, Finding, Mistake, Runner, Wrong
 from ..running.wire import decode, encode
-from .comparing import Case, alike, compared, job_of, lines_of
+from .comparing import Case, Job, alike, compared, job_of
+from .lines import lines_of
 from .mistakes import first_true
+from .steps import actions_with_a_value, compared_steps
 
 MISTAKES = {
     "remembers": Mistake(
@@ -24,10 +28,52 @@ class Frozen(NamedTuple):
     name: str
     signature: str
     parts: tuple[str, ...]  # the public cases are shared out among these
-    any_order: bool
+    asked: Job  # what the instructor has said of it
     steps: int
     public: list[Case]  # the instructor's examples first, and then from the smallest up
     hidden: list[Case]
+    forbidden: Sequence[str] = ()
+    any_names: bool = False
+    beside: Sequence[str] | None = None  # if each call is to have a folder of its own: the files to copy into it
+
+    @property
+    def scene(self) -> str:
+        scenes = {Target.CLASS: STEPS, Target.SCRIPT: CELL, Target.VARIABLE: CELL}
+        return scenes.get(self.asked.target, BY_PLACE if self.any_names else "")
+
+    @property
+    def job(self) -> Job:
+        """Only the public cases decide it, so that students and the grader agree."""
+        return job_of(self.public, self.asked)
+
+    def call(self, case: Case) -> Call:
+        files = None if self.beside is None else {**dict.fromkeys(self.beside), **(case.files or {})}
+        call = Call(case.args, tuple(case.typed), steps=self.steps, scene=self.scene, files=files)
+        return call._replace(has_arrays=bool(libraries_in(case.args)))
+
+    def judge(self) -> Callable[[Case, Outcome], Failure | None]:
+        if self.asked.target == Target.CLASS:
+            return partial(compared_steps, self.name, self.job, actions_with_a_value(self.public))
+        return partial(compared, self.name, self.job)
+
+
+def inputs_of(call: Call) -> list[Any]:
+    return [
+        call.args,
+        list(call.replies),
+        {name: text for name, text in (call.files or {}).items() if text is not None},
+    ]
+
+
+def _shown_case(frozen: Frozen, call: Call) -> Iterator[Fact]:
+    arguments, typed, files = inputs_of(call)
+    if frozen.asked.target == Target.FUNCTION:
+        yield "The call", f"{frozen.name}({', '.join(shown(value, 600) for value in arguments.values())})"
+    elif frozen.asked.target == Target.VARIABLE:
+        yield "Given", "\n".join(f"{name} = {shown(value, 600)}" for name, value in arguments.items())
+    if typed:
+        yield "Typed", "\n".join(reply or "(just Enter)" for reply in typed)
+    yield from ((name, text.rstrip()[:1000] or "(an empty file)") for name, text in files.items())
 
 
 def size(value: Any) -> tuple[int, int]:
@@ -60,57 +106,60 @@ def _differs_the_second_time(call: Call, run: Runner) -> bool:
     return not (first.fault or second.fault or alike([first.result, first.printed], [second.result, second.printed]))
 
 
-def _calls(cases: Sequence[Case], steps: int, passed: Passed = frozenset()) -> list[Call]:
-    return [Call(case.args, steps=steps) for case in cases]
-
-
 def exercise_from(frozen: Frozen) -> tuple[Exercise, Part]:
     """The exercise, and its hidden part."""
-    name, cases, count = frozen.name, [*frozen.public, *frozen.hidden], len(frozen.parts)
-    known = {repr(case.args): case for case in cases}
-    # Only the public cases decide what the job is, so that students and the grader agree.
-    job = job_of(frozen.public, frozen.any_order)
+    name, count, job, compare = frozen.name, len(frozen.parts), frozen.job, frozen.judge()
+    public, hidden = ([frozen.call(case) for case in cases] for cases in (frozen.public, frozen.hidden))
+    cases = list(zip(map(inputs_of, (*public, *hidden)), (*frozen.public, *frozen.hidden), strict=True))
+    known = {repr(inputs): case for inputs, case in cases}
+
+    def case_of(call: Call) -> Case | None:
+        return known.get(repr(inputs_of(call))) or next((c for each, c in cases if alike(each, inputs_of(call))), None)
 
     def judge(call: Call, outcome: Outcome) -> Failure | None:
-        case = known.get(repr(call.args)) or next((case for case in cases if alike(case.args, call.args)), None)
-        if case:
-            return compared(name, job, case, outcome)
+        if case := case_of(call):
+            return compare(case, outcome)
         if outcome.fault:
             return fault_failure(name, outcome.fault)
         raise NoAnswer
 
     def smaller(call: Call) -> Iterator[Call]:
-        by_size = sorted(frozen.public, key=lambda case: size(case.args))
-        return (other for other in _calls(by_size, frozen.steps) if size(other.args) < size(call.args))
+        by_size, most = sorted(public, key=lambda each: size(inputs_of(each))), size(inputs_of(call))
+        return (other for other in by_size if size(inputs_of(other)) < most)
 
     def diagnose(finding: Finding, run: Runner) -> str | None:
-        probes = _calls([known[repr(finding.call.args)], frozen.public[-1]], frozen.steps)
-        if any(_differs_the_second_time(probe, run) for probe in probes):
+        if any(_differs_the_second_time(probe, run) for probe in (finding.call, public[-1])):
             return "remembers"
-        return _mistake(known[repr(finding.call.args)], finding)
+        case = case_of(finding.call)
+        return _mistake(case, finding) if case and job.target == Target.FUNCTION else None
 
     def illustrated(call: Call, failure: Failure) -> Failure:
-        arguments = ", ".join(shown(value, 600) for value in call.args.values())
-        return failure._replace(facts=(("The call", f"{name}({arguments})"), *failure.facts))
+        return failure._replace(facts=(*_shown_case(frozen, call), *failure.facts))
+
+    def always(calls: list[Call]) -> Cases:
+        return lambda passed: calls
 
     titles = {each: "the right results" if count == 1 else each for each in frozen.parts}
+    has_results = job.returns and all(case.result is not None for case in frozen.public if not case.raises)
     exercise = Exercise(
         name=name,
-        signature=frozen.signature,
-        prints=job.prints,
-        returns=job.returns and all(case.result is not None for case in frozen.public if not case.raises),
+        signature=frozen.signature if job.target == Target.FUNCTION else "",
+        any_names=frozen.any_names,
+        prints=job.prints or job.target != Target.FUNCTION or any(case.typed for case in frozen.public),
+        returns=has_results and job.target == Target.FUNCTION,
         parts=tuple(
-            part(each, titles[each], partial(_calls, frozen.public[n::count] or frozen.public, frozen.steps))
-            for n, each in enumerate(frozen.parts)
+            part(each, titles[each], always(public[n::count] or public)) for n, each in enumerate(frozen.parts)
         ),
         smaller=smaller,
+        scene=frozen.scene,
         judge=judge,
         judges_faults=True,
+        forbidden_names=frozen.forbidden,
         diagnose=diagnose,
         mistakes=MISTAKES,
         illustrated=illustrated,
     )
-    return exercise, hidden_part(partial(_calls, frozen.hidden or frozen.public, frozen.steps))
+    return exercise, hidden_part(always(hidden or public))
 
 
 def frozen_text(frozen: Frozen) -> str:
@@ -119,7 +168,9 @@ def frozen_text(frozen: Frozen) -> str:
 
 def frozen_from(text: str) -> Frozen:
     frozen = Frozen(*decode(text.encode()))
-    return frozen._replace(public=[*map(Case._make, frozen.public)], hidden=[*map(Case._make, frozen.hidden)])
+    public, hidden = ([*map(Case._make, cases)] for cases in (frozen.public, frozen.hidden))
+    asked = Job(*frozen.asked)
+    return frozen._replace(asked=asked._replace(target=Target(asked.target)), public=public, hidden=hidden)
 
 
 @lru_cache(maxsize=64)

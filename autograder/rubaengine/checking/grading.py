@@ -7,7 +7,7 @@ from pathlib import Path
 from ..core.calls import Fault, Stop
 from ..core.errors import where
 from ..core.outline import Outline, TestCell
-from ..core.results import Failure, PartResult, State, Status
+from ..core.results import Failure, PartResult, State, Status, share_of
 from ..reading.answers import HandIn, find_answers
 from ..reading.document import Document, Unreadable, read_document
 from ..reading.remarks import flags_on, notes_on
@@ -58,18 +58,21 @@ def _not_testable(cell: TestCell, hand_in: HandIn) -> Failure | None:
 
 
 def _priced(cell: TestCell, results: Sequence[PartResult]) -> Iterator[PartResult]:
-    passed = all(result.state == State.PASSED for result in results)
-    yield results[0]._replace(cell=cell.id, points=cell.points, score=cell.points if passed else 0)
+    score = round(cell.points * share_of(results), 9)
+    yield results[0]._replace(cell=cell.id, points=cell.points, score=score)
     yield from (result._replace(cell=cell.id) for result in results[1:])
 
 
-def _results(answers: Answers) -> Iterator[PartResult]:
+def _results(answers: Answers, in_order: Mapping[str, Failure | None]) -> Iterator[PartResult]:
     hand_in, checks = answers.hand_in, answers.checks
     found = {(result.exercise, result.part): result for result in _examined(answers)}
     for cell in checks.cells:
         results = [found[part] for part in cell.parts]
         if cell.has_own:
-            failure = _not_testable(cell, hand_in) or own_tests.own_failure(cell, answers)
+            if checks.outline.in_order:
+                failure = in_order[cell.id]
+            else:
+                failure = _not_testable(cell, hand_in) or own_tests.own_failure(cell, answers)
             results.append(result_of(cell.subject, own_tests.PART, failure))
         yield from _priced(cell, results)
 
@@ -92,9 +95,12 @@ def _on_scratch(answers: Answers) -> Iterator[str]:
             yield f"The code at {first.place} changes something that {name} uses. It was left out, as scratch work."
 
 
-def grade_hand_in(hand_in: HandIn, checks: Checks, opener: Opener = open_here) -> Report:
+def grade_hand_in(
+    hand_in: HandIn, checks: Checks, opener: Opener = open_here, in_order: Mapping[str, Failure | None] = {}
+) -> Report:
+    """`in_order` is how each test cell fared when the notebook was run from its top, if the homework needs that."""
     answers = Answers(hand_in, checks, opener)
-    results, outline = list(_results(answers)), checks.outline
+    results, outline = list(_results(answers, in_order)), checks.outline
     flags = [*flags_on(hand_in), *checks.more_flags(hand_in)]
     for failure in (result.failure for result in results if result.failure):
         if _is_borrowed(failure) or failure.kind == Stop.BLOCKED:

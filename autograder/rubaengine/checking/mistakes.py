@@ -115,8 +115,8 @@ def _is_about_the_result(exercise: Exercise, finding: Finding) -> bool:
 
 def _in_any_exercise(exercise: Exercise, finding: Finding) -> str | None:
     outcome, kind = finding.outcome, finding.failure.kind
-    if kind == Stop.ERROR and outcome.fault:
-        return _error(outcome.fault)
+    if kind == Stop.ERROR and (fault := outcome.fault or finding.failure.fault):
+        return _error(fault)
     if kind == Wrong.CHANGED:
         return "changes-argument"
     if outcome.result is None and not outcome.fault and exercise.returns and _is_about_the_result(exercise, finding):

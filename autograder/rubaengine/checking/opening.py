@@ -1,8 +1,10 @@
 """From a hand-in's definitions to answers that can be called."""
 
+import ast
 import sys
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -38,7 +40,7 @@ def no_calls(calls: Sequence[Call]) -> Iterator[Outcome]:
 
 def _files_beside(program: Program) -> list[str]:
     """Modules of the student's own, which the grader will not have."""
-    names = program.uses - sys.stdlib_module_names - set(KIT)
+    names = program.uses - sys.stdlib_module_names - set(KIT) - {Path(name).stem for name in program.beside}
     return [name for name in names for folder in {".", sys.path[0]} if Path(folder, f"{name}.py").is_file()]
 
 
@@ -52,6 +54,24 @@ def open_here(program: Program) -> Iterator[Answer]:
             if isinstance(function, Fault)
             else local_answer(stand_ins_in(program.stand_ins), program.name, function, program.own)
         )
+
+
+def names_behind(hand_in: HandIn, name: str) -> set[str]:
+    """By an answer and by the student's own functions and aliases that it reaches, of what neither defines itself."""
+    outline, found = hand_in.outline, hand_in.answers.get(name)
+    own = [unit for unit in units_of(hand_in) if unit.binds.isdisjoint(outline.functions)]
+    unit = compiled(found.statement) if found else None
+    reached = set(unit.uses) if isinstance(unit, Unit) else set()
+    for _ in own:  # enough rounds for any chain
+        reached.update(*(each.uses for each in own if each.binds & reached))
+    return reached.difference(*(each.binds for each in own if isinstance(each.statement.node, ast.FunctionDef)))
+
+
+def as_written(answer: Answer, hand_in: HandIn, name: str) -> Answer:
+    """With what its text shows."""
+    found = hand_in.answers[name]
+    is_blank = found.as_a_class is not None and found.is_untouched(hand_in.outline)
+    return answer._replace(definition=found.node, is_blank=is_blank, uses=partial(names_behind, hand_in, name))
 
 
 class Answers:
@@ -74,7 +94,7 @@ class Answers:
             yield Answer(no_calls, fault=fault, absence=self.hand_in.out_of_reach.get(name, ""))
             return
         with self.open_with(name, unit, self.checks.own, frozenset() if as_it_stands else self.scratch(name)) as answer:
-            yield answer._replace(definition=definition.node)
+            yield as_written(answer, self.hand_in, name)
 
     def open_with(self, name: str, unit: Unit, own: frozenset[str], without: Scratch) -> AbstractContextManager[Answer]:
         return self._opener(self._program(name, unit, own, without)._replace(hand_in=self._number))
@@ -89,11 +109,14 @@ class Answers:
         return program_for(self.hand_in, ordered, name, unit, self.checks.stand_in_files)._replace(own=own)
 
     def needs(self, name: str, unit: Unit, own: frozenset[str], without: Scratch = frozenset()) -> list[Unit]:
+        outline = self.checks.outline
         if (key := (name, unit, own, without)) not in self._needs:
-            others = own & self.hand_in.answers.keys() - {name}
+            others = {each for each in own & self.hand_in.answers.keys() - {name} if not outline.is_a_cell(each)}
             chosen = (compiled(self.hand_in.answers[other].statement) for other in sorted(others))
             units = [each for each in self._units if not each.binds & others and each.statement not in without]
             units += [each for each in chosen if isinstance(each, Unit)]
+            if outline.is_a_cell(name):  # its own lines run in each call, and not before
+                units = [each for each in units if "*" in each.binds or not unit.statement.holds(each.statement)]
             self._needs[key] = in_order(self.hand_in, units, name, unit)
         return self._needs[key]
 
@@ -113,7 +136,7 @@ class Answers:
         troubles: dict[Scratch, tuple[int, int]] = {}
         for without in [frozenset[Statement](), *ways] if ways else []:
             with self.open_with(name, unit, own, without) as answer:
-                answer = answer._replace(definition=definition.node)
+                answer = as_written(answer, self.hand_in, name)
                 results = [result for each in exercises for result in examine(outline, each, answer, each.parts)]
             failures = [result.failure for result in results if result.failure]
             if not failures:

@@ -15,6 +15,7 @@ from ..reading.handed_out import is_started, overruling
 from ..reading.needs import Unit, compiled
 from ..reading.scratch import Scratch, possible_scratch
 from ..reading.statements import Statement
+from ..running.asserts import KeepSides
 from .opening import Answers
 
 FUNCTION = "courseTest"
@@ -26,7 +27,7 @@ PART = Part(OWN_TEST, "the course's own test", lambda passed: ())
 def as_function(source: str) -> Unit | Fault:
     function = ast.parse(f"def {FUNCTION}(): pass").body[0]
     assert isinstance(function, ast.FunctionDef)
-    function.body = ast.parse(source).body or function.body
+    function.body = KeepSides().visit(ast.parse(source)).body or function.body
     return compiled(Statement(Cell("code", source, FUNCTION), 1, 1, function))
 
 
@@ -88,4 +89,5 @@ def own_failure(cell: TestCell, answers: Answers) -> Failure | None:
         return fault and fault_failure("The test", fault)
     # A hidden line is never quoted.
     facts = () if cell.hidden or not fault.source else (("The test's line", fault.source),)
-    return fault_failure("The test", fault._replace(line=0))._replace(facts=facts)
+    failure = fault_failure("The test", fault._replace(line=0, sides=() if cell.hidden else fault.sides))
+    return failure._replace(facts=(*facts, *failure.facts))

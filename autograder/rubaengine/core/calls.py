@@ -6,6 +6,11 @@ from typing import Any, NamedTuple
 SPOIL = "spoil"  # the scene in which, between repeats, the caller takes the last item off the list that came back
 
 
+BY_PLACE = "by place"  # the one in which arguments go by their order alone
+CELL = "cell"  # the one in which the function was made from a script, or from a variable's cell
+STEPS = "steps"  # the one in which the function is a class, and the one argument is the lines that use it
+
+
 class Call(NamedTuple):
     args: dict[str, Any]  # by the homework's parameter names, in order
     replies: tuple[str, ...] = ()  # what input() returns, in turn
@@ -20,6 +25,9 @@ class Call(NamedTuple):
     patch: tuple[str, bytes] | None = None  # a function's name, and marshalled code that it has for this call alone
     counted: bool = False  # is the outcome to say how many steps it took?
     traced: bool = False  # is it to hold a trace? Only a worker makes one.
+    # With these, it runs in a new folder that holds them. A text of None means the file beside the notebook.
+    files: dict[str, str | None] | None = None
+    has_arrays: bool = False  # do its arguments hold any, as tuples?
 
 
 class Stop(StrEnum):
@@ -52,6 +60,7 @@ class Fault(NamedTuple):
     missing: str = ""  # the name, module or module member that Python could not find
     bases: tuple[str, ...] = ()  # the exception's type, and those that it is a kind of
     denied: bool = False  # did the system refuse it a file, a process or the network?
+    sides: tuple[str, ...] = ()  # of the comparison in a test's assert, as they are shown
 
     @property
     def runaway(self) -> bool:
@@ -84,3 +93,5 @@ class Outcome(NamedTuple):
     met_own: bool = False  # did a stand-in take the place of a given function that the student has too?
     steps: int = 0  # roughly how many it took, if they were counted
     trace: Any = None
+    asked_at: tuple[int, ...] = ()  # where in `printed` each prompt starts
+    files: dict[str, str] | None = None  # those that it made or changed, if the call has a folder

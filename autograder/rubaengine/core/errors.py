@@ -3,6 +3,7 @@
 import re
 from enum import Enum
 
+from .arrays import as_python, libraries_in
 from .calls import Call, Fault, Stop
 
 STOPS = {
@@ -132,4 +133,5 @@ def where(fault: Fault) -> str:
 
 def assignments(call: Call) -> list[str]:
     """Lines that give a call's arguments their names."""
-    return [f"{key} = {value!r}" for key, value in call.args.items()]
+    imports = [f"import {library}" for library in libraries_in(call.args)] if call.has_arrays else []
+    return [*imports, *(f"{key} = {as_python(value)}" for key, value in call.args.items())]

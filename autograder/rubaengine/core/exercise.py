@@ -1,13 +1,14 @@
 """What an exercise is. Its file makes one Exercise, and its points stand in the notebook's test cells."""
 
 import ast
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from random import Random
 from typing import NamedTuple
 
-from .calls import Call, Outcome
+from .arrays import as_python
+from .calls import CELL, Call, Outcome
 from .errors import assignments
 from .results import Failure, Finding, Judge, Mistake, Runner
 
@@ -65,7 +66,8 @@ class Guide(NamedTuple):
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Exercise:
     name: str
-    signature: str
+    signature: str  # empty for what has no def line
+    any_names: bool = False  # may its parameters be called otherwise?
     inside: str = ""  # the function that it is nested in
     prints: bool = False  # is printing part of its job?
     returns: bool = True  # is giving a result part of its job?
@@ -85,6 +87,7 @@ class Exercise:
     other_readings: tuple[Reading, ...] = ()
     judges_faults: bool = False  # does the judge also read calls that gave no result?
     forbidden: Callable[[ast.FunctionDef], Failure | None] = lambda definition: None
+    forbidden_names: Collection[str] = ()  # that neither the answer nor its helpers may use
     # Recording the calls of a nested function is slow. With this, that waits until a case seems to fail.
     watches_failures: bool = False
     second_try: Callable[[Call, Outcome], Call | None] = lambda call, outcome: None
@@ -109,7 +112,7 @@ class Exercise:
 
     @property
     def public_parts(self) -> tuple[Part, ...]:
-        return SIGNATURE_PART, *self.parts
+        return (SIGNATURE_PART, *self.parts) if self.signature else self.parts
 
     @property
     def first_case(self) -> Call:
@@ -118,14 +121,21 @@ class Exercise:
     def paste(self, module: str, call: Call, ran_out: bool = False) -> str:
         """Python that repeats a call in a new cell, just as the check made it."""
         options = {
-            "typed": list(call.replies) if any(call.replies) else None,
+            "typed": list(call.replies) if any(call.replies) or (call.replies and call.scene == CELL) else None,
+            "files": {name: text for name, text in (call.files or {}).items() if text is not None} or None,
             "seed": call.seed or None,
             "times": call.repeat if call.repeat > 1 else None,
             "scene": call.scene if call.scene != self.scene else None,
             "given": call.way or None,
             "steps": call.steps if ran_out else None,
         }
-        arguments = [f'"{self.name}"', *call.args, *(f"{k}={v!r}" for k, v in options.items() if v is not None)]
-        lines = [f"from {module} import StepThrough, retry", *self.written_out(call), f"retry({', '.join(arguments)})"]
+        # To set a cell's given variables would change them for the rest of the notebook.
+        values, setting = (
+            ([*map(as_python, call.args.values())], assignments(call)[: -len(call.args)])
+            if call.scene == CELL
+            else (call.args, self.written_out(call))
+        )
+        arguments = [f'"{self.name}"', *values, *(f"{k}={v!r}" for k, v in options.items() if v is not None)]
+        lines = [f"from {module} import StepThrough, retry", *setting, f"retry({', '.join(arguments)})"]
         slowly = f"# In slow motion: StepThrough({', '.join(arguments)})"
         return "\n".join([*lines, slowly, *filter(None, [self.widget(call)])])

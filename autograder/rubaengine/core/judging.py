@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from typing import Any
 
+from .arrays import as_python
 from .calls import Call, Fault, Outcome
 from .errors import meaning, what_happened, where
 from .results import Fact, Failure, Wrong
 
 
 def shown(value: Any, most: int = 2000) -> str:
-    text = repr(value)
+    text = as_python(value)
     return text if len(text) <= most else text[:most] + " ... (cut short)"
 
 
@@ -19,6 +20,7 @@ def got_and_expected(got: str, expected: str) -> tuple[Fact, ...]:
 
 def fault_failure(name: str, fault: Fault) -> Failure:
     facts = [("Where", f"{where(fault)}\n{fault.source}".strip())] if fault.line else []
+    facts += zip(("Left side", "Right side"), fault.sides, strict=False)
     return Failure(fault.kind, what_happened(name, fault), tuple(facts), hint=meaning(fault), fault=fault)
 
 

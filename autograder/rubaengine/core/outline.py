@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Mapping, Sequence
+from enum import StrEnum
 from typing import Any, NamedTuple
 
 from .syntax import fingerprint, is_empty, length, nested
@@ -10,12 +11,21 @@ from .syntax import fingerprint, is_empty, length, nested
 
 def is_default_id(name: str) -> bool:
     """What nbgrader calls a cell until the instructor names it."""
-    return bool(re.fullmatch(r"cell-[0-9a-f]+", name))
+    return bool(re.fullmatch(r"(.*/)?cell-[0-9a-f]+", name))
 
 
 def title_of(homework: str) -> str:
     """A short name with a number is an abbreviation."""
     return homework.upper() if re.fullmatch(r"[a-z]{1,2}\d+[a-z]?", homework) else homework
+
+
+class Target(StrEnum):
+    """What an exercise asks students to write."""
+
+    FUNCTION = "function"
+    SCRIPT = "script"
+    VARIABLE = "variable"
+    CLASS = "class"
 
 
 class TestCell(NamedTuple):
@@ -62,6 +72,16 @@ class Outline(NamedTuple):
     # For each name that an answer cell defines, the keys of the handout's other statements that set or fill it.
     handed_out: Mapping[str, Sequence[str]] = {}
     warm_ups: str = ""  # the names of the ungraded functions, with spaces between
+    targets: Mapping[str, str] = {}  # each exercise that is no function, with its Target
+    beside: Sequence[str] = ()  # the paths of the files that students get with the notebook
+    in_order: bool = False  # are the instructor's own tests graded by running the notebook from its top?
+    is_plain: bool = False  # has it nothing but those? Then it is any nbgrader assignment.
+
+    def target(self, name: str) -> Target:
+        return Target(self.targets.get(name, Target.FUNCTION))
+
+    def is_a_cell(self, name: str) -> bool:
+        return self.target(name) in (Target.SCRIPT, Target.VARIABLE)
 
     @property
     def title(self) -> str:
@@ -86,7 +106,7 @@ class Outline(NamedTuple):
         own = ([*(name for name, _ in cell.parts), *([cell.subject] if cell.has_own else [])] for cell in self.tests)
         return list(dict.fromkeys(name for names in own for name in names))
 
-    def is_stub(self, definition: ast.FunctionDef) -> bool:
+    def is_stub(self, definition: ast.FunctionDef | ast.ClassDef) -> bool:
         stub = self.stubs.get(definition.name, "")
         as_long = stub.startswith(f"{length(definition, self.inner)} ")  # far quicker to tell
         return is_empty(definition) or (as_long and fingerprint(definition, self.inner) == stub)
@@ -101,4 +121,9 @@ class Outline(NamedTuple):
 
 def outline_from(data: dict[str, Any]) -> Outline:
     tests = tuple(TestCell(**cell | {"parts": tuple(map(tuple, cell["parts"]))}) for cell in data["tests"])
-    return Outline(**data)._replace(tests=tests, written=tuple(data["written"]), examples=tuple(data["examples"]))
+    return Outline(**data)._replace(
+        tests=tests,
+        written=tuple(data["written"]),
+        examples=tuple(data["examples"]),
+        beside=tuple(data.get("beside", ())),
+    )

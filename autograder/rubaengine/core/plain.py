@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from itertools import repeat
 from typing import Any
 
+from .arrays import as_tuple
+
 MOST_ITEMS = 30_000
 MOST_DEPTH = 20
 MOST_TEXT = 20_000
@@ -50,7 +52,7 @@ def _copied(item: Any, depth: int, room: list[int]) -> Any:
     elif kind is int:
         room[0] -= item.bit_length() // 200
         return item if item.bit_length() < MOST_BITS and room[0] >= 0 else Opaque("<a huge number>")
-    elif item is None or kind is bool or kind is float:
+    elif item is None or kind is bool or kind is float or kind is Opaque:
         return item
     base: Any = (
         kind if kind is list or kind is tuple else next((each for each in _CONTAINERS if issubclass(kind, each)), None)
@@ -68,6 +70,8 @@ def _copied(item: Any, depth: int, room: list[int]) -> Any:
         return plain_text(item) if room[0] > 0 else CUT
     if kind.__module__ == "numpy" and getattr(item, "ndim", 1) == 0:
         return _copied(item.item(), depth + 1, room)
+    if kind.__module__.partition(".")[0] in ("numpy", "pandas") and getattr(item, "size", 0) <= room[0]:
+        return _copied(own, depth, room) if (own := as_tuple(item)) else Opaque(f"<a {kind.__name__}>")
     return Opaque(f"<a {plain_text(kind.__name__, 60)}>")
 
 

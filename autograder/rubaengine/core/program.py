@@ -1,6 +1,7 @@
 """The code that one answer needs, ready to be loaded here or in a worker."""
 
 import ast
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from .plan import CheckFiles
@@ -25,4 +26,5 @@ class Program(NamedTuple):
     uses: frozenset[str] = frozenset()  # every name in it, those of imported modules included
     inner: frozenset[str] = frozenset()  # the names of nested exercises
     handed_out: frozenset[str] = frozenset()  # tested names to which the notebook's own code gives a value too
+    beside: Sequence[str] = ()  # the course's files
     hand_in: int = 0  # the same for all programs of one hand-in, and for no others

@@ -55,6 +55,7 @@ class Wrong(StrEnum):
     RESULT = "wrong"
     PRINTED = "printed"
     IN_PLACE = "in place"  # an argument that is to change has not changed rightly
+    FILE = "file"
     CHANGED = "changed"  # one that is to stay has changed
 
 
@@ -74,6 +75,7 @@ class Failure(NamedTuple):
     aside: bool = False  # is the result right, and only a rule on the side broken? Then one part pays for it.
     throughout: bool = False  # is the method itself not the one asked for? Then no part can pass.
     shared: bool = False  # does it, by the rules, cost another exercise too?
+    share: float = 0.0  # of its test cell's points, which it earns all the same
 
     @property
     def is_unfinished(self) -> bool:
@@ -110,6 +112,11 @@ class PartResult(NamedTuple):
     cell: str = ""  # the id of its test cell
     points: float = 0  # a cell's points stand on its first result, and need all of its results to pass
     score: float = 0
+
+
+def share_of(results: Sequence[PartResult]) -> float:
+    """Of a test cell's points, which its results earn."""
+    return min((result.failure.share for result in results if result.failure), default=1)
 
 
 def told_once(results: Sequence[PartResult]) -> list[PartResult]:

@@ -23,7 +23,7 @@ def _is_filler(node: object) -> bool:
     return False
 
 
-def is_empty(definition: ast.FunctionDef) -> bool:
+def is_empty(definition: ast.FunctionDef | ast.ClassDef) -> bool:
     return all(map(_is_filler, definition.body))
 
 
@@ -53,7 +53,7 @@ def whole_key(statement: ast.stmt) -> str:
 
 
 @lru_cache(maxsize=16)
-def fingerprint(definition: ast.FunctionDef, without: frozenset[str] = frozenset()) -> str:
+def fingerprint(definition: ast.FunctionDef | ast.ClassDef, without: frozenset[str] = frozenset()) -> str:
     """Blind to comments, docstrings, layout, the def line, and the nested functions named in `without`."""
     digest = hashlib.sha256(ascii(_shape(definition.body, without)).encode()).hexdigest()[:16]
     return f"{length(definition, without)} {digest}"
@@ -88,7 +88,7 @@ def nested(definition: ast.FunctionDef, name: str) -> ast.FunctionDef | None:
     return {inner.name: inner for inner in functions_in(definition)}.get(name)
 
 
-def outside_names(definition: ast.FunctionDef) -> set[str]:
+def outside_names(definition: ast.AST) -> set[str]:
     """The names that the function uses without having its own."""
     nodes = nodes_within(definition)
     names = [(node.id, isinstance(node.ctx, ast.Load)) for node in nodes if isinstance(node, ast.Name)]

@@ -1,15 +1,16 @@
 """What students call in a notebook: check and retry."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from ..checking.checks import Checks
 from ..checking.examine import Answer, examine
 from ..checking.render import overall, panel, results_html, results_text, safe
-from ..core.calls import Call, Outcome
+from ..core.calls import STEPS, Call, Outcome
 from ..core.exercise import Exercise, Part
 from ..core.judging import NoAnswer, shown
+from ..core.plain import plain
 from ..core.results import PartResult, State
 from ..core.words import counted, printable
 from ..running.run import memory_limit
@@ -65,7 +66,7 @@ def check_in(checks: Checks, what: str | Callable[..., object], part: str | None
     if not parts:
         names = ", ".join(each.name for each in exercise.public_parts)
         raise CheckFailed(f"The checks for {exercise.name} have no part called {part!r}. They have {names}.")
-    check_parts(checks, exercise, parts, namespace if isinstance(what, str) else {exercise.entry: what})
+    check_parts(checks, exercise, parts, namespace if isinstance(what, str) else namespace | {exercise.entry: what})
 
 
 def _shortened(printed: str) -> str:
@@ -80,6 +81,7 @@ def call_from(
     /,
     *args: object,
     typed: Sequence[str] | None = None,
+    files: Mapping[str, str] = {},
     seed: int = 0,
     times: int = 1,
     scene: str | None = None,
@@ -90,9 +92,11 @@ def call_from(
     usual = exercise.first_case
     if len(args) != len(usual.args):
         raise CheckFailed(f'That needs these arguments: ("{exercise.name}", {", ".join(usual.args)})')
+    beside = {name: None for name, text in (usual.files or {}).items() if text is None}
     return usual._replace(
-        args=dict(zip(usual.args, args, strict=True)),
+        args=dict(zip(usual.args, map(plain, args) if usual.has_arrays else args, strict=True)),
         replies=usual.replies if typed is None else tuple(typed),
+        files=None if usual.files is None else {**beside, **files},
         seed=seed,
         steps=steps,
         repeat=times,
@@ -116,22 +120,22 @@ def retry_in(checks: Checks, namespace: dict[str, Any], name: str, /, *args: obj
         part = Part("retry", "this case", lambda passed: [call], exact=True)
         [result] = _examined(checks, exercise, answer._replace(run=noting), [part])
     except NoAnswer:
-        _show_call(outcomes[0], with_result=True)
+        _show_call(outcomes[0], call.scene, with_result=True)
         print("The checks do not hold the right result for these values, so compare it with what you expect.")
         return
     except (TypeError, ValueError, LookupError, AssertionError):
         show_problem(f"The checks cannot judge {name} on these values. Paste the lines again, as they were.")
         return
     if outcomes:
-        _show_call(outcomes[0], with_result=not result.failure)
+        _show_call(outcomes[0], call.scene, with_result=not result.failure)
     result = result._replace(remarks=(), failure=result.failure and result.failure._replace(paste="", printed=None))
     show(results_text([result]), results_html([result]))
 
 
-def _show_call(outcome: Outcome, with_result: bool) -> None:
+def _show_call(outcome: Outcome, scene: str, with_result: bool) -> None:
     if outcome.printed:
         print(_shortened(outcome.printed))
-    if with_result and outcome.result is not None:
+    if with_result and outcome.result is not None and scene != STEPS:
         print("Came back:", shown(outcome.result))
 
 

@@ -85,7 +85,7 @@ class Commands(NamedTuple):
         checks, name = self._knowing(function, _callers())
         exercise = exercise_named(checks, name)
         if not (answer := answer_in(_callers(), checks, exercise.entry)).signature:
-            raise CheckFailed(f"There is no function called {exercise.entry} yet. Run the cell that defines it.")
+            raise CheckFailed(f"There is no {exercise.entry} to show yet. Run the cell that defines it.")
         how.setdefault("steps", MOST_STEPS)  # for a pasted case that names no limit
         return SlowMotion(exercise.entry, answer.run, call_from(exercise, *args, **how), checks.lessons.tiles)
 

@@ -12,11 +12,12 @@ from ..core.calls import Call
 from ..core.errors import assignments
 from ..core.exercise import EDGES, Exercise, Guide
 from ..core.lessons import Tiles
+from ..core.outline import Target
 from ..core.results import PartResult, Runner, State
 from ..running.run import Batch, memory_limit
 from ..tutor.locating import Place, faulty_places
-from ..tutor.own_code import Own, in_a_kernel
-from .live import answer_in
+from ..tutor.own_code import Own, in_a_file, in_a_kernel
+from .live import answer_in, work_so_far
 from .screen import shell, show, stoppable
 
 Rung = Callable[[str], None]  # shows itself under this heading
@@ -41,7 +42,8 @@ def _saying(*paragraphs: str) -> Rung:
 
 def _guide(exercise: Exercise, part: str) -> Guide:
     """Never an earlier part's, since that one has passed."""
-    case = "; ".join(assignments(exercise.first_case))[:300]
+    first = exercise.first_case
+    case = "; ".join([*assignments(first), *(f"{reply!r} is typed" for reply in first.replies if reply)])[:300]
     usual = Guide(
         f"Start with one case. Work out on paper what {exercise.name} should do when {case or 'it is called'}.",
         "Write down in words, as comments, each step that you took on paper. Turn one at a time into code.",
@@ -68,7 +70,10 @@ def _the_line(
     checks: Checks, exercise: Exercise, answer: Answer, result: PartResult, plan: str, namespace: dict[str, Any]
 ) -> Rung:
     def rung(heading: str) -> None:
-        functions = in_a_kernel(exercise.entry, checks.outline, namespace)
+        if checks.outline.target(exercise.entry) == Target.FUNCTION:
+            functions = in_a_kernel(exercise.entry, checks.outline, namespace)
+        else:
+            functions = in_a_file(exercise.entry, work_so_far(checks.outline))
         with memory_limit(EDITS_MEMORY), Batch():
             places = faulty_places(exercise, answer.run, result, functions, checks.outline)[:MOST_LINES]
         if not places:

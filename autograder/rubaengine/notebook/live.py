@@ -12,27 +12,54 @@ from typing import Any
 
 from ..checking.checks import Checks
 from ..checking.examine import Answer
-from ..checking.opening import local_answer, no_calls
-from ..core.outline import Outline
+from ..checking.opening import as_written, local_answer, names_behind, no_calls
+from ..core.kit import filename_for
+from ..core.outline import Outline, Target
 from ..core.syntax import fingerprint
 from ..reading.answers import HandIn, find_answers, version_of
 from ..reading.document import Cell, Document, Unreadable, read_document
 from ..reading.header import FIELDS
 from ..reading.ipython import without_prompts
+from ..reading.needs import Unit, compiled
 from ..reading.packed import without_packed
 from ..reading.statements import Statement, statements
+from ..reading.whole_cells import heading_in
+from ..running.blame import keep_source
 from ..tutor.own_code import definition_of
 from .screen import shell
 
 MOST_NOTEBOOKS = 30
 
 
+def work_so_far(outline: Outline) -> HandIn:
+    """The cells that were run, read as a file is. Their lines can then be quoted."""
+    document = cells_run(f"{outline.name}.ipynb")
+    for cell in document.cells:
+        keep_source(filename_for(cell.label), cell.source)
+    return find_answers(document, {outline.name: outline}, outline.name)
+
+
+def _cell_in(namespace: dict[str, Any], checks: Checks, entry: str) -> Answer:
+    hand_in, made = work_so_far(checks.outline), dict[str, Any]()
+    unit = compiled(hand_in.answers[entry].statement) if entry in hand_in.answers else None
+    if not isinstance(unit, Unit):
+        return Answer(no_calls, fault=unit)
+    exec(unit.code, namespace, made)
+    return as_written(local_answer(checks.stand_ins, entry, made[entry], checks.own), hand_in, entry)
+
+
 def answer_in(namespace: dict[str, Any], checks: Checks, entry: str) -> Answer:
-    function = namespace.get(entry)
+    outline, function = checks.outline, namespace.get(entry)
+    if outline.is_a_cell(entry):
+        return _cell_in(namespace, checks, entry)
     if not callable(function):
         return Answer(no_calls)
     answer = local_answer(checks.stand_ins, entry, function, checks.own)
-    return answer._replace(definition=definition_of(function, entry))
+    if outline.target(entry) == Target.CLASS and entry in (hand_in := work_so_far(outline)).answers:
+        return as_written(answer, hand_in, entry)
+    return answer._replace(
+        definition=definition_of(function, entry), uses=lambda: names_behind(work_so_far(outline), entry)
+    )
 
 
 def unsaved(hand_in: HandIn, namespace: dict[str, Any]) -> list[str]:
@@ -69,19 +96,23 @@ def own_notebooks(outlines: Mapping[str, Outline], homework: str, namespace: dic
 def _declared(statement: Statement) -> str:
     """The function that it defines, even if it cannot be read, or the field of the header that it fills."""
     match statement.node:
-        case ast.FunctionDef(name):
+        case ast.FunctionDef(name) | ast.ClassDef(name):
             return name
         case ast.Assign([ast.Name(name)], ast.Constant()) if name in FIELDS and "student_id" in statement.cell.source:
             return name
-    return found[1] if (found := re.match(r"def\s+(\w+)", statement.text)) else ""
+    return found[1] if (found := re.match(r"(?:def|class)\s+(\w+)", statement.text)) else ""
 
 
 def cells_run(name: str) -> Document:
     """The cells that this kernel has run, without what a later one defined again."""
     cells, later = list[Cell](), set[str]()
-    for number, source in reversed(list(enumerate(shell().history_manager.input_hist_raw))):
+    for number, source in reversed(list(enumerate(shell().history_manager.input_hist_raw if shell() else ()))):
         cell = Cell("code", without_prompts(without_packed(source)), f"cell [{number}]")
         found, lines = statements(cell, []), cell.source.split("\n")
+        if heading := heading_in(cell.source):  # such a cell counts whole, or not at all
+            cells += [] if heading.line in later else [cell]
+            later.add(heading.line)
+            continue
         for old in (statement for statement in found if _declared(statement) in later):
             lines[old.first - 1 : old.last] = [""] * (old.last - old.first + 1)
         later.update(filter(None, map(_declared, found)))

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ..checking.render import safe
-from ..core.calls import Call, Stop
+from ..core.calls import CELL, STEPS, Call, Stop
 from ..core.errors import what_happened
 from ..core.judging import shown
 from ..core.lessons import Tiles
@@ -47,6 +47,8 @@ def _says(step: Moment, frame: Frame) -> str:
     match step.event:
         case Event.LINE:
             return f"Line {step.line} is next."
+        case Event.RETURN if frame.is_a_cell:
+            return "The cell has run to its end."
         case Event.RETURN:
             return f"{frame.function} returns {both_ends(repr(step.result), MOST_IN_A_LINE)}."
         case Event.ERROR:
@@ -116,6 +118,8 @@ def _ending(name: str, recording: Recording) -> str:
         return cut + what_happened(name, fault)
     if recording.was_ended:
         return f"{cut}{name} is stopped here, since the check has seen all that it looks at."
+    if recording.scene in (CELL, STEPS):
+        return f"{cut}{name} has finished."
     return f"{cut}{name} has finished. It returned {both_ends(repr(outcome.result), MOST_IN_A_LINE)}."
 
 
@@ -124,7 +128,8 @@ def motion_state(name: str, recording: Recording, tiles: Tiles) -> Json:
     frames = [drawing.frame(frame, outermost) for frame in recording.frames]
     steps = [drawing.step(step, recording.frames[step.frame]) for step in recording.steps]
     # The last step is what the caller is left with.
-    returned = {} if outcome.fault or recording.was_ended else {"returned": outcome.result}
+    has_result = not (outcome.fault or recording.was_ended or recording.scene in (CELL, STEPS))
+    returned = {"returned": outcome.result} if has_result else {}
     last = {"says": _ending(name, recording), "printed": len(outcome.printed), "shared": [], "isLast": True}
     last |= {"values": [(key, drawing.value(value)) for key, value in (returned | outcome.args).items()]}
     last |= {

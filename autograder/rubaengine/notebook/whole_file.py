@@ -20,10 +20,13 @@ from ..reading.header import header_of
 from ..reading.written import PLACEHOLDER, written_answers
 from ..tutor.clarity import Note, clarity_notes
 from .check import show_problem
-from .live import cells_run, own_notebooks, unsaved
+from .live import own_notebooks, unsaved, work_so_far
 from .screen import shell, show, stoppable
 
 MOST_CLARITY_NOTES = 10
+IN_ORDER = (
+    "This leaves out the test cells that have lines of their own. To try those, restart the kernel and run all cells."
+)
 NOT_ON_DISK = (
     "Python cannot see this notebook's file here, so this checks the cells that you have run, and not the saved file. "
     "Before you hand in, restart the kernel and run all cells, so that the two are the same."
@@ -45,6 +48,7 @@ def _on_the_file(hand_in: HandIn, namespace: dict[str, Any]) -> list[str]:
         *([f"The saved {changed} is not the one that you last ran. Save, or run its cell again."] if changed else []),
         *_on_the_header(hand_in),
         *(["The written answer is still blank."] if blank else []),
+        *([IN_ORDER] if hand_in.outline.in_order else []),
     ]
 
 
@@ -79,7 +83,7 @@ def _check_saved(checks: Checks, outlines: Mapping[str, Outline], file: Path, na
 
 def _check_what_was_run(checks: Checks) -> None:
     outline = checks.outline
-    hand_in = find_answers(cells_run(f"{outline.name}.ipynb"), {outline.name: outline}, outline.name)
+    hand_in = work_so_far(outline)
     unseen = ["Text cells are out of Python's sight, so make sure of your written answer."] if outline.written else []
     # The notes are about how a file was read, and this is none.
     report = grade_hand_in(hand_in, checks)._replace(notes=())

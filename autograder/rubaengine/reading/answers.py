@@ -12,8 +12,9 @@ from .document import Document, Unreadable
 from .handed_out import examples_of
 from .statements import Statement, statements
 from .which import Heading, homework_of, homeworks_with
+from .whole_cells import cells_for
 
-_DEF = re.compile(r"^\s*def\s+(\w+)", re.MULTILINE)
+_DEF = re.compile(r"^\s*(?:def|class)\s+(\w+)", re.MULTILINE)
 
 
 class Definition(NamedTuple):
@@ -23,6 +24,15 @@ class Definition(NamedTuple):
     @property
     def node(self) -> ast.FunctionDef | None:
         return self.statement.node if isinstance(self.statement.node, ast.FunctionDef) else None
+
+    @property
+    def as_a_class(self) -> ast.ClassDef | None:
+        return self.statement.node if isinstance(self.statement.node, ast.ClassDef) else None
+
+    def is_untouched(self, outline: Outline) -> bool:
+        if self.as_a_class:
+            return outline.is_stub(self.as_a_class)
+        return self.node is not None and outline.is_untouched(self.node)
 
     @property
     def functions(self) -> list[Heading]:
@@ -58,7 +68,7 @@ def _definitions(statement: Statement) -> Iterator[Definition]:
         case None:
             if found := _DEF.search(statement.text):
                 yield Definition(found[1], statement)
-        case ast.FunctionDef(name) | ast.Assign([ast.Name(name)], ast.Lambda()):
+        case ast.FunctionDef(name) | ast.ClassDef(name) | ast.Assign([ast.Name(name)], ast.Lambda()):
             yield Definition(name, statement)
         case ast.If() | ast.Try() | ast.With() as block:
             for node in block.body:
@@ -94,7 +104,7 @@ def _chosen(
     """The last one that is not the stub. One that is broken, or another homework's, counts only as a last resort."""
 
     def rank(definition: Definition) -> tuple[bool, bool, bool]:
-        started = not (definition.node and outline.is_untouched(definition.node))
+        started = not definition.is_untouched(outline)
         homes = homeworks_with(definition.functions[0], outlines)
         return outline.name in homes or not homes, started, definition.statement.node is not None
 
@@ -139,7 +149,10 @@ def _find_answers(document: Document, outlines: Mapping[str, Outline], homework:
         definitions = _all_definitions(found)
     answers, out_of_reach = {}, {}
     for name in dict.fromkeys(outline.entries.values()):
-        if candidates := [definition for definition in definitions if definition.name == name]:
+        if outline.is_a_cell(name):
+            if cells := cells_for(name, outline, found, document.is_notebook):
+                answers[name] = _chosen(outline, outlines, [Definition(name, each) for each in cells], notes)
+        elif candidates := [definition for definition in definitions if definition.name == name]:
             answers[name] = _chosen(outline, outlines, candidates, notes)
         elif inner := next((definition for definition in _inner(found) if definition.name == name), None):
             place = f"{inner.statement.cell.label}, line {inner.statement.first}"

@@ -18,6 +18,7 @@ MOST_SOURCE = 10**6  # characters in all cells together; outputs do not count
 MOST_LINES = 20_000
 MOST_NESTING = 100
 KERNELS = ("python3", "python")  # JupyterLab's, and the one on a course's site
+SKIP = "skip-execution"
 NOTICE = "ruba_notice"  # in the metadata of a cell that was made from the course's settings
 
 _SIDE = r"((?:(?![<|=>]{7}).*\n)*)"
@@ -56,6 +57,7 @@ class Cell(NamedTuple):
     is_notice: bool = False  # was it made from the course's settings?
     plots: tuple[str, ...] = ()  # the pictures in its saved outputs, likewise
     is_answer: bool = False  # one of the course's, to be filled in
+    is_skipped: bool = False  # has it the tag by which nbgrader does not run it?
 
 
 class Document(NamedTuple):
@@ -202,6 +204,7 @@ def _cell(entry: dict[str, Any], number: int) -> Cell:
         kind == "markdown" and NOTICE in _mapping(entry, "metadata"),
         tuple(_plots(entry)),
         bool(nbgrader.get("solution")),
+        SKIP in str(_mapping(entry, "metadata").get("tags")),
     )
 
 
@@ -213,7 +216,7 @@ def _metadata_notes(notebook: dict[str, Any], entries: list[Any]) -> list[str]:
             _mapping(m, "nbgrader") and _mapping(m, "nbgrader").get("schema_version") != 3 for m in metadata
         ),
         "Some cells are tagged to be skipped. Every check was run all the same.": any(
-            isinstance(m.get("tags"), list) and "skip-execution" in m["tags"] for m in metadata
+            isinstance(m.get("tags"), list) and SKIP in m["tags"] for m in metadata
         ),
         "The notebook was saved by another editor or for another kernel. The course's Python was used.": (
             _mapping(own, "kernelspec").get("name", "python3") not in KERNELS or "colab" in own or "vscode" in own

@@ -149,6 +149,7 @@ def program_for(hand_in: HandIn, ordered: list[Unit], name: str, answer: Unit, s
         {unit.code.co_filename: unit.statement.cell.source for unit in ordered},
         _called(functions) if any(not unit.declares for unit in ordered if unit is not answer) else frozenset(),
         inner=hand_in.outline.inner,
+        beside=hand_in.outline.beside,
         uses=frozenset().union(*(unit.uses for unit in ordered)),
         handed_out=frozenset(name for name, keys in hand_in.outline.handed_out.items() if keys),
     )

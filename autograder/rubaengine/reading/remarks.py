@@ -61,7 +61,8 @@ def notes_on(hand_in: HandIn, waiting: Collection[str]) -> list[str]:
         notes.append(f"The file is called {document.name}. It was graded as {homework}.")
     notes += _cell_notes(hand_in) if document.is_notebook else ()
     answers = [definition.statement.fault for definition in hand_in.answers.values()]
-    own = [statement for statement in hand_in.statements if not statement.cell.is_test]
+    cells = [found.statement for name, found in hand_in.answers.items() if hand_in.outline.is_a_cell(name)]
+    own = [each for each in hand_in.statements if not (each.cell.is_test or any(cell.holds(each) for cell in cells))]
     broken = [s.fault for s in own if s.fault and s.fault not in answers]
     notes += [f"Python cannot read {f.file}, line {f.line}. It was skipped." for f in broken[:MOST_NOTES]]
     left_over = (_left_over(statement, waiting, hand_in.outline.examples) for statement in own)

@@ -41,6 +41,10 @@ class Statement(NamedTuple):
         text = "\n".join(_lines(self.cell.source)[self.first - 1 : self.last])
         return textwrap.dedent(text) if text[:1].isspace() or " \n" in text or "\t" in text else text
 
+    def holds(self, other: "Statement") -> bool:
+        """Only the statement that stands for a whole cell holds others."""
+        return other.cell is self.cell and other.node is not self.node and self.first <= other.first <= self.last
+
     @property
     def place(self) -> str:
         return f"{self.cell.label}, line {self.first}"

@@ -10,6 +10,7 @@ from types import FrameType, ModuleType
 from ..core.calls import Fault, Stop
 from ..core.kit import KIT, LIBRARY_FOLDERS, label_of
 from ..core.plain import plain_text
+from .asserts import sides_at
 
 STANDARD_LIBRARY = os.path.dirname(os.__file__)
 
@@ -28,10 +29,11 @@ def is_students(frame: FrameType) -> bool:
 
 
 def fault_from(error: BaseException) -> Fault:
-    lines = []
+    lines, sides = [], tuple[str, ...]()
     entry = error.__traceback__
     while entry:
         lines.append((entry.tb_frame, entry.tb_lineno))
+        sides = sides_at(entry) if type(error) is AssertionError and not entry.tb_next else ()
         entry = entry.tb_next
     kinds = {RecursionError: Stop.RECURSION, MemoryError: Stop.MEMORY, SystemExit: Stop.EXIT}
     # A student's own exception class could run anything in __str__.
@@ -40,7 +42,7 @@ def fault_from(error: BaseException) -> Fault:
     denied = type(error) is PermissionError and error.errno in (errno.EPERM, errno.EACCES)
     fault = Fault(kinds.get(type(error), Stop.ERROR), type(error).__name__, message)
     bases = tuple(plain_text(base.__name__, 100) for base in type(error).__mro__[:20])
-    return located(fault._replace(missing=_missing(error), denied=denied, bases=bases), lines[::-1])
+    return located(fault._replace(missing=_missing(error), denied=denied, bases=bases, sides=sides), lines[::-1])
 
 
 def _missing(error: BaseException) -> str:
@@ -66,3 +68,8 @@ def located(fault: Fault, innermost_first: Sequence[tuple[FrameType, int]]) -> F
         within=tuple(dict.fromkeys(running)),
         recursing=len(set(running)) < len(running),
     )
+
+
+def keep_source(filename: str, source: str) -> None:
+    """Of code that is in no file, so that a line of it can be quoted."""
+    linecache.cache[filename] = (len(source), None, [line + "\n" for line in source.split("\n")], filename)

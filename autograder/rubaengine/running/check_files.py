@@ -1,7 +1,6 @@
 """Imports a homework's files of checks from their sources, which is how they travel to students and to workers."""
 
 import hashlib
-import linecache
 import sys
 from collections.abc import Callable
 from functools import lru_cache
@@ -12,6 +11,7 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from ..core.plan import SHARED, CheckFiles, parsed
+from .blame import keep_source
 
 
 class Finder(NamedTuple):
@@ -50,7 +50,7 @@ def _root_of(files: CheckFiles) -> str:
 
     def run(module: ModuleType) -> None:
         label, source = modules[module.__name__]
-        linecache.cache[label] = (len(source), None, source.splitlines(keepends=True), label)
+        keep_source(label, source)
         exec(compile(parsed(label, source), label, "exec"), vars(module))
 
     for name in (root, f"{root}.homework"):

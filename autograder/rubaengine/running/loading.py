@@ -1,7 +1,6 @@
 """Turns a Program into a function. This runs students' code, so for grades it happens in a worker."""
 
 import builtins
-import linecache
 import marshal
 import random
 import sys
@@ -12,6 +11,7 @@ from typing import Any
 
 from ..core.calls import Call, Fault, Stop
 from ..core.program import Program
+from .blame import keep_source
 from .doubles import double, is_double
 from .guard import trusted
 from .run import run_call
@@ -56,7 +56,7 @@ def _is_tool(value: object) -> bool:
 def load(program: Program) -> Callable[..., object] | Fault:
     """Run the program's statements. One that fails or hangs is skipped, unless it is the answer itself."""
     for filename, source in program.sources.items():
-        linecache.cache[filename] = (len(source), None, [line + "\n" for line in source.split("\n")], filename)
+        keep_source(filename, source)
     stand_ins = stand_ins_in(program.stand_ins)
     doubled = stood_in_for(stand_ins) - program.own - {program.name}
     roles = {name: role for name, role in stand_ins(Call({})).roles().items() if name not in program.own}

@@ -9,11 +9,14 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache
 from typing import Any, ClassVar, Self
 
-from ..core.calls import SPOIL, Call, Outcome, Stop
+from ..core.arrays import revived
+from ..core.calls import BY_PLACE, SPOIL, STEPS, Call, Outcome, Stop
 from ..core.plain import copies, plain, plain_text
 from .doubles import ROLES, Role
+from .folders import folder_with
 from .guard import Guard
 from .signatures import signature
+from .stepping import drive
 from .surroundings import surrounded
 from .watch import Watcher
 
@@ -47,6 +50,8 @@ def _takes_keywords(function: Callable[..., object], names: tuple[str, ...]) -> 
 def globals_of(function: Callable[..., object]) -> dict[str, Any]:
     inner = inspect.unwrap(function) if hasattr(function, "__wrapped__") else function
     inner = getattr(inner, "func", inner)  # behind functools.partial
+    if isinstance(inner, type):
+        inner = next((each for each in vars(inner).values() if inspect.isfunction(each)), inner)
     return getattr(inner, "__globals__", None) or {}
 
 
@@ -92,15 +97,20 @@ def run_call(
     if not (batch := Batch.current):
         with Batch():
             return run_call(function, call, roles, watcher, typist)
+    if call.files is not None:
+        with folder_with(call.files) as written:
+            outcome = run_call(function, call._replace(files=None), roles, watcher, typist)
+        return outcome._replace(files=written)
     output = io.StringIO()
     guard = batch.guard_for(call, output, watcher)
-    prompts: list[str] = []
+    prompts, asked_at = list[str](), list[int]()
 
     def keyboard(_own: object, args: tuple[Any, ...], kwargs: dict[str, Any]) -> str:
         if len(args) + len(kwargs) > 1:
             raise TypeError(f"input expected at most 1 argument, got {len(args) + len(kwargs)}")
         prompt = next(iter((*args, *kwargs.values())), "")
         prompts.append(plain_text(prompt if isinstance(prompt, str) else repr(plain(prompt)), 500))
+        asked_at.append(output.tell())
         output.write(prompts[-1])
         if len(prompts) > len(call.replies):
             guard.stop(sys._getframe(), Stop.INPUT)
@@ -131,13 +141,14 @@ def run_call(
         library=tuple(sorted(guard.library)),
         steps=call.steps - guard.steps + STEPS_OF_A_REPEAT * call.repeat if call.counted else 0,
         trace=guard.trace(),
+        asked_at=tuple(asked_at[:1000]),
     )
 
 
 def _afterwards(args: dict[str, Any], call: Call) -> Any:
     """Unchanged arguments, the usual case, are the call's own, which spares copying and sending them."""
     with suppress(Exception):
-        if args == call.args:
+        if not call.has_arrays and args == call.args:
             return call.args
     return {name: plain(value) for name, value in args.items()}  # one by one, or a huge one would crowd out the rest
 
@@ -150,17 +161,20 @@ def _first_results(function: Callable[..., object]) -> dict[str, list[Any]]:
 
 def _repeat(guard: Guard, function: Callable[..., object], call: Call) -> tuple[Any, Any, str, Any]:
     """The last result, the arguments afterwards, what the result is the same as, and the tally."""
-    by_keyword = bool(call.args) and _takes_keywords(function, tuple(call.args))
+    by_keyword = bool(call.args) and call.scene not in (BY_PLACE, STEPS) and _takes_keywords(function, tuple(call.args))
     tally: dict[str, list[Any]] = {}
     result: object = None
     taken: list[tuple[list[Any], int, Any]] = []
     for args in copies(call.args, call.repeat):
-        earlier = result
+        earlier, args = result, revived(args) if call.has_arrays else args
         if call.scene == SPOIL and type(earlier) is list:
             first = _first_results(function).setdefault(repr(call.args), earlier)
             held = [earlier] if first is earlier else [earlier, first]
             taken += [(kept, len(kept) - 1, kept.pop()) for kept in held if kept]
-        result = guard.run(function, (), args) if by_keyword else guard.run(function, [*args.values()], {})
+        if call.scene == STEPS:
+            result = guard.run(drive, [function, *args.values()], {})
+        else:
+            result = guard.run(function, (), args) if by_keyword else guard.run(function, [*args.values()], {})
         if guard.stopped:
             break
         if call.repeat > 1:

@@ -161,7 +161,13 @@ def performed(stand_ins: type[StandIns], call: Call, name: str, function: Functi
     if not call.patch:
         return stand_ins(call).perform(name, function, own)
     edited, code = call.patch
-    target = undecorated(function if edited == name else globals_of(function)[edited], edited)
+    owner, _, edited = edited.rpartition(".")
+    if owner:  # a method, which may be a property or a static one
+        found = vars(function)[edited]
+        found = getattr(found, "fget", None) or getattr(found, "__func__", found)
+    else:
+        found = function if edited == name else globals_of(function)[edited]
+    target = undecorated(found, edited)
     before, target.__code__ = target.__code__, marshal.loads(code)
     try:
         return stand_ins(call).perform(name, function, own)

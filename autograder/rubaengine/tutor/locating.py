@@ -107,4 +107,7 @@ def faulty_places(
         if is_too_dear or not (failure.case and functions and (as_it_is := patch_for(functions[0], functions[0].node))):
             return []
         written = _as_far_as_written(exercise, result.part, functions[0].node)
-        return _places(Search(written, run, as_it_is), failure.case, sizes, outline)
+        places = _places(Search(written, run, as_it_is), failure.case, sizes, outline)
+    # What a cell runs again from earlier cells stands on the line above it, and is not to be found there.
+    above = (functions[0].filename, functions[0].node.lineno) if outline.is_a_cell(exercise.name) else None
+    return [place for place in places if place[:2] != above]

@@ -19,6 +19,7 @@ from ..running.signatures import Function, undecorated
 class Own(NamedTuple):
     node: ast.FunctionDef
     filename: str
+    of_class: str = ""
 
     def holds(self, line: int) -> bool:
         return self.node.lineno <= line <= (self.node.end_lineno or 0)
@@ -61,4 +62,7 @@ def in_a_file(entry: str, hand_in: HandIn, scratch: Scratch = frozenset()) -> li
         for statement in (*hand_in.statements, *chosen)
         if isinstance(statement.node, ast.FunctionDef) and statement not in scratch
     }
+    if (found := hand_in.answers.get(entry)) and found.as_a_class:
+        methods = (node for node in found.as_a_class.body if isinstance(node, ast.FunctionDef))
+        return [Own(node, filename_for(found.statement.cell.label), entry) for node in methods]
     return _with_extras(entry, hand_in.outline, functions.get)

@@ -9,7 +9,7 @@ from enum import StrEnum
 from types import FrameType, ModuleType
 from typing import Any, NamedTuple
 
-from ..core.calls import Call, Outcome
+from ..core.calls import CELL, Call, Outcome
 from ..core.plain import CUT, Opaque, plain
 from ..core.results import Runner
 from ..running.blame import fault_from
@@ -35,6 +35,7 @@ class Frame(NamedTuple):
     arguments: tuple[Any, ...]
     caller: int | None  # by its place among the frames
     called_at: int  # the caller's line
+    is_a_cell: bool = False
 
 
 class Moment(NamedTuple):
@@ -53,6 +54,7 @@ class Recording(NamedTuple):
     outcome: Outcome
     is_cut_off: bool  # did the call go on beyond what is recorded?
     was_ended: bool  # by a check that had seen enough?
+    scene: str = ""
 
 
 def _shown(value: object) -> Any:
@@ -63,7 +65,12 @@ def _shown(value: object) -> Any:
 def _variables(frame: FrameType) -> dict[str, Any]:
     values, code = frame.f_locals, frame.f_code
     names = dict.fromkeys(name for name in (*code.co_varnames, *code.co_cellvars, *code.co_freevars) if name in values)
-    return {name: values[name] for name in names if not callable(values[name]) and type(values[name]) is not ModuleType}
+    own = {name: values[name] for name in names if not callable(values[name]) and type(values[name]) is not ModuleType}
+    # An object of the student's own class is shown by its attributes.
+    for name in [name for name, value in own.items() if type(value).__module__ == "__main__"]:
+        attributes = getattr(own.pop(name), "__dict__", {})
+        own |= {f"{name}.{key}": value for key, value in attributes.items()}
+    return own
 
 
 def _containers(values: Mapping[str, Any], inside: bool) -> Iterator[tuple[str, int]]:
@@ -164,4 +171,5 @@ def recorded(run: Runner, call: Call) -> Recording:
     with memory_limit(), Batch(guard_for):
         outcome = next(run(calls))
     first = recorders[0]  # a check may make further calls of its own
-    return Recording(first.frames, first.recorded, outcome, first.is_cut_off, first.stopped and not first.fault)
+    frames = [frame._replace(is_a_cell=call.scene == CELL and frame.caller is None) for frame in first.frames]
+    return Recording(frames, first.recorded, outcome, first.is_cut_off, first.stopped and not first.fault, call.scene)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import count, takewhile
 from types import CodeType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..checking.examine import first_finding
 from ..checking.trial import Examiner
@@ -39,12 +39,16 @@ class Spent(Exception):
 
 def patch_for(own: Own, node: ast.FunctionDef) -> Patch | None:
     """None for an edit that is no Python, such as a break outside a loop."""
+    tree = ast.parse(f"class {own.of_class}: pass" if own.of_class else "")
+    holder: Any = tree.body[0] if own.of_class else tree
+    holder.body, path = [node], [*filter(None, (own.of_class, node.name))]
     try:
-        module = compile(ast.Module([node], []), own.filename, "exec", dont_inherit=True)
+        code: CodeType = compile(tree, own.filename, "exec", dont_inherit=True)
     except (SyntaxError, ValueError, TypeError, RecursionError):
         return None
-    code = next(c for c in module.co_consts if isinstance(c, CodeType) and c.co_name == node.name)
-    return node.name, marshal.dumps(code)
+    for name in path:
+        code = next(inner for inner in code.co_consts if isinstance(inner, CodeType) and inner.co_name == name)
+    return ".".join(path), marshal.dumps(code)
 
 
 class Search:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from ..checking.checks import Checks
-from ..checking.comparing import Case
+from ..checking.comparing import Case, Job
 from ..checking.frozen import Frozen, exercise_from
 from ..core.calls import Call
 from ..core.lessons import WarmUp
@@ -30,7 +30,9 @@ def with_warm_up(checks: Checks, name: str, warm_up: WarmUp) -> Checks:
         return Case(arguments, None, wanted) if warm_up.changes else Case(arguments, wanted)
 
     cases = [case(*values) for values in warm_up.cases]
-    exercise, _ = exercise_from(Frozen(name, warm_up.signature, ("cases",), warm_up.any_order, 20_000, cases, []))
+    exercise, _ = exercise_from(
+        Frozen(name, warm_up.signature, ("cases",), Job(any_order=warm_up.any_order), 20_000, cases, [])
+    )
     illustrated = exercise.illustrated
 
     def asking(call: Call, failure: Failure) -> Failure:

@@ -113,13 +113,13 @@ def _slots(tree: ast.AST) -> Iterator[tuple[ast.AST, str, int | None, ast.AST]]:
 
 
 def _wording(tree: ast.AST) -> set[ast.AST]:
-    """Docstrings and the messages of exceptions, which no check reads."""
+    """Docstrings, prompts and the messages of exceptions, which no check reads."""
     found: set[ast.AST] = set()
     for node in ast.walk(tree):
         match node:
             case ast.Expr(ast.Constant()):
                 found.update(ast.walk(node))
-            case ast.Raise(ast.Call(_, arguments)):
+            case ast.Raise(ast.Call(_, arguments)) | ast.Call(ast.Name("input"), arguments):
                 found.update(inner for argument in arguments for inner in ast.walk(argument))
     return found
 
@@ -139,11 +139,14 @@ def mutants_of(outline: Outline, cell: str, text: str, solution: Region, slips: 
     marked = solution.marked(text)
     lines = {n for n, (_, inside) in enumerate(marked, 1) if inside or solution.begin not in text}
     exercises, original = [node for node in functions_in(tree) if node.name in outline.subjects], ast.unparse(tree)
+    # What is no function has its whole cell.
+    whole = cell if outline.is_plain else next((name for name in outline.targets if outline.homes[name] == cell), "")
     names = {n.id if isinstance(n, ast.Name) else n.arg for n in ast.walk(tree) if isinstance(n, ast.Name | ast.arg)}
     sources, changes, wording = {original}, list[str](), _wording(tree)
     for parent, field, index, node in sorted(_slots(tree), key=lambda slot: (slot[3].lineno, slot[3].col_offset)):  # type: ignore[attr-defined]
         line = node.lineno  # type: ignore[attr-defined]
-        for variant in _variants(node, names, slips) if exercises and line in lines and node not in wording else ():
+        is_to_change = (exercises or whole) and line in lines and node not in wording
+        for variant in _variants(node, names, slips) if is_to_change else ():
             holder: Any = vars(parent) if index is None else getattr(parent, field)
             key = field if index is None else index
             holder[key] = variant
@@ -154,4 +157,4 @@ def mutants_of(outline: Outline, cell: str, text: str, solution: Region, slips: 
                 changes.append(change := _change(original, source))
                 holders = [each for each in exercises if each.lineno <= line <= (each.end_lineno or 0)] or exercises[:1]
                 label = change + (f" ({changes.count(change)})" if changes.count(change) > 1 else "")
-                yield Mutant(outline.name, holders[-1].name, label, source, cell)
+                yield Mutant(outline.name, whole or holders[-1].name, label, source, cell)

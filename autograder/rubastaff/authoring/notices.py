@@ -7,7 +7,7 @@ from rubaengine.core.outline import Outline, title_of
 from rubaengine.core.words import counted
 from rubaengine.reading.document import NOTICE
 
-from ..course.source import Json, is_test, nbgrader_of, points_of
+from ..course.source import Json, is_test, nbgrader_of, points_of, split
 from ..policy.settings import Settings
 
 NO_LATE_WORK = "Late work is not accepted."
@@ -48,11 +48,12 @@ def rules(settings: Settings, homework: str, notebook: Json) -> dict[str, str]:
     return {heading: text for heading, text in told.items() if text}
 
 
-def closing(settings: Settings, homework: str) -> str:
+def closing(settings: Settings, homework: str, notebook: Json) -> str:
     own = settings.homeworks[homework]
     survey = f"\n\nWhen you have finished, please fill in a short survey: <{own.survey}>" if own.survey else ""
     who = BOTH_UPLOAD if own.pairs else ALONE.format(title_of(homework))
-    return f"Upload `{homework}.ipynb` to the course site. {who} {EARLY_UPLOADS} {_on_lateness(settings)}{survey}"
+    files = " and ".join(f"`{name}.ipynb`" for name in split(notebook, homework))
+    return f"Upload {files} to the course site. {who} {EARLY_UPLOADS} {_on_lateness(settings)}{survey}"
 
 
 def as_list(told: dict[str, str]) -> str:
@@ -87,7 +88,7 @@ def _retitled(cell: Json, title: str) -> Json:
 
 def with_notices(released: Json, outline: Outline, settings: Settings, opening: str = "", ending: str = "") -> Json:
     """`opening` and `ending` are what one way of handing out adds to the rules, and to how to hand in."""
-    homework, worth = outline.name, _worth(outline)
+    homework, worth = outline.name, {} if outline.is_plain else _worth(outline)
     own, cells = settings.homeworks[homework], list[Json]()
 
     def add(text: str) -> None:
@@ -106,7 +107,7 @@ def with_notices(released: Json, outline: Outline, settings: Settings, opening: 
             add("\n\n".join(sentences))
         is_header = cell["cell_type"] == "code" and not nbgrader_of(cell)
         cells.append(cell | {"source": _header_for(cell["source"], homework, own.pairs)} if is_header else cell)
-        if (points := points_of(cell)) and not is_test(cell):
+        if (points := points_of(cell)) and not (is_test(cell) or outline.is_plain):
             add(f"That is worth **{counted(points, 'point')}**, and is marked by hand.")
-    add((ending and f"{ending}\n\n") + closing(settings, homework))
+    add((ending and f"{ending}\n\n") + closing(settings, homework, released))
     return released | {"cells": cells}

@@ -5,12 +5,13 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 from rubaengine.checking.own_tests import as_function
 from rubaengine.core.calls import Fault
 from rubaengine.core.exercise import HIDDEN
 from rubaengine.core.kit import CHECKS
-from rubaengine.core.outline import Outline, TestCell
+from rubaengine.core.outline import Outline, Target, TestCell, is_default_id
 from rubaengine.core.refusal import Refusal
 from rubaengine.core.syntax import (
     comment_keys,
@@ -23,11 +24,21 @@ from rubaengine.core.syntax import (
 from rubaengine.reading.document import Cell
 from rubaengine.reading.handed_out import keys_of
 from rubaengine.reading.header import FIELDS
+from rubaengine.reading.whole_cells import Heading, as_a_function, heading_in
 
-from ..course.source import KINDS, Json, Source, is_answer, is_test, nbgrader_of
-from .statements import imports_the_kit, making, names_bound, names_used, nodes_in, statements_in
+from ..course.source import IMPORT, KINDS, Json, Source, is_answer, is_test, nbgrader_of, points_of
+from .meanings import needs_order
+from .statements import (
+    check_called,
+    imports_the_kit,
+    making,
+    names_bound,
+    names_used,
+    nodes_in,
+    own_lines,
+    statements_in,
+)
 
-IMPORT = re.compile(rf"\b(?:from|import) +({CHECKS}\.\w+)")
 PRACTICE = re.compile(r"""\bpractice\(["']?(\w+)""")
 
 
@@ -45,43 +56,28 @@ def module_in(source: Source) -> str:
     return str(IMPORT.findall(setup["source"])[0]) if (setup := _setup_cell(source)) else module_of(source.homework)
 
 
-def _check_called(node: ast.stmt | None) -> tuple[str, str] | None:
-    """The exercise and the part."""
-    match node:
-        case ast.Expr(ast.Call(ast.Name("check"), [ast.Constant(str(name)) | ast.Name(name), *rest], keywords)):
-            parts = [*rest, *(keyword.value for keyword in keywords)]
-            if all(isinstance(part, ast.Constant) for part in parts):
-                return name, next((str(part.value) for part in parts if isinstance(part, ast.Constant)), "")
-        case ast.Expr(ast.Call(ast.Name("check_hidden"), [_, ast.Constant(str(name))])):
-            return name, HIDDEN
-    return None
-
-
-def _own_lines(text: str) -> list[ast.stmt]:
-    def is_plumbing(node: ast.stmt) -> bool:
-        imported = isinstance(node, ast.ImportFrom) and node.names[0].name in ("check", "check_hidden", "checkFile")
-        return imported or isinstance(node, ast.Pass) or _check_called(node) is not None
-
-    return [node for node in nodes_in(text) if not is_plumbing(node)]
-
-
-def _test_cell(source: Source, cell: Json, own: list[ast.stmt], defined: Sequence[str], with_hidden: bool) -> TestCell:
+def _test_cell(
+    source: Source, cell: Json, own: list[ast.stmt], defined: Sequence[str], with_hidden: bool, in_order: bool
+) -> TestCell:
     """`defined` holds the names that the answer cells define, the nearest first."""
     name, text, public = nbgrader_of(cell)["grade_id"], cell["source"], source.hidden.removed(cell["source"])
     lead, lines = f"The test cell {name} in {source.label}", ast.unparse(ast.Module(own, []))
-    if broken := next((statement for statement in statements_in(text) if statement.node is None), None):
-        raise Refusal(f"{lead} has a line that Python cannot read: line {broken.first}. Mend it.")
+    if in_order:  # its lines are run as they stand, so only that it has some matters here
+        is_only_checks = all(check_called(each.node) or (each.node and not own) for each in statements_in(text))
+        lines = "" if is_only_checks and source.autotest not in text else "pass"
     if isinstance(test := as_function(lines), Fault):
         raise Refusal(f"{lead} cannot be compiled: {test.message}. Mend it.")
-    used = [each for each in defined if each in test.uses or each in names_used(_own_lines(text))]
+    used = [each for each in defined if each in test.uses or each in names_used(own_lines(text))]
     about = next((each for each in used if f"{name}_".startswith(f"{each}_")), next(iter(used), ""))
-    parts, seen = ([part for node in nodes_in(each) if (part := _check_called(node))] for each in (text, public))
+    parts, seen = ([part for node in nodes_in(each) if (part := check_called(node))] for each in (text, public))
     hidden = public != text or any(part == HIDDEN for _, part in parts)
     kept = tuple(part for part in parts if with_hidden or part in seen or part[1] == HIDDEN)
     return TestCell(name, nbgrader_of(cell)["points"], kept, public.strip(), lines, about, hidden)
 
 
-def _test_cells(source: Source, cells: Sequence[Json], shared: set[str], with_hidden: bool) -> Iterator[TestCell]:
+def _test_cells(
+    source: Source, cells: Sequence[Json], shared: set[str], with_hidden: bool, in_order: bool
+) -> Iterator[TestCell]:
     """A test brings along what it needs from earlier cells, since a hand-in may have lost or changed those.
 
     That is all but the `shared` names, in which it must see the same as the answers do.
@@ -94,11 +90,13 @@ def _test_cells(source: Source, cells: Sequence[Json], shared: set[str], with_hi
         own = (
             []
             if is_answer(cell)
-            else _own_lines(cell["source"] if with_hidden else source.hidden.removed(cell["source"]))
+            else own_lines(cell["source"] if with_hidden else source.hidden.removed(cell["source"]))
         )
         if is_test(cell):
             nearest = [name for n in sorted(defined, key=lambda n: (n > place, abs(n - place))) for name in defined[n]]
-            yield _test_cell(source, cell, making(names_used(own), earlier, shared) + own, nearest, with_hidden)
+            yield _test_cell(
+                source, cell, making(names_used(own), earlier, shared) + own, nearest, with_hidden, in_order
+            )
         earlier += own
 
 
@@ -135,11 +133,49 @@ def _as_handed_out(source: Source, cell: Json) -> Cell:
     return Cell("code", text, "", is_answer=is_answer(cell))
 
 
+def _plain_outline(source: Source) -> Outline:
+    """Nothing in it is found by name."""
+    tests, above = list[TestCell](), ""
+    for cell in source.notebook["cells"]:
+        if is_answer(cell):
+            above = next((node.name for node in nodes_in(cell["source"]) if isinstance(node, ast.FunctionDef)), "")
+        elif is_test(cell):
+            name, public = nbgrader_of(cell)["grade_id"], source.hidden.removed(cell["source"])
+            about = name if not is_default_id(name) else above or f"Test {len(tests) + 1}"
+            tests.append(TestCell(name, points_of(cell) or 0, (), public.strip(), "", about, public != cell["source"]))
+    answers = (cell for cell in source.notebook["cells"] if nbgrader_of(cell).get("solution") and not is_answer(cell))
+    written = tuple(nbgrader_of(cell)["grade_id"] for cell in answers)
+    empty = Outline(source.homework, module_of(source.homework), "", False, {}, {}, (), written, {}, {}, (), "")
+    return empty._replace(tests=tuple(tests), beside=source.for_students, in_order=True, is_plain=True)
+
+
+class _Other(NamedTuple):
+    """A script, a variable or a class that is checked."""
+
+    heading: Heading
+    home: str  # the id of its cell
+    stub: ast.FunctionDef | ast.ClassDef | None
+
+
+def _other_targets(source: Source, cells: Sequence[Json]) -> Iterator[_Other]:
+    checked = {part[0] for cell in cells for part in map(check_called, nodes_in(cell["source"])) if part}
+    for cell in filter(is_answer, cells):
+        home, stub = nbgrader_of(cell)["grade_id"], nodes_in(stub_of(source, cell))
+        if heading := heading_in(cell["source"]):
+            yield _Other(heading, home, as_a_function(heading, stub))
+        for node in nodes_in(cell["source"]):
+            if isinstance(node, ast.ClassDef) and node.name in checked:
+                own = (each for each in stub if isinstance(each, ast.ClassDef) and each.name == node.name)
+                yield _Other(Heading(Target.CLASS, node.name), home, next(own, None))
+
+
 @lru_cache(maxsize=32)
 def outline_of(source: Source, stood_in: frozenset[str] = frozenset(), with_hidden: bool = False) -> Outline:
     """`stood_in` names the functions that have a stand-in."""
     everything = source.notebook["cells"]
     _refuse_repeated_ids(source, everything)
+    if source.is_plain:
+        return _plain_outline(source)
     cells = [cell for cell in everything if cell["cell_type"] == "code"]
     answers = [cell for cell in cells if is_answer(cell)]
     given = [cell for cell in cells if nbgrader_of(cell).get("locked") and not is_test(cell) and not is_answer(cell)]
@@ -148,11 +184,17 @@ def outline_of(source: Source, stood_in: frozenset[str] = frozenset(), with_hidd
     setup, module = _setup_cell(source), module_in(source)
 
     homes = {nbgrader_of(cell)["grade_id"]: nodes_in(cell["source"]) for cell in answers}
-    models = {node.name: node for body in homes.values() for node in body if isinstance(node, ast.FunctionDef)}
+    others = {each.heading.name: each for each in _other_targets(source, cells)}
+    whole = {each.home for each in others.values() if each.heading.target != Target.CLASS}
+    bodies = [body for home, body in homes.items() if home not in whole]
+    models = {node.name: node for body in bodies for node in body if isinstance(node, ast.FunctionDef)}
     entry_of = {inner.name: name for name, node in models.items() for inner in functions_in(node)}
     entry_of |= {name: name for name in models}
     stubs = {
-        node.name: node for cell in answers for node in functions_in(ast.Module(nodes_in(stub_of(source, cell)), []))
+        node.name: node
+        for cell in answers
+        for node in functions_in(ast.Module(nodes_in(stub_of(source, cell)), []))
+        if node.name in entry_of
     }
 
     supplied = {*stood_in, *FIELDS}
@@ -164,12 +206,13 @@ def outline_of(source: Source, stood_in: frozenset[str] = frozenset(), with_hidd
     needed = [
         node for node in lessons if node in relied_on or (node in locked and supplied.isdisjoint(names_bound(node)))
     ]
-    tests = tuple(_test_cells(source, cells, supplied.union(*map(names_bound, relied_on)), with_hidden))
+    in_order = needs_order(source)
+    tests = tuple(_test_cells(source, cells, supplied.union(*map(names_bound, relied_on)), with_hidden, in_order))
 
     names = [name for test in tests for name in (*(n for n, _ in test.parts), *models.keys() & {test.about})]
-    names += [part[0] for cell in examples for node in nodes_in(cell["source"]) if (part := _check_called(node))]
+    names += [part[0] for cell in examples for node in nodes_in(cell["source"]) if (part := check_called(node))]
     names += [name for name in models if name in stubs and fingerprint(models[name]) != fingerprint(stubs[name])]
-    entries = {name: entry_of.get(name, name) for name in names}
+    entries = {name: entry_of.get(name, name) for name in (*names, *others)}
     entries |= {entry: entry for entry in entries.values()}
     inner = frozenset(entries.keys() - entries.values())
 
@@ -183,16 +226,22 @@ def outline_of(source: Source, stood_in: frozenset[str] = frozenset(), with_hidd
         setup=nbgrader_of(setup).get("grade_id", "") if setup else "",
         header=header is not None,
         entries=entries,
-        homes={name: home for home, body in homes.items() for name in entries if models.get(name) in body},
+        homes={name: home for home, body in homes.items() for name in entries if models.get(name) in body}
+        | {name: each.home for name, each in others.items()},
         tests=tests,
         written=tuple(
             nbgrader_of(c)["grade_id"] for c in everything if nbgrader_of(c).get("solution") and c not in answers
         ),
-        stubs={name: fingerprint(node, inner) for name, node in stubs.items()},
-        functions={node.name: parameter_names(node) for node in functions},
+        stubs={name: fingerprint(node, inner) for name, node in stubs.items()}
+        | {name: fingerprint(each.stub, inner) for name, each in others.items() if each.stub},
+        functions={node.name: parameter_names(node) for node in functions}
+        | {name: " ".join(each.heading.given) for name, each in others.items()},
         examples=_example_variables(examples, list(models.values())),
         given="\n".join(map(ast.unparse, needed)),
         stub_lines=" ".join(dict.fromkeys(keys)),
         handed_out=keys_of((_as_handed_out(source, cell) for cell in cells), answered, entries),
         warm_ups=" ".join(name for cell in examples for name in PRACTICE.findall(cell["source"])),
+        targets={name: each.heading.target.value for name, each in others.items()},
+        beside=source.for_students,
+        in_order=in_order,
     )

@@ -1,9 +1,9 @@
-"""Which of a course's assignments are for the kit's grader, and the plan of each one's checks."""
+"""A course's homeworks, and the plan of each one's checks."""
 
 import sys
 import traceback
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, redirect_stdout, suppress
+from contextlib import contextmanager, redirect_stdout
 from functools import lru_cache, partial
 from pathlib import Path
 
@@ -19,14 +19,16 @@ from rubaengine.running.check_files import imported
 from rubaengine.running.loading import stood_in_for
 from rubaengine.running.standins import stand_ins_in
 
+from ..course.beside import contents, notebooks_of
 from ..course.folder import Course, course_around, unconfigured
-from ..course.source import Source, read_notebook, read_source
+from ..course.source import Source, has_checks, read_source
 from ..course.starter import starter
-from ..policy.settings import SETTINGS_FILE
+from ..policy.settings import TOP
 from ..sandbox.client import Workers
-from .freezing import frozen, wishes_in
+from .freezing import frozen
 from .hidden import with_hidden_cases
-from .outlining import IMPORT, module_in, module_of, outline_of
+from .outlining import module_in, module_of, outline_of
+from .wishes import wishes_in
 
 
 def nearest_course(place: Path) -> Course:
@@ -34,52 +36,25 @@ def nearest_course(place: Path) -> Course:
     return course_around(place) or unconfigured(place.resolve(), starter().solutions)
 
 
-def _is_ours(course: Course, name: str, listed: frozenset[str]) -> bool:
-    path = course.notebook("source", name)
-    if not path.is_file():
-        # One of the kit's that has lost its notebook must not fall to stock nbgrader, which would run it unconfined.
-        return name in starter().homeworks and not any(path.parent.glob("*.ipynb"))
-    if course.own_checks(name).is_dir() or IMPORT.search(decoded(path.read_bytes())):
-        return True
-    if name not in starter().homeworks:
-        return name in listed
-    with suppress(Refusal):
-        return not read_notebook(path)
-    return True
+def written_homeworks(course: Course) -> list[str]:
+    """Every folder of the course's source that holds a notebook."""
+    return [name for name in course.assignments() if name not in TOP and notebooks_of(course, name)]
 
 
 def own_homeworks(course: Course) -> list[str]:
-    """Those that the kit grades. The rest are left to stock nbgrader."""
-    # If the settings cannot be read, any might be listed there. Whatever needs them will say what is wrong.
-    listed = frozenset(course.assignments())
-    with suppress(Refusal):
-        listed = course.settings().listed
-    return [name for name in sorted({*starter().homeworks, *course.assignments()}) if _is_ours(course, name, listed)]
-
-
-def written_homeworks(course: Course) -> list[str]:
-    return [name for name in own_homeworks(course) if course.notebook("source", name).is_file()]
+    """With those of the starter that have lost their notebook."""
+    return sorted({*starter().homeworks, *written_homeworks(course)})
 
 
 def homework_named(course: Course, typed: str) -> str:
     """Its name as the course writes it."""
-    homeworks, assignments = written_homeworks(course), course.assignments()
-    name = typed if typed in assignments else next((n for n in assignments if n.lower() == typed.lower()), typed)
-    if name in homeworks:
+    homeworks = written_homeworks(course)
+    if name := typed if typed in homeworks else next((n for n in homeworks if n.lower() == typed.lower()), None):
         return name
-    notebook = course.shown(course.notebook("source", name))
-    if name not in assignments:
-        course.settings()  # a fault in them may be the cause
-        add = "`ruba init .` adds it" if name in starter().homeworks else f"`ruba new {name} FUNCTION` adds one"
-        raise Refusal(
-            f"There is no {notebook}, so no such homework. There are {', '.join(homeworks) or 'none'}; {add}."
-        )
-    if not course.notebook("source", name).is_file():
-        cause = f"There is no {notebook}, so {name} is a plain assignment, for nbgrader's own commands"
-        raise Refusal(f"{cause}. For the kit's, it must be one notebook of that name: see docs/reference.md.")
-    course.settings()
-    remedy = f"Put `from {module_of(name)} import check, checkFile` in it, or a line [{name}] in {SETTINGS_FILE}."
-    raise Refusal(f"{notebook} is a plain nbgrader assignment, which stock nbgrader grades. {remedy}")
+    course.settings()  # a fault in them may be the cause
+    add = "`ruba init .` adds it" if typed in starter().homeworks else f"`ruba new {typed} FUNCTION` adds one"
+    cause = f"There is no {course.shown(course.notebook('source', typed))}, so no such homework"
+    raise Refusal(f"{cause}. There are {', '.join(homeworks) or 'none'}; {add}.")
 
 
 def _sources_in(folder: Path, prefix: str = "") -> dict[str, str]:
@@ -89,7 +64,7 @@ def _sources_in(folder: Path, prefix: str = "") -> dict[str, str]:
 
 def starters_checks(source: Source) -> Path | None:
     name = module_in(source).partition(".")[2]
-    return starter().folder / "checks" / name if name in starter().homeworks else None
+    return starter().folder / "checks" / name if name in starter().homeworks and not source.is_plain else None
 
 
 def check_files(course: Course, source: Source) -> CheckFiles:
@@ -154,7 +129,13 @@ def _with_a_judge(files: CheckFiles, names: Iterable[str]) -> Iterator[str]:
 
 
 @lru_cache(maxsize=16)
-def _plan(source: Source, files: CheckFiles, redefined: tuple[str, ...], seed: str | None) -> Plan:
+def _plan(
+    source: Source,
+    files: CheckFiles,
+    redefined: tuple[str, ...],
+    seed: str | None,
+    beside: tuple[tuple[str, bytes], ...],
+) -> Plan:
     """A file of inputs stays behind, and only what the model answer gave for them goes in."""
     outline = _outline_with(source, files, with_hidden=seed is not None)
     files = files.needed_by([*outline.entries, STAND_INS, LESSONS])
@@ -162,7 +143,7 @@ def _plan(source: Source, files: CheckFiles, redefined: tuple[str, ...], seed: s
     plan = Plan(outline, {}, dict(files.needed_by([*judged, STAND_INS, LESSONS]).sources), redefined)
     if simple := [name for name, _ in files.sources if name in outline.entries and name not in judged]:
         checks = _without_tests(plan)._replace(outline=outline)
-        with Workers() as workers:
+        with Workers(files=dict(beside)) as workers:
             for name in simple:
                 plan.frozen[name] = frozen_text(
                     frozen(source, checks, name, wishes_in(files, name), seed, workers.open)
@@ -172,11 +153,12 @@ def _plan(source: Source, files: CheckFiles, redefined: tuple[str, ...], seed: s
 
 
 def plan_of(course: Course, homework: str, with_hidden: bool = False) -> Plan:
-    if homework in starter().homeworks and not course.notebook("source", homework).is_file():
+    if homework in starter().homeworks and not notebooks_of(course, homework):
         course = unconfigured(course.root, starter().solutions)
     source, seed = read_source(course, homework), course.settings().seed if with_hidden else None
     with blaming_own_files(), redirect_stdout(sys.stderr):
-        return _plan(source, check_files(course, source), _redefined(course, source), seed)
+        beside = () if source.is_plain else tuple(contents(course, homework, source.for_students).items())
+        return _plan(source, check_files(course, source), _redefined(course, source), seed, beside)
 
 
 def full_checks(course: Course, homework: str) -> Checks:
@@ -194,8 +176,8 @@ def outline_in(course: Course, homework: str, with_hidden: bool = False) -> Outl
 
 
 def homeworks_of(course: Course) -> Homeworks:
-    """Its own, and those of the starter that it lacks: a student may hand in one of those by mistake."""
-    outlines = {name: outline_in(course, name) for name in written_homeworks(course)}
+    """Those with checks: its own, and any of the starter's that it lacks, which a student may hand in by mistake."""
+    outlines = {name: outline_in(course, name) for name in written_homeworks(course) if has_checks(course, name)}
     starters, plan = unconfigured(course.root, starter().solutions), partial(plan_of, course)
     others = {name: outline_in(starters, name) for name in starter().homeworks if name not in outlines}
     return Homeworks(others, plan).beneath(outlines, plan)

@@ -11,8 +11,9 @@ from platformdirs import user_cache_path
 from rubaengine.core.kit import LIBRARY_FOLDERS
 from rubaengine.core.plan import Plan
 
+from ..course.folder import Course
 from ..course.source import Source
-from .digests import grader_digest
+from .digests import grader_digest, how_it_is_run
 from .libraries import library_modules
 
 
@@ -23,11 +24,12 @@ def _machine() -> list[object]:
     return [platform.node(), platform.release(), sys.version, os.environ.get("RUBA_WORKERS"), times]
 
 
-def proof_mark(source: Source, plan: Plan, seed: str) -> Path:
+def proof_mark(course: Course, source: Source, plan: Plan) -> Path:
     """An empty file, named after all that the proof depends on. It exists once the proof has passed."""
     tests = [Path(__file__).with_name(name).read_bytes() for name in ("self_test.py", "meanings.py")]
     libraries = [path.read_bytes() for path in library_modules(plan.check_files.trees)]
-    facts = ascii([source, plan.as_text(), seed, grader_digest(), tests, libraries, _machine()])
+    own = [source, plan.as_text(), course.settings().seed, how_it_is_run(course, source)]
+    facts = ascii([own, grader_digest(), tests, libraries, _machine()])
     return user_cache_path("rubamazzetto", appauthor=False) / "proved" / hashlib.sha256(facts.encode()).hexdigest()
 
 

@@ -4,6 +4,7 @@ import ast
 from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 
+from rubaengine.core.exercise import HIDDEN
 from rubaengine.core.kit import KIT
 from rubaengine.core.syntax import nodes_within, outside_names
 from rubaengine.reading.document import Cell
@@ -66,3 +67,23 @@ def making(wanted: Collection[str], earlier: Sequence[ast.stmt], supplied: Colle
             loaded = {n.id for n in nodes_within(node) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
             needed |= (names_used([node]) if isinstance(node, ast.FunctionDef) else loaded).difference(supplied)
     return chosen[::-1]
+
+
+def check_called(node: ast.stmt | None) -> tuple[str, str] | None:
+    """The exercise and the part."""
+    match node:
+        case ast.Expr(ast.Call(ast.Name("check"), [ast.Constant(str(name)) | ast.Name(name), *rest], keywords)):
+            parts = [*rest, *(keyword.value for keyword in keywords)]
+            if all(isinstance(part, ast.Constant) for part in parts):
+                return name, next((str(part.value) for part in parts if isinstance(part, ast.Constant)), "")
+        case ast.Expr(ast.Call(ast.Name("check_hidden"), [_, ast.Constant(str(name))])):
+            return name, HIDDEN
+    return None
+
+
+def own_lines(text: str) -> list[ast.stmt]:
+    def is_plumbing(node: ast.stmt) -> bool:
+        imported = isinstance(node, ast.ImportFrom) and node.names[0].name in ("check", "check_hidden", "checkFile")
+        return imported or isinstance(node, ast.Pass) or check_called(node) is not None
+
+    return [node for node in nodes_in(text) if not is_plumbing(node)]

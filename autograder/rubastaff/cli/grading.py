@@ -157,7 +157,7 @@ def regrade(
 
 
 def grade(
-    file: Annotated[Path, typer.Argument(help="A .ipynb or .py hand-in.")],
+    file: Annotated[Path, typer.Argument(help="A .ipynb or .py hand-in. For a plain assignment, also a folder.")],
     homework: Annotated[
         str | None, typer.Option("--stage", metavar="HOMEWORK", help="The homework, if the file does not show it.")
     ] = None,
@@ -166,7 +166,7 @@ def grade(
     """Grade one file with the public and the hidden checks. In a course folder, by that course's rules."""
     from ..workflows.grade import grade_in_full, print_report
 
-    if not file.is_file():
+    if not file.exists():
         raise Refusal(f"There is no file called {file}. Check its name and folder.")
     # The JSON has no place for a line in a cell.
     report = grade_in_full(file, homework, lambda document: not (as_json and document.is_notebook))

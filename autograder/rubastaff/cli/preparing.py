@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
+from rubaengine.core.outline import Target
 from rubaengine.core.refusal import Refusal
 
 from .common import HomeworkArgument, YesOption, agreed, in_words, locked_course, say
@@ -35,7 +36,8 @@ def init(
 
 def new(
     homework: Annotated[str, typer.Argument(metavar="HOMEWORK", help="Such as lab1. It is made if it is not there.")],
-    exercise: Annotated[str, typer.Argument(metavar="FUNCTION", help="The function that students write.")],
+    exercise: Annotated[str, typer.Argument(metavar="NAME", help="Of what students write.")],
+    kind: Annotated[Target, typer.Option(case_sensitive=False, help="What they write.")] = Target.FUNCTION,
 ) -> None:
     """Add an exercise: its cells in the notebook, and one file of inputs. Both hold an example that works."""
     from ..course.folder import course_at
@@ -43,7 +45,7 @@ def new(
     from ..workflows.new import add_exercise
 
     with only_writer(course := course_at(Path.cwd())):
-        say(*add_exercise(course, homework, exercise))
+        say(*add_exercise(course, homework, exercise, kind))
 
 
 def update(yes: YesOption = False) -> None:

@@ -46,7 +46,9 @@ class Rubric(NamedTuple):
 
 
 def title_for(cell: str) -> str:
-    return "Marked by hand" if is_default_id(cell) else cell.replace("_", " ").capitalize()
+    notebook, _, own = cell.rpartition("/")
+    title = "Marked by hand" if is_default_id(cell) else own.replace("_", " ").capitalize()
+    return f"{title}, in {notebook}" if notebook else title
 
 
 def _refuse(what: str, wanted: str) -> NoReturn:
@@ -106,7 +108,7 @@ def read_rubric(course: Course, homework: str) -> Rubric:
         _refuse("signed", "true or false")
     questions, remarks, letters = [], [], iter(LETTERS)
     for cell in filter(is_marked_by_hand, source.notebook["cells"]):
-        name = nbgrader_of(cell)["grade_id"]
+        name = nbgrader_of(cell)["grade_id"].rpartition("/")[2]
         general, own = _table(document, name, FIELDS), _table(_table(document, homework), name, FIELDS)
         if "levels" in own:
             general.pop("points", None)

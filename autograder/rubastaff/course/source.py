@@ -1,17 +1,25 @@
-"""A source notebook as plain data, and the regions of its cells that students do not get."""
+"""A homework's source as plain data, and the regions of its cells that students do not get.
+
+Several notebooks are joined into one, in which each cell's id starts with its own notebook's name.
+"""
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from rubaengine.core.kit import CHECKS
 from rubaengine.core.refusal import Refusal
 from rubaengine.reading.text import decoded, unix_lines
 
+from .beside import files_beside, is_private, notebooks_of
 from .folder import Course
 
 Json = dict[str, Any]
+IMPORT = re.compile(rf"\b(?:from|import) +({CHECKS}\.\w+)")
+PARTS, PART_OF = "ruba_notebooks", "ruba_notebook"  # in the metadata of a joined notebook, and of its cells
 KINDS = "grade", "solution", "task", "locked"  # of cell, in nbgrader's metadata
 
 
@@ -44,6 +52,13 @@ class Source(NamedTuple):
     text: str  # JSON, in which each cell's source is one string
     solution: Region = Region("BEGIN SOLUTION", "END SOLUTION")
     hidden: Region = Region("BEGIN HIDDEN TESTS", "END HIDDEN TESTS")
+    beside: tuple[str, ...] = ()  # the paths of the other files in its folder, the private ones too
+    is_plain: bool = False  # is it any nbgrader assignment, with none of the kit's checks?
+    autotest: str = "AUTOTEST"
+
+    @property
+    def for_students(self) -> tuple[str, ...]:
+        return tuple(name for name in self.beside if not is_private(name))
 
     @property
     def notebook(self) -> Json:
@@ -63,6 +78,52 @@ def is_answer(cell: Json) -> bool:
 
 def is_test(cell: Json) -> bool:
     return cell["cell_type"] == "code" and bool(nbgrader_of(cell).get("grade")) and not is_answer(cell)
+
+
+def is_locked(cell: Json) -> bool:
+    """Does the course's version take the place of the student's?"""
+    own = nbgrader_of(cell)
+    return not own.get("solution") and any(map(own.get, ("grade", "locked", "task")))
+
+
+def full_id(homework: str, notebook: str, cell: str) -> str:
+    return cell if notebook == homework else f"{notebook}/{cell}"
+
+
+def notebook_holding(homework: str, full: str) -> str:
+    return full.rpartition("/")[0] or homework
+
+
+def _with_id(cell: Json, name: Callable[[str], str], **more: str) -> Json:
+    own, metadata = nbgrader_of(cell), {key: value for key, value in cell["metadata"].items() if key != PART_OF}
+    renamed = {"nbgrader": own | {"grade_id": name(own["grade_id"])}} if own.get("grade_id") else {}
+    return cell | {"metadata": metadata | renamed | more}
+
+
+def joined(notebooks: Mapping[str, Json], homework: str) -> Json:
+    if list(notebooks) == [homework]:
+        return notebooks[homework]
+    cells = [
+        _with_id(cell, partial(full_id, homework, name), **{PART_OF: name})
+        for name, notebook in notebooks.items()
+        for cell in notebook["cells"]
+    ]
+    parts: Json = {name: notebook | {"cells": []} for name, notebook in notebooks.items()}
+    return {"cells": cells, "metadata": {PARTS: parts}, "nbformat": 4, "nbformat_minor": 5}
+
+
+def split(notebook: Json, homework: str) -> dict[str, Json]:
+    """By name. A cell that was added since they were joined goes with the one above it."""
+    if PARTS not in notebook.get("metadata", {}):
+        return {homework: notebook}
+    parts: dict[str, Json] = {name: own | {"cells": []} for name, own in notebook["metadata"][PARTS].items()}
+    name = next(iter(parts))
+    for cell in notebook["cells"]:
+        name = cell["metadata"].get(PART_OF, name)
+        own = _with_id(cell, lambda full: full.rpartition("/")[2])
+        has_ids = parts[name].get("nbformat_minor", 0) >= 5
+        parts[name]["cells"].append({key: value for key, value in own.items() if key != "id" or has_ids})
+    return parts
 
 
 def points_of(cell: Json) -> float | None:
@@ -88,7 +149,7 @@ def _tidied(cell: Json) -> Json:
 
 def read_notebook(path: Path) -> Json:
     try:
-        notebook: Json = json.loads(decoded(path.read_bytes()))
+        notebook: Json = {"metadata": {}} | json.loads(decoded(path.read_bytes()))
         return notebook | {"cells": [_tidied(cell) for cell in notebook["cells"]]}
     except (OSError, ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
         cause = str(error) if isinstance(error, OSError | ValueError) else "its cells are not as Jupyter saves them"
@@ -106,11 +167,34 @@ def source_of(course: Course, homework: str, notebook: Json) -> Source:
     return source._replace(
         solution=region("ClearSolutions", "solution", source.solution),
         hidden=region("ClearHiddenTests", "test", source.hidden),
+        autotest=course.option("InstantiateTests", "autotest_delimiter", source.autotest),
     )
 
 
+def has_checks(course: Course, homework: str) -> bool:
+    path = course.notebook("source", homework)
+    return path.is_file() and (course.own_checks(homework).is_dir() or bool(IMPORT.search(decoded(path.read_bytes()))))
+
+
+def _with_header_and_footer(course: Course, notebook: Json) -> Json:
+    names = (course.option("IncludeHeaderFooter", end) for end in ("header", "footer"))
+    header, footer = (list(read_notebook(course.root / name)["cells"] if name else ()) for name in names)
+    for number, cell in enumerate((*header, *footer)):
+        cell.pop("id", None)
+        cell.update({"id": f"included-{number}"} if notebook.get("nbformat_minor", 0) >= 5 else {})
+    return notebook | {"cells": [*header, *notebook["cells"], *footer]}
+
+
 def read_source(course: Course, homework: str) -> Source:
-    return source_of(course, homework, read_notebook(course.notebook("source", homework)))
+    paths, files = notebooks_of(course, homework), files_beside(course, homework)
+    if is_plain := bool(paths) and not has_checks(course, homework):
+        notebooks = {path.stem: _with_header_and_footer(course, read_notebook(path)) for path in paths}
+    else:
+        notebooks = {homework: read_notebook(course.notebook("source", homework))}
+    source = source_of(course, homework, joined(notebooks, homework))
+    label = course.shown(paths[0] if len(paths) == 1 else paths[0].parent) if is_plain else source.label
+    beside = tuple(name for name in files if name not in (f"{each}.ipynb" for each in notebooks))
+    return source._replace(label=label, beside=beside, is_plain=is_plain)
 
 
 def notebook_text(notebook: Json) -> str:

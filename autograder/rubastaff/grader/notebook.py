@@ -3,7 +3,7 @@
 import ast
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from html import escape
 from itertools import islice
 
@@ -17,6 +17,7 @@ from rubaengine.reading.statements import Statement
 from rubaengine.reading.written import written_answers
 
 from ..course.source import Json, nbgrader_of
+from ..sandbox.outputs import Ran, Seen
 
 OWN_CODE = "ruba_own_code"  # in the metadata: the student's functions that stand in no answer cell
 LINE_NUMBERS = "ruba_line_numbers"  # in the metadata, for code that was cut out of a longer cell or file
@@ -100,7 +101,25 @@ def _is_whole(placed: Cell, hand_in: HandIn | None) -> bool:
     return hand_in is not None and (placed.kind != "code" or placed in hand_in.document.cells)
 
 
-def _extras(template: Json, hand_in: HandIn | None, placed: Mapping[str, Cell]) -> dict[int, list[Json]]:
+def _as_outputs(ran: Ran) -> Iterator[Json]:
+    """Only text and pictures, so nothing that a student's code shows can act in a marker's browser."""
+    for kind, text in ran.outputs:
+        if kind == Seen.PICTURE:
+            yield {"output_type": "display_data", "data": {"image/png": text}, "metadata": {}}
+        else:
+            name = "stderr" if kind in (Seen.ERR, Seen.ERROR) else "stdout"
+            yield {"output_type": "stream", "name": name, "text": text if kind in (Seen.OUT, Seen.ERR) else f"{text}\n"}
+
+
+def figures_in(cell: Json) -> list[str]:
+    """As addresses."""
+    found = ("".join(output.get("data", {}).get("image/png", "")).strip() for output in cell.get("outputs", ()))
+    return [f"data:image/png;base64,{text}" for text in found if re.fullmatch(r"[\w+/=]+", text, re.A)]
+
+
+def _extras(
+    template: Json, hand_in: HandIn | None, placed: Mapping[str, Cell], shown: Mapping[str, list[Json]]
+) -> dict[int, list[Json]]:
     """Everything else that the student wrote, by the place of the course's cell that it follows."""
     places = {cell["source"].strip(): n for n, cell in enumerate(template["cells"])}
     named = {nbgrader_of(cell).get("grade_id", cell.get("id")): n for n, cell in enumerate(template["cells"])}
@@ -123,7 +142,8 @@ def _extras(template: Json, hand_in: HandIn | None, placed: Mapping[str, Cell]) 
         elif cell.source.strip() and not cell.is_notice and "### BEGIN HIDDEN TESTS" not in cell.source:
             code = f"# From the hand-in: {' '.join(cell.label.split())}\n{cell.source}"
             kind, source = ("code", code) if cell.kind == "code" else ("markdown", _as_written(cell))
-            extras.setdefault(place, []).append(_new_cell(kind, source, f"added-{number}"))
+            outputs = {"outputs": shown.get(cell.source.strip(), [])} if kind == "code" else {}
+            extras.setdefault(place, []).append(_new_cell(kind, source, f"added-{number}") | outputs)
     return extras
 
 
@@ -149,18 +169,23 @@ def autograded_notebook(
     hand_in: HandIn | None,
     placed: Mapping[str, Cell],
     results: Mapping[str, Sequence[PartResult]],
+    ran: Sequence[tuple[Cell, Ran]] = (),
 ) -> str:
-    cells, extras = [_summary(report)], _extras(template, hand_in, placed)
+    """`ran` are the cells of a hand-in that was run from its top."""
+    outputs = {cell.grade_id or cell.source.strip(): list(_as_outputs(own)) for cell, own in ran}
+    cells, extras = [_summary(report)], _extras(template, hand_in, placed, outputs)
     brief = iter(told_once([result for own in results.values() for result in own]))
     results = {name: list(islice(brief, len(own))) for name, own in results.items()}
     for place, original in enumerate(template["cells"]):
         cell, name = dict(original), nbgrader_of(original).get("grade_id", original.get("id"))
+        if cell["cell_type"] == "code":
+            cell["outputs"] = outputs.get(name) or outputs.get(cell["source"].strip(), [])
         if name in placed:
             cell["source"] = placed[name].source if cell["cell_type"] == "code" else _as_written(placed[name])
             if hand_in and not _is_whole(placed[name], hand_in):
                 cell["metadata"] = cell["metadata"] | {LINE_NUMBERS: _line_numbers(_answers_in(hand_in, name))}
         elif name in results:
-            cell["outputs"] = _outputs(results[name])
+            cell["outputs"] = [*(each for each in cell["outputs"] if "data" in each), *_outputs(results[name])]
         cells += [cell, *extras.get(place, ())]
     shown = {cell.label for cell in placed.values() if cell.kind == "code" and _is_whole(cell, hand_in)}
     others = [s for s in own_functions(template, hand_in) if s.cell.label not in shown] if hand_in else []

@@ -8,13 +8,14 @@ from difflib import SequenceMatcher
 from pathlib import Path
 from typing import NamedTuple
 
-from rubaengine.core.outline import Outline
+from rubaengine.core.outline import Outline, is_default_id
 from rubaengine.core.syntax import outside_names
-from rubaengine.reading.answers import HandIn, find_answers
-from rubaengine.reading.document import Cell, Unreadable, read_document
+from rubaengine.reading.answers import HandIn
+from rubaengine.reading.document import Cell, Unreadable
 from rubaengine.reading.statements import Statement
 
 from ..authoring.statements import imports_the_kit, names_bound
+from ..course.rubric import title_for
 from ..course.source import Json, nbgrader_of
 from .choosing import pick_hand_in
 from .notebook import own_functions, responses
@@ -34,17 +35,22 @@ class OwnWork(NamedTuple):
     hand_in: HandIn | None = None  # None if no file can be read
     passages: Sequence[Passage] = ()
     written: Sequence[Cell] = ()  # the answers that are not functions
+    cells: Sequence[Passage] = ()  # of a plain assignment: the same code as whole cells, with all its comments
 
     @property
     def text(self) -> str:
         """As a Python file."""
-        texts = ("\n".join(passage.lines) + "\n" * (3 if passage.name else 1) for passage in self.passages)
+        texts = (
+            "\n".join(passage.lines) + "\n" * (3 if passage.name else 1) for passage in self.cells or self.passages
+        )
         return "".join(texts).rstrip() + "\n"
 
     @property
     def code_digest(self) -> str:
         """Blind to blank lines, and to where in the file the code stands."""
-        passages = sorted([line.rstrip() for line in passage.lines if line.strip()] for passage in self.passages)
+        passages = sorted(
+            [line.rstrip() for line in passage.lines if line.strip()] for passage in self.cells or self.passages
+        )
         return hashlib.sha256(ascii(passages).encode()).hexdigest()
 
     @property
@@ -90,17 +96,33 @@ class Reader:
     def read(self, path: Path) -> OwnWork:
         """A file, or a student's folder."""
         try:
-            if path.is_file():
-                return self.own_work(find_answers(read_document(path), self.outlines, self.homework))
-            return self.own_work(pick_hand_in(path, self.outlines, self.homework)[0])
+            return self.own_work(pick_hand_in(path, self.template, self.outlines, self.homework).hand_in)
         except Unreadable:
             return OwnWork()
 
     def own_work(self, hand_in: HandIn) -> OwnWork:
-        passages = {(s.cell.label, s.first): self._passage(s) for s in self._statements(hand_in)}
-        others = responses(self._blank, hand_in).items()
-        written = [c._replace(grade_id=n) for n, c in others if n not in ("header", *hand_in.outline.homes.values())]
-        return OwnWork(hand_in, list(passages.values()), written)
+        outline, answers = hand_in.outline, [answer.statement for answer in hand_in.answers.values()]
+        given = {"", *(source.strip() for source in self.sources)}
+        cells = [
+            c for c in hand_in.document.cells if outline.is_plain and c.kind == "code" and c.source.strip() not in given
+        ]
+        found = (s for s in hand_in.statements if s.cell in cells) if outline.is_plain else self._statements(hand_in)
+        own = (each for each in found if not any(answer.holds(each) for answer in answers if outline.targets))
+        passages = {(s.cell.label, s.first): self._passage(s) for s in own}
+        others = [
+            (n, c) for n, c in responses(self._blank, hand_in).items() if not (outline.is_plain and c.kind == "code")
+        ]
+        written = [c._replace(grade_id=n) for n, c in others if n not in ("header", *outline.homes.values())]
+        return OwnWork(hand_in, list(passages.values()), written, [*map(self._whole, cells)])
+
+    def _whole(self, cell: Cell) -> Passage:
+        lines = cell.source.rstrip().split("\n")
+        stubs = (
+            each["source"] for each in self.template["cells"] if nbgrader_of(each).get("grade_id") == cell.grade_id
+        )
+        stub = {line.strip() for line in next(stubs, "").split("\n")}
+        name = title_for(cell.grade_id) if cell.grade_id and not is_default_id(cell.grade_id) else cell.label
+        return Passage(name, 1, lines, [line.strip() in stub for line in lines], Statement(cell, 1, len(lines), None))
 
     def _statements(self, hand_in: HandIn) -> Iterator[Statement]:
         """Imports and constants, extra functions, and then the answers. A warm-up only if one of those uses it."""
@@ -126,7 +148,8 @@ class Reader:
         name = name_of(statement)
         whole = _with_comments(statement) if name else statement
         lines = whole.text.split("\n")
-        origin = next((source for source in self.sources if name and f"def {name}(" in source), "")
+        heads = f"def {name}(", f"class {name}", f"SCRIPT {name}", f"VARIABLE {name}"
+        origin = next((source for source in self.sources if name and any(each in source for each in heads)), "")
         given = [not name and line.strip() in self._lines for line in lines]
         before, now = ([line.strip() for line in text] for text in (origin.split("\n"), lines))
         for _, start, size in SequenceMatcher(None, before, now, autojunk=False).get_matching_blocks():

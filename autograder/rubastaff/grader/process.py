@@ -14,6 +14,7 @@ from rubaengine.core.plan import is_a_check_file
 from rubaengine.core.refusal import Refusal
 
 from ..authoring.copying import runs_handed_out
+from ..in_order.kernels import Kernels
 from ..sandbox.client import TO_START, Workers
 from .hand_in import Graded, grade_folder
 from .own_work import Reader
@@ -26,6 +27,8 @@ class Bench:
     def __init__(self, scheme: Scheme, workers: Workers, stack: ExitStack) -> None:
         self.scheme, self.checks, self.workers = scheme, scheme.checks(), workers
         self._stack, self._more = stack, dict[tuple[int, float], Workers]()
+        self.kernels = stack.enter_context(Kernels(scheme.setup, scheme.plan.outline.module))
+        workers.files = scheme.public_files
 
     @cached_property
     def reader(self) -> Reader:
@@ -49,7 +52,7 @@ Job = Callable[[Bench, Any], Any]  # a function that can be imported
 
 
 def grading(bench: Bench, folder: Path) -> Graded:
-    return grade_folder(bench.scheme, bench.checks, folder, bench.workers.open)
+    return grade_folder(bench.scheme, bench.checks, folder, bench.workers.open, bench.kernels)
 
 
 def _crash(error: Exception) -> Crash:
@@ -77,7 +80,10 @@ def serve() -> None:
             send(Refusal(f"The grader cannot start its workers, so nothing was graded: {error}. {TO_START}"))
             return
         bench = Bench(pickle.load(requests), workers, stack)
-        runs_handed_out(bench.checks.files)  # while the course is still being read
+        # These are made ready while the course is still being read.
+        runs_handed_out(bench.checks.files)
+        if bench.checks.outline.in_order:
+            bench.kernels.warm_up()
         gc.freeze()
         while True:
             job, subject = pickle.load(requests)

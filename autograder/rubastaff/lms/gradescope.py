@@ -1,4 +1,4 @@
-"""What runs inside a Gradescope autograder. It needs only the standard library."""
+"""What runs inside a Gradescope autograder. It needs only the standard library, and what the homework does."""
 
 import json
 import sys
@@ -10,7 +10,7 @@ from rubaengine.checking.render import results_text
 
 from ..course.files import write_whole
 from ..course.source import Json
-from ..grader.hand_in import grade_folder
+from ..grader.hand_in import grade_one
 from ..grader.scheme import Scheme, scheme_from
 from ..policy.facts import Stamp
 from ..policy.lateness import EARLIER_COUNTS, REFUSED, Lateness, lateness, which_counts
@@ -56,7 +56,7 @@ def dates_in(settings: Settings, homework: str, metadata: Json) -> Dates:
 def _graded(scheme: Scheme, folder: Path, late: Lateness) -> Json:
     with Workers() as workers:
         print(workers.protections())  # for staff, since Gradescope hides what is printed from students
-        graded = grade_folder(scheme, scheme.checks(), folder, workers.open)
+    graded = grade_one(scheme, folder)
     cells, entry = {cell.id: cell for cell in scheme.plan.outline.tests}, graded.entry(Stamp("", ""))
     own = Standing(plain_grades(entry, {name: cell.points for name, cell in cells.items()}), late, entry)
     tests: list[dict[str, Any]] = [
@@ -65,7 +65,7 @@ def _graded(scheme: Scheme, folder: Path, late: Lateness) -> Json:
             "number": str(number),
             "score": own.grades[name].score,
             "max_score": cells[name].points,
-            "status": "passed" if graded.earned[name] else "failed",
+            "status": "passed" if graded.earned[name] == 1 else "failed",
             "output": results_text(results),
             "output_format": "text",
             "visibility": "after_published" if cells[name].hidden else "visible",

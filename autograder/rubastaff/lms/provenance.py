@@ -1,13 +1,11 @@
 """When an upload was handed in, where the download itself does not say. What cannot be known is put in doubt."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from rubaengine.core.outline import Outline
 from rubaengine.reading.document import Unreadable
 
-from ..grader.choosing import pick_hand_in
 from ..policy.deadlines import Deadlines
 from ..policy.uploads import SECRET, TIMESTAMP, Receipt, Upload
 from ..store.journal import Missed, still_missed
@@ -51,12 +49,11 @@ class Repairs(NamedTuple):
 
     missed: Sequence[Missed]
     deadlines: Deadlines
-    outlines: Mapping[str, Outline]
-    homework: str
+    read: Callable[[Path], object]  # as the grader would
 
     def _is_unreadable(self, upload: Upload) -> bool:
         try:
-            pick_hand_in(upload.folder, self.outlines, self.homework)
+            self.read(upload.folder)
         except Unreadable:
             return True
         return False

@@ -18,6 +18,7 @@ from rubaengine.core.results import Status
 
 from ..authoring.plans import own_homeworks
 from ..course.lock import writer_if_free
+from ..course.source import notebook_holding
 from ..policy.standing import Class, Standing, class_from
 from ..store.cells import is_entered
 from ..store.columns import stock_totals
@@ -74,6 +75,11 @@ def _remarks(own: Standing) -> Iterator[str]:
         yield f"held back: {', '.join(own.holds)}"
 
 
+def _of_one_notebook(own: Standing, homework: str, notebook: str) -> Standing:
+    grades = {cell: grade for cell, grade in own.grades.items() if notebook_holding(homework, cell) == notebook}
+    return own._replace(grades=grades) if notebook else own
+
+
 def _mended(api: NbGraderAPI, row: Json, own: Standing | None) -> Json:
     """Formgrader has only three words for a status, so anything more goes beside the time."""
     if own is None:
@@ -126,7 +132,8 @@ def get_submission(api: NbGraderAPI, stock: Stock, assignment_id: str, student_i
 def _rows(api: NbGraderAPI, stock: Stock, assignment_id: str, notebook_id: str = "") -> Any:
     if not (now := _class(api, assignment_id)):
         return stock()
-    return [_mended(api, row, now.standings[row["student"]]) for row in stock() if row["student"] in now.standings]
+    rows = [(row, now.standings[row["student"]]) for row in stock() if row["student"] in now.standings]
+    return [_mended(api, row, _of_one_notebook(own, assignment_id, notebook_id)) for row, own in rows]
 
 
 _WRAPPERS |= {"get_submissions": _rows, "get_notebook_submissions": _rows}
@@ -135,7 +142,7 @@ _WRAPPERS |= {"get_submissions": _rows, "get_notebook_submissions": _rows}
 @_wrapper
 def get_student_notebook_submissions(api: NbGraderAPI, stock: Stock, student_id: str, assignment_id: str) -> Any:
     own = _standing(api, assignment_id, student_id)
-    return [_mended(api, row, own) for row in stock()]
+    return [_mended(api, row, own and _of_one_notebook(own, assignment_id, row["name"])) for row in stock()]
 
 
 @_wrapper
@@ -192,7 +199,8 @@ def get_assignment(api: NbGraderAPI, stock: Stock, assignment_id: str, **known: 
 @_wrapper
 def get_notebooks(api: NbGraderAPI, stock: Stock, assignment_id: str) -> Any:
     average = _average(_class(api, assignment_id))
-    return [notebook | average for notebook in stock()]
+    notebooks = stock()
+    return notebooks if notebooks[1:] else [notebook | average for notebook in notebooks]
 
 
 @_wrapper

@@ -1,13 +1,15 @@
 """nbgrader's release to the exchange, checked as `ruba handout` is."""
 
 from nbgrader.exchange import ExchangeError, default
+from rubaengine.core.refusal import Refusal
 from traitlets import Bool
 
-from ..authoring.beside import refuse_broken_links
+from ..authoring.carrying import broken_links
 from ..authoring.plans import plan_of, written_homeworks
 from ..authoring.proofreading import refuse_leaks
 from ..authoring.self_test import prove_grader
 from ..authoring.stripping import released
+from ..course.beside import AUTOTESTS, is_private
 from ..course.folder import Course
 from ..course.source import Source, read_source
 from ..workflows.handout.giveaways import refuse_if_too_early
@@ -31,7 +33,11 @@ class ExchangeReleaseAssignment(default.ExchangeReleaseAssignment):  # type: ign
         to_insist = f"run `nbgrader release_assignment {source.homework} --ExchangeReleaseAssignment.early=True`"
         for warning in () if self.early else refuse_if_too_early(course, source, to_insist):
             self.log.warning("%s", warning)
+        private = (course.folder("release", source.homework) / name for name in source.beside if is_private(name))
+        for path in (path for path in private if path.exists() and path.name != AUTOTESTS):
+            raise Refusal(f"{course.shown(path)} is for grading only. Delete it there, and release again.")
         notebook = released(course, source)
-        refuse_broken_links(course, source, notebook)
+        for warning in broken_links(course, source, notebook):
+            self.log.warning("%s", warning)
         refuse_leaks(source, plan_of(course, source.homework), notebook)
         prove_grader(course, source.homework, "so nothing was handed out")

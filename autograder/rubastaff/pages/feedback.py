@@ -9,10 +9,11 @@ from typing import NamedTuple
 from markupsafe import Markup
 from rubaengine.core.outline import is_default_id, title_of
 
-from ..course.source import Json, nbgrader_of
-from ..grader.notebook import LINE_NUMBERS, OWN_CODE, in_markdown, pictures_in, text_cell
+from ..course.source import PARTS, Json, nbgrader_of
+from ..grader.notebook import LINE_NUMBERS, OWN_CODE, figures_in, in_markdown, pictures_in, text_cell
 from ..policy.facts import NO_RESPONSE
 from ..policy.standing import Class, Grade, Standing
+from ..store.autograded import read_autograded
 from ..store.results import Results
 from .comments import comment_html
 from .rendering import fragment, page_around
@@ -51,8 +52,7 @@ def _points(grade: Grade) -> str:
 
 def feedback_for(results: Results, student: str) -> Feedback | None:
     now, own = results.now, results.now.standings[student]
-    path = results.course.notebook("autograded", now.homework, student)
-    if not (own.entry and path.is_file()):
+    if not (own.entry and (notebook := read_autograded(results.course, now.homework, student, own.entry))):
         return None
     # Flags about partners and lateness are for the instructor.
     remarks = [f"{_total(now, own)}. Status: {own.status}.", *own.entry.flags, *own.notes]
@@ -63,7 +63,7 @@ def feedback_for(results: Results, student: str) -> Feedback | None:
         now.homework,
         results.work.people.label(student),
         remarks,
-        json.loads(path.read_text(encoding="utf-8")),
+        notebook,
         {cell: _points(grade) for cell, grade in own.grades.items() if grade.most is not None},
         dict.fromkeys(own.entry.unanswered, NO_RESPONSE) | comments,
     )
@@ -94,6 +94,10 @@ class Block(NamedTuple):
         numbers = self.cell["metadata"].get(LINE_NUMBERS) or range(1, self.text.count("\n") + 2)
         return [str(number or "") for number in numbers]
 
+    @property
+    def figures(self) -> list[str]:
+        return figures_in(self.cell)
+
     def outputs(self, kind: str) -> str:
         return "".join("".join(output.get("data", {}).get(kind, "")) for output in self.cell.get("outputs", ()))
 
@@ -107,7 +111,8 @@ def _blocks(feedback: Feedback) -> Iterator[Block]:
         name = own.get("grade_id", "")
         points, comment = feedback.points.get(name, ""), feedback.comments.get(name, "")
         if points or own.get("solution"):
-            heading = "marked by hand" if is_default_id(name) else name.replace("_", " ")
+            usual = "marked by hand" if points else "your answer"
+            heading = usual if is_default_id(name) else name.replace("_", " ").replace("/", ": ")
             if own.get("task") and extras:
                 yield Block("your other functions", extras.pop())
             yield Block(heading if own.get("solution") or own.get("task") else "", cell, points, comment)
@@ -146,4 +151,7 @@ def as_notebook(feedback: Feedback) -> str:
     for number, cell in enumerate(feedback.notebook["cells"][1:]):
         marks: Json = {"cell_type": "markdown", "id": f"marks-{number}", "metadata": {}, "source": after.get(id(cell))}
         cells += [cell, marks] if marks["source"] else [cell]
-    return json.dumps(feedback.notebook | {"cells": cells})
+    if parts := feedback.notebook["metadata"].get(PARTS):  # each had its own ids
+        cells = [cell | {"id": f"cell-{number}"} for number, cell in enumerate(cells)]
+    metadata = next(iter(parts.values()))["metadata"] if parts else feedback.notebook["metadata"]
+    return json.dumps(feedback.notebook | {"cells": cells, "metadata": metadata})

@@ -22,7 +22,7 @@ class Entry(NamedTuple):
 
     stamp: Stamp
     status: Status
-    earned: Mapping[str, bool | None]  # by graded cell; None is for a human to decide
+    earned: Mapping[str, float | None]  # by graded cell, the share of its points; None is for a human to decide
     failures: Mapping[str, Failure | None] = {}  # each exercise's first
     notes: Sequence[str] = ()
     flags: Sequence[str] = ()
@@ -33,6 +33,7 @@ class Entry(NamedTuple):
     work: str = ""  # of the answers and their score, by which partners' uploads are the same
     written: str = ""  # of all that a marker reads
     basis: Mapping[str, str] = {}  # by test cell, of the answers that it judges
+    is_adopted: bool = False  # did stock nbgrader grade it, before the kit came to the course?
 
     def work_in(self, cell: str) -> str:
         """What a mark on this cell is about."""

@@ -71,6 +71,14 @@ def one_of(*choices: str) -> Read:
     return choice
 
 
+def some_of(*choices: str) -> Read:
+    def chosen(value: Any, place: Place) -> tuple[str, ...]:
+        values = value if isinstance(value, list) else [value]
+        return tuple(sorted({one_of(*choices)(each, place) for each in values}))
+
+    return chosen
+
+
 def zone(value: Any, place: Place) -> ZoneInfo:
     try:
         return ZoneInfo(str(value).strip())

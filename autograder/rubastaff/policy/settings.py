@@ -1,7 +1,7 @@
 """Every setting of ruba.toml, declared once: its name, its type, how it may be written, and its default."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime, tzinfo
 from difflib import get_close_matches
 from itertools import combinations
@@ -20,6 +20,7 @@ from .setting_values import (
     link,
     number_up_to,
     one_of,
+    some_of,
     text,
     yes_or_no,
     zone,
@@ -56,6 +57,8 @@ class Homework(NamedTuple):
     due: Annotated[datetime | None, deadline] = None
     extensions: Annotated[Mapping[str, datetime], by_student(deadline)] = {}  # by whatever names the student
     handed_in: Annotated[Mapping[str, datetime], by_student(arrival)] = {}
+    allow: Annotated[Sequence[str], some_of("network", "programs", "memory", "everything")] = ()
+    self_test: Annotated[bool, yes_or_no] = True
     # What students are told. Empty means the kit's own words.
     title: Annotated[str, text] = ""
     sharing: Annotated[str, text] = ""

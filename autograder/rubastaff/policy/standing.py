@@ -181,7 +181,7 @@ def plain_grades(entry: Entry, points: Mapping[str, float | None]) -> dict[str, 
     grades = {}
     for cell, most in points.items():
         earned = entry.earned.get(cell)
-        automatic = None if earned is None or most is None else most if earned else 0.0
+        automatic = None if earned is None or most is None else round(float(most * earned), 9)
         grades[cell] = Grade(most, cell in entry.basis, automatic)
     return grades
 

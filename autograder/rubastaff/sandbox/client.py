@@ -6,7 +6,7 @@ import signal
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import partial
 from math import inf
@@ -24,6 +24,7 @@ from .launch import Process, launcher
 from .metering import metered
 
 PATIENCE = 8  # a worker may stand still for this many times its CPU allowance
+LARGE = ("numpy", "pandas", "matplotlib.pyplot")  # libraries that are slow to import
 LOOK_EVERY = 0.5  # seconds
 _OUT_OF_CPU = {-getattr(signal, name) for name in ("SIGPROF", "SIGXCPU") if hasattr(signal, name)}
 
@@ -75,10 +76,11 @@ def ready(program: Program, for_tracing: bool = False) -> Ready:
 class Workers:
     """Runs one worker at a time. Only plain functions of one hand-in ever share one."""
 
-    def __init__(self, most_seconds: float = inf) -> None:
+    def __init__(self, most_seconds: float = inf, files: Mapping[str, bytes] = {}) -> None:
         """A call that takes longer than `most_seconds` by the clock is taken to stand still."""
+        self.files = files  # that each worker finds in its folder
         self._most_seconds = most_seconds
-        self._launcher = launcher()
+        self._launcher = launcher("calls")
         self._process: Process | None = None
         self._serving = 0  # the hand-in whose next function the worker may take
         self._worker = 0  # its process id
@@ -162,7 +164,10 @@ class Workers:
             yield from outcomes
 
     def _start(self, program: Program | None = None) -> tuple[bool, bool]:
-        self._process, self._stood_still = self._launcher.start(program), False
+        self._launcher.fill(self.files)
+        if program:
+            self._launcher.prepare((program.stand_ins, tuple(each for each in LARGE if each in program.uses)))
+        self._process, self._stood_still = self._launcher.start(), False
         try:
             files, calls, self._worker = self._receive(tuple, 10**6)
         except Gone:

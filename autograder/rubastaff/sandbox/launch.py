@@ -10,18 +10,32 @@ import subprocess
 import sys
 import sysconfig
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Hashable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from rubaengine.core.kit import CHECKS, COURSE_MARK, ENGINE, LIBRARIES, LIBRARY_FOLDERS, marked_packages
-from rubaengine.core.plan import CheckFiles
-from rubaengine.core.program import Program
 
-from . import FORK, IMPORT
+from . import FORK, IMPORT, NETWORK, PROGRAMS, WORK
 
-SYSTEM_FILES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache", "/dev/urandom")
+SYSTEM_FILES = (
+    "/lib",
+    "/lib64",
+    "/usr/lib",
+    "/usr/lib64",
+    "/etc/ld.so.cache",
+    "/dev/urandom",
+    "/usr/share/fonts",
+    "/usr/share/zoneinfo",
+    "/etc/localtime",
+    "/etc/mime.types",
+)
+PATH = (os.path.dirname(sys.executable), "/usr/local/bin", "/usr/bin", "/bin")
+MORE_FILES = {
+    NETWORK: ("/etc/resolv.conf", "/etc/hosts", "/etc/nsswitch.conf", "/etc/ssl/certs", "/usr/share/ca-certificates"),
+    PROGRAMS: (*PATH, os.path.join(sys.base_prefix, "bin"), os.path.join(sys.prefix, "pyvenv.cfg"), "/usr/libexec"),
+}
 STAFF_FOLDER = Path(__file__).resolve().parents[1]
 ENGINE_FOLDER, CHECKS_FOLDER = STAFF_FOLDER.with_name(ENGINE), STAFF_FOLDER.with_name(CHECKS)
 OPEN_FOLDERS = [ENGINE_FOLDER, *LIBRARIES.values()]
@@ -49,17 +63,49 @@ def python_running(module: str, call: str) -> list[str]:
     return [sys.executable, "-S", "-P", "-X", "utf8", "-c", code]
 
 
-def _start(function: str, scratch: str, **streams: Any) -> "subprocess.Popen[bytes]":
-    standard = [sysconfig.get_path("stdlib"), *(os.path.join(sys.base_prefix, name) for name in ("lib", "DLLs"))]
-    readable = [*standard, *_libraries(), *map(str, OPEN_FOLDERS), *SYSTEM_FILES]
-    # No secrets, and the same order of sets in every run.
-    environment = {name: os.environ[name] for name in ("SYSTEMROOT", "LD_LIBRARY_PATH") if name in os.environ}
-    environment |= dict.fromkeys(("HOME", "TMPDIR", "TEMP"), scratch)
-    environment |= {"PYTHONHASHSEED": "0", "MPLBACKEND": "agg", "OPENBLAS_NUM_THREADS": "1"}
-    command = python_running(
-        "rubastaff.sandbox.serve", f"{function}({scratch!a}, {readable!a}, {[*map(str, SECRET_FOLDERS)]!a})"
-    )
-    return subprocess.Popen(command, env=environment, cwd=scratch, start_new_session=True, **streams)
+class Launcher:
+    """Starts one worker at a time, all in one scratch folder."""
+
+    def __init__(self, module: str, allowed: Collection[str] = ()) -> None:
+        """`module` is the kind of worker."""
+        self._module, self._allowed = f"{__package__}.{module}", [*allowed]
+        self._scratch = tempfile.mkdtemp(prefix="ruba-")
+        self._is_used = False
+
+    def _run(self, function: str, **streams: Any) -> "subprocess.Popen[bytes]":
+        standard = [sysconfig.get_path("stdlib"), *(os.path.join(sys.base_prefix, name) for name in ("lib", "DLLs"))]
+        readable = [*standard, *_libraries(), *map(str, OPEN_FOLDERS), *SYSTEM_FILES]
+        readable += [path for each in self._allowed for path in MORE_FILES.get(each, ())]
+        # No secrets, and the same order of sets in every run.
+        environment = {name: os.environ[name] for name in ("SYSTEMROOT", "LD_LIBRARY_PATH") if name in os.environ}
+        environment |= dict.fromkeys(("HOME", "TMPDIR", "TEMP"), self._scratch)
+        environment |= {"PYTHONHASHSEED": "0", "MPLBACKEND": "agg", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+        environment |= {"PATH": os.pathsep.join(PATH)} if PROGRAMS in self._allowed else {}
+        arguments = (self._module, self._scratch, readable, [*map(str, SECRET_FOLDERS)], self._allowed)
+        command = python_running(f"{__package__}.serve", f"{function}{arguments!a}")
+        return subprocess.Popen(command, env=environment, cwd=self._scratch, start_new_session=True, **streams)
+
+    def fill(self, files: Mapping[str, bytes]) -> None:
+        """Once a worker has ended, nothing that it left is there afterwards."""
+        for entry in Path(self._scratch).iterdir() if self._is_used else ():
+            if entry.is_dir() and not entry.is_symlink():
+                shutil.rmtree(entry, ignore_errors=True)
+            else:
+                entry.unlink()
+        self._is_used = True  # before that, what is there is a library's, which may still be loading
+        Path(self._scratch, WORK).mkdir(exist_ok=True)
+        for name, content in files.items():
+            (path := Path(self._scratch, WORK, name)).parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+
+    def prepare(self, needs: Hashable) -> None:
+        """Has the kind of worker import these once for all, where that can be done."""
+
+    def start(self) -> Process:
+        raise NotImplementedError
+
+    def close(self) -> None:
+        shutil.rmtree(self._scratch, ignore_errors=True)
 
 
 def _close(*streams: IO[bytes] | socket.socket) -> None:
@@ -68,12 +114,13 @@ def _close(*streams: IO[bytes] | socket.socket) -> None:
             stream.close()
 
 
-class Forker:
-    def __init__(self) -> None:
-        self._met: set[tuple[CheckFiles, bool]] = set()
+class Forker(Launcher):
+    def __init__(self, module: str, allowed: Collection[str] = ()) -> None:
+        super().__init__(module, allowed)
+        self._met: set[Hashable] = set()
         self._control, theirs = socket.socketpair()
         with theirs:
-            self._server = _start("fork_server", tempfile.mkdtemp(prefix="ruba-"), stdin=theirs)
+            self._server = self._run("fork_server", stdin=theirs)
 
     def _sent(self, kind: bytes) -> socket.socket:
         ours, theirs = socket.socketpair()
@@ -81,11 +128,13 @@ class Forker:
             socket.send_fds(self._control, [kind], [theirs.fileno()])
         return ours
 
-    def start(self, program: Program | None) -> Process:
-        if program and (needs := (program.stand_ins, "numpy" in program.uses)) not in self._met:
+    def prepare(self, needs: Hashable) -> None:
+        if needs not in self._met:
             self._met.add(needs)
             with self._sent(IMPORT) as channel:
                 channel.sendall(pickle.dumps(needs))
+
+    def start(self) -> Process:
         ours = self._sent(FORK)
         requests, replies = ours.makefile("wb"), ours.makefile("rb")
 
@@ -104,10 +153,9 @@ class Forker:
         self._server.wait()
 
 
-class Spawner:
-    def start(self, program: Program | None) -> Process:
-        scratch = tempfile.mkdtemp(prefix="ruba-")
-        worker = _start("spawned_worker", scratch, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+class Spawner(Launcher):
+    def start(self) -> Process:
+        worker = self._run("spawned_worker", stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         requests, replies = worker.stdin, worker.stdout
         assert requests and replies
 
@@ -121,15 +169,11 @@ class Spawner:
         def end() -> int:
             kill()
             _close(requests, replies)
-            status = worker.wait()
-            shutil.rmtree(scratch, ignore_errors=True)
-            return status
+            return worker.wait()
 
         return Process(requests, replies, kill, end)
 
-    def close(self) -> None:
-        """Every worker has already been ended."""
 
-
-def launcher() -> Forker | Spawner:
-    return Forker() if sys.platform == "linux" and os.environ.get("RUBA_WORKERS") != "spawn" else Spawner()
+def launcher(module: str, allowed: Collection[str] = ()) -> Launcher:
+    can_fork = sys.platform == "linux" and os.environ.get("RUBA_WORKERS") != "spawn"
+    return (Forker if can_fork else Spawner)(module, allowed)

@@ -4,15 +4,18 @@ import ctypes
 import errno
 import os
 import platform
+import socket
 import struct
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
+
+from . import NETWORK, NOTEBOOK, PROGRAMS
 
 _libc = ctypes.CDLL(None, use_errno=True)
 _libc.syscall.restype = ctypes.c_long
 
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
-_WRITE_FILE, _READ_FILE, _READ_DIR = 1 << 1, 1 << 2, 1 << 3
+_EXECUTE, _WRITE_FILE, _READ_FILE, _READ_DIR = 1, 1 << 1, 1 << 2, 1 << 3
 _O_PATH = 0o10000000  # some builds of Python lack os.O_PATH
 _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 22, 38
 
@@ -61,7 +64,9 @@ def _all_but(root: Path, hidden: Sequence[Path]) -> Iterator[Path]:
         yield root
 
 
-def file_rules(readable: Iterable[Path], hidden: Sequence[Path], scratch: Path, newest: int = 99) -> int | None:
+def file_rules(
+    readable: Iterable[Path], hidden: Sequence[Path], scratch: Path, newest: int = 99, allowed: Collection[str] = ()
+) -> int | None:
     """A Landlock ruleset, made once for all workers; None if this kernel has no Landlock.
 
     It uses no more than version `newest` of Landlock's interface has.
@@ -72,7 +77,9 @@ def file_rules(readable: Iterable[Path], hidden: Sequence[Path], scratch: Path, 
         return None
     everything = (1 << {1: 13, 2: 14, 3: 15, 4: 15}.get(version, 16)) - 1
     # Later versions add TCP, then signals and abstract sockets. Seccomp refuses those as well.
-    handled = struct.pack("QQQ", everything, 3 if version >= 4 else 0, 3 if version >= 6 else 0)
+    handled = struct.pack(
+        "QQQ", everything, 3 if version >= 4 and NETWORK not in allowed else 0, 3 if version >= 6 else 0
+    )
     ruleset = _call("syscall", _CREATE_RULESET, handled, len(handled), 0)
 
     def allow(path: Path, access: int) -> None:
@@ -82,11 +89,12 @@ def file_rules(readable: Iterable[Path], hidden: Sequence[Path], scratch: Path, 
         finally:
             os.close(descriptor)
 
+    reading = _READ_FILE | (_EXECUTE if PROGRAMS in allowed else 0)
     for root in {path.resolve() for path in readable if path.exists()}:
         if _holds(root, hidden):
             allow(root, _READ_DIR)  # imports list the folder that a hidden package stands in
         for path in _all_but(root, hidden):
-            allow(path, _READ_FILE | (_READ_DIR if path.is_dir() else 0))
+            allow(path, reading | (_READ_DIR if path.is_dir() else 0))
     allow(Path(os.devnull), _READ_FILE | _WRITE_FILE)
     allow(scratch, everything)
     return ruleset
@@ -96,6 +104,7 @@ def file_rules(readable: Iterable[Path], hidden: Sequence[Path], scratch: Path, 
 Step = tuple[int, int, int, int]
 _LOAD, _EQUAL, _AT_LEAST, _HAS_BITS, _MASK, _GIVE = 0x20, 0x15, 0x35, 0x45, 0x54, 0x06
 _ALLOW, _REFUSE, _MISSING = ((_GIVE, 0, 0, v) for v in (0x7FFF0000, 0x50000 | errno.EPERM, 0x50000 | errno.ENOSYS))
+_PRETEND = _GIVE, 0, 0, 0x50000  # it is not done, and seems to have worked
 _NUMBER, _ARCHITECTURE, _X32 = 0, 4, 0x40000000
 
 
@@ -120,12 +129,28 @@ def _unless(value: int, *then: Step) -> list[Step]:
     return [(_EQUAL, len(then), 0, value), *then]
 
 
-def call_filter() -> bytes | None:
+def _exceptions(allowed: Collection[str], column: int, clone: int) -> Iterator[list[Step]]:
+    def number(name: str) -> int | None:
+        return _REFUSED[name][column]
+
+    if NOTEBOOK in allowed:
+        # asyncio needs a connected pair, which can reach nothing else. To copy a file also sets its mode and times.
+        yield _on(number("socketpair"), _argument(1), (_MASK, 0, 0, 0xF), *_on(socket.SOCK_STREAM, _ALLOW), _REFUSE)
+        yield from (_on(number(name), _PRETEND) for name in _REFUSED if "chmod" in name or "utime" in name)
+    if NETWORK in allowed:
+        families = (step for family in (socket.AF_INET, socket.AF_INET6) for step in _on(family, _ALLOW))
+        yield _on(number("socket"), _argument(0), *families, _REFUSE)
+    if PROGRAMS in allowed:  # they are confined as the worker is, and end with it
+        yield from (_on(each, _ALLOW) for each in (clone, *map(number, ("fork", "vfork", "execve"))))
+
+
+def call_filter(allowed: Collection[str] = ()) -> bytes | None:
     """A seccomp program for this processor, if it is one that we know."""
     if platform.machine() not in _MACHINES or struct.calcsize("P") != 8:
         return None
     column, architecture, clone, prlimit, fcntl, _ = _MACHINES[platform.machine()]
     steps = [_load(_ARCHITECTURE), *_unless(architecture, _REFUSE), _load(_NUMBER), *_if(_AT_LEAST, _X32, _REFUSE)]
+    steps += (step for exception in _exceptions(allowed, column, clone) for step in exception)
     for number in (numbers[column] for numbers in _REFUSED.values()):
         steps += _on(number, _REFUSE)
     # Threads may start, processes may not. Told that clone3 is missing, libc uses clone, whose flags we can read.

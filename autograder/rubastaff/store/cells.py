@@ -10,7 +10,7 @@ from sqlalchemy import select
 from sqlalchemy.engine import Connection
 
 from ..course.folder import Course
-from ..course.source import Json, Source, nbgrader_of, points_of, read_source
+from ..course.source import Json, Source, full_id, nbgrader_of, points_of, read_source, split
 from .tables import ASSIGNMENTS, CELLS, HAND_INS, SOURCES, SUBMISSIONS
 
 KINDS = {"grade": api.GradeCell, "solution": api.SolutionCell, "task": api.TaskCell}
@@ -46,10 +46,12 @@ def marked_cells(source: Source) -> dict[str, float | None]:
 
 
 def read_cells(db: Connection, homework: str) -> dict[str, float | None]:
-    own = select(CELLS.c.name).where(CELLS.c.notebook_id.in_(_notebooks(homework)))
-    cells: dict[str, float | None] = dict.fromkeys(db.scalars(own))
+    own = select(SOURCES.c.name, CELLS.c.name).select_from(CELLS.join(SOURCES).join(ASSIGNMENTS))
+    own = own.where(ASSIGNMENTS.c.name == homework)
+    cells: dict[str, float | None] = {full_id(homework, notebook, cell): None for notebook, cell in db.execute(own)}
     for kind in (api.GradeCell.__table__, api.TaskCell.__table__):
-        cells |= dict(db.execute(own.add_columns(kind.c.max_score).join(kind, kind.c.id == CELLS.c.id)).all())
+        rows = db.execute(own.add_columns(kind.c.max_score).join(kind, kind.c.id == CELLS.c.id))
+        cells |= {full_id(homework, notebook, cell): most for notebook, cell, most in rows}
     return cells
 
 
@@ -58,20 +60,23 @@ def cells_in(gradebook: Gradebook, homework: str) -> dict[str, float | None]:
     return read_cells(gradebook.db.connection(), homework)
 
 
-def _forget_other_notebooks(gradebook: Gradebook, homework: str) -> None:
-    """The kit grades one notebook, but nbgrader's maximum counts every one that it has ever generated."""
-    for other in [each for each in gradebook.find_assignment(homework).notebooks if each.name != homework]:
+def _forget_other_notebooks(gradebook: Gradebook, source: Source) -> None:
+    """nbgrader's maximum counts every one that it has ever generated."""
+    own = split(source.notebook, source.homework)
+    for other in [each for each in gradebook.find_assignment(source.homework).notebooks if each.name not in own]:
         if not other.submissions:
-            gradebook.remove_notebook(other.name, homework)
+            gradebook.remove_notebook(other.name, source.homework)
 
 
 def keep_in_step(course: Course, gradebook: Gradebook, source: Source) -> bool:
     """False if the cells or points differ, and grading has begun. That is for `ruba regrade`."""
     homework = source.homework
     if is_entered(gradebook, homework):
-        _forget_other_notebooks(gradebook, homework)
-        is_same = cells_in(gradebook, homework) == marked_cells(source)
-        if is_same or gradebook.find_notebook(homework, homework).submissions:
+        _forget_other_notebooks(gradebook, source)
+        notebooks = gradebook.find_assignment(homework).notebooks
+        has_all = split(source.notebook, homework).keys() <= {each.name for each in notebooks}
+        is_same = has_all and cells_in(gradebook, homework) == marked_cells(source)
+        if is_same or any(each.submissions for each in notebooks):
             return is_same
     enter(course, gradebook, source)
     return True
@@ -98,11 +103,11 @@ def cells_leaving(gradebook: Gradebook, source: Source) -> list[Any]:
         for flag, kind in KINDS.items()
         if own.get(flag)
     }
-    notebook = gradebook.find_notebook(source.homework, source.homework)
     cells = [
         c
+        for notebook in gradebook.find_assignment(source.homework).notebooks
         for c in (*notebook.grade_cells, *notebook.solution_cells, *notebook.task_cells)
-        if (c.name, type(c)) not in wanted
+        if (full_id(source.homework, notebook.name, c.name), type(c)) not in wanted
     ]
     for cell in cells:
         if any(grade.manual_score is not None or grade.extra_credit for grade in cell.grades) or any(
@@ -117,13 +122,21 @@ def cells_leaving(gradebook: Gradebook, source: Source) -> list[Any]:
 
 def reshape(gradebook: Gradebook, source: Source) -> None:
     """nbgrader refuses to add or remove cells once there are hand-ins, so that is done here, in one transaction."""
-    db, notebook = gradebook.db, gradebook.find_notebook(source.homework, source.homework)
+    db, wanted = gradebook.db, split(source.notebook, source.homework)
     for cell in cells_leaving(gradebook, source):
         for row in (*cell.grades, *cell.comments, cell):
             db.delete(row)
-    cells = {
-        own["grade_id"]: (own, cell) for cell in source.notebook["cells"] if (own := nbgrader_of(cell)).get("grade_id")
-    }
+    for notebook in gradebook.find_assignment(source.homework).notebooks:
+        if notebook.name in wanted:
+            _add_cells(db, notebook, wanted[notebook.name])
+        else:
+            for row in (*notebook.submissions, *notebook.source_cells, notebook):
+                db.delete(row)
+    db.commit()
+
+
+def _add_cells(db: Any, notebook: api.Notebook, source: Json) -> None:
+    cells = {own["grade_id"]: (own, cell) for cell in source["cells"] if (own := nbgrader_of(cell)).get("grade_id")}
     for row in notebook.source_cells:
         if row.name not in cells:
             db.delete(row)
@@ -136,4 +149,3 @@ def reshape(gradebook: Gradebook, source: Source) -> None:
                 db.add(kind(name=name, notebook=notebook, **graded))
         if any(map(own.get, (*KINDS, "locked"))) and name not in {row.name for row in notebook.source_cells}:
             db.add(api.SourceCell(name=name, notebook=notebook, cell_type=cell["cell_type"]))
-    db.commit()

@@ -10,8 +10,9 @@ from nbgrader import api
 from sqlalchemy import Table, bindparam, case, func, insert, select, update
 from sqlalchemy.engine import Connection
 
+from ..course.source import full_id
 from ..policy.boxes import Boxes, Columns, Shown
-from .tables import ASSIGNMENTS, CELLS, COMMENTS, GRADES, HAND_INS, NOTEBOOKS, SHOWN, SUBMISSIONS
+from .tables import ASSIGNMENTS, CELLS, COMMENTS, GRADES, HAND_INS, NOTEBOOKS, SHOWN, SOURCES, SUBMISSIONS
 
 _NOTEBOOKS = HAND_INS.join(NOTEBOOKS, NOTEBOOKS.c.assignment_id == SUBMISSIONS.c.id)
 _BOXES = {
@@ -25,13 +26,18 @@ _BOXES = {
 def cell_rows(db: Connection, homework: str, table: Table) -> dict[tuple[str, str], Any]:
     """Of grades or of comments, by student and cell."""
     joined = _NOTEBOOKS.join(table, table.c.notebook_id == NOTEBOOKS.c.id).join(CELLS, CELLS.c.id == table.c.cell_id)
-    query = select(SUBMISSIONS.c.student_id, CELLS.c.name, table).select_from(joined)
-    return {(row.student_id, row.name): row for row in db.execute(query.where(ASSIGNMENTS.c.name == homework))}
+    query = select(SUBMISSIONS.c.student_id, SOURCES.c.name.label("notebook"), CELLS.c.name, table)
+    query = query.select_from(joined.join(SOURCES, SOURCES.c.id == CELLS.c.notebook_id))
+    rows = db.execute(query.where(ASSIGNMENTS.c.name == homework))
+    return {(row.student_id, full_id(homework, row.notebook, row.name)): row for row in rows}
 
 
-def _notebook_rows(db: Connection, homework: str) -> dict[str, Any]:
+def _notebook_rows(db: Connection, homework: str) -> dict[str, list[Any]]:
     query = select(SUBMISSIONS.c.student_id, NOTEBOOKS).select_from(_NOTEBOOKS).where(ASSIGNMENTS.c.name == homework)
-    return {row.student_id: row for row in db.execute(query)}
+    rows = defaultdict(list)
+    for row in db.execute(query.order_by(NOTEBOOKS.c.notebook_id)):
+        rows[row.student_id].append(row)
+    return rows
 
 
 def read_columns(db: Connection, homework: str) -> dict[str, Columns]:
@@ -41,8 +47,10 @@ def read_columns(db: Connection, homework: str) -> dict[str, Columns]:
     for (student, cell), row in cell_rows(db, homework, COMMENTS).items():
         cells[student][cell] = cells[student].get(cell, Boxes())._replace(comment=row.manual_comment)
     return {
-        student: Columns(cells[student], bool(row.flagged), row.late_submission_penalty or 0.0)
-        for student, row in _notebook_rows(db, homework).items()
+        student: Columns(
+            cells[student], any(row.flagged for row in rows), sum(row.late_submission_penalty or 0.0 for row in rows)
+        )
+        for student, rows in _notebook_rows(db, homework).items()
     }
 
 
@@ -84,11 +92,16 @@ def write_columns(db: Connection, homework: str, before: Mapping[str, Columns], 
         _replace(db, column, changes)
     notebooks = _notebook_rows(db, homework)
     flags = [
-        {"row": notebooks[student].id, "old": before[student].flagged, "new": own.columns.flagged}
+        {"row": row.id, "old": before[student].flagged, "new": own.columns.flagged}
         for student, own in shown.items()
+        for row in notebooks[student]
     ]
     _replace(db, NOTEBOOKS.c.flagged, flags)
-    penalties = [{"row": notebooks[s].id, "late_submission_penalty": own.columns.penalty} for s, own in shown.items()]
+    penalties = [
+        {"row": row.id, "late_submission_penalty": 0.0 if number else own.columns.penalty}  # nbgrader adds them up
+        for student, own in shown.items()
+        for number, row in enumerate(notebooks[student])
+    ]
     db.execute(update(NOTEBOOKS).where(NOTEBOOKS.c.id == bindparam("row")), penalties)
     db.execute(SHOWN.delete().where(SHOWN.c.assignment == homework, SHOWN.c.student.in_(shown)))
     db.execute(insert(SHOWN), [{"assignment": homework, "student": s, "record": json.dumps(shown[s])} for s in shown])

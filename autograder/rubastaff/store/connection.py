@@ -16,8 +16,9 @@ from sqlalchemy.exc import IntegrityError
 
 from ..course.files import write_whole
 from ..course.folder import Course
+from .adopting import adopt
 from .migrations import migrate
-from .tables import FORMAT, FORMATS, OURS, RESULTS
+from .tables import FORMAT, FORMATS, OURS, RESULTS, SUBMISSIONS
 
 __all__ = ["DatabaseError", "Gradebook", "back_up", "end_reading", "open_gradebook"]
 
@@ -61,13 +62,16 @@ def _bring_up_to_date(course: Course, gradebook: Gradebook) -> None:
     if found:
         raise Refusal(f"{course.db_url} was written by a newer release of the kit. Install that one.")
     _refuse_a_lost_one(course, gradebook)
-    if RESULTS.name in tables and gradebook.engine.name == "sqlite":
+    has_grades = bool(gradebook.db.scalar(select(func.count()).select_from(SUBMISSIONS)))
+    end_reading(gradebook)
+    if (RESULTS.name in tables or has_grades) and gradebook.engine.name == "sqlite":
         back_up(course)
     OURS.create_all(gradebook.engine)
     # Of two runs that get here at once, the second cannot insert the number, and so changes nothing.
     with suppress(IntegrityError), gradebook.engine.begin() as db:
         db.execute(insert(FORMATS), {"number": FORMAT})
         migrate(db)
+        adopt(course, db)
 
 
 def back_up(course: Course) -> Path:
@@ -87,3 +91,9 @@ def back_up(course: Course) -> Path:
 def end_reading(gradebook: Gradebook) -> None:
     """Or a read would stay open beside the writes that follow."""
     gradebook.db.rollback()
+
+
+def adopt_grades(course: Course, gradebook: Gradebook) -> None:
+    """Those that stock nbgrader has given since the kit first opened this gradebook."""
+    with gradebook.engine.begin() as db:
+        adopt(course, db)

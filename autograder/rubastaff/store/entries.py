@@ -15,6 +15,7 @@ from rubaengine.core.results import Failure, Status
 from sqlalchemy import Table, bindparam, insert, select, update
 from sqlalchemy.engine import Connection
 
+from ..course.source import full_id
 from ..policy.facts import NO_RESPONSE, Entry, Stamp
 from ..policy.standing import plain_grades
 from .cells import cells_in
@@ -76,28 +77,32 @@ def _row_id(db: Connection, table: Table, **keys: str) -> tuple[str, bool]:
 
 class Recorder:
     def __init__(self, gradebook: api.Gradebook, homework: str) -> None:
-        notebook = gradebook.find_notebook(homework, homework)
+        def by_id(notebook: api.Notebook, *cells: Any) -> dict[str, str]:
+            return {cell.id: full_id(homework, notebook.name, cell.name) for cell in (*cells, *notebook.task_cells)}
+
+        assignment = gradebook.find_assignment(homework)
         self.students: set[str] = set(gradebook.db.scalars(select(STUDENTS.c.id)))
         self._points = cells_in(gradebook, homework)
-        self._graded = {cell.id: cell.name for cell in (*notebook.grade_cells, *notebook.task_cells)}
-        self._commented = {cell.id: cell.name for cell in (*notebook.solution_cells, *notebook.task_cells)}
-        self._engine, self._notebook, self._assignment = gradebook.engine, notebook.id, notebook.assignment_id
+        # For each notebook: its id, its cells that take a grade, and those that take a comment.
+        self._notebooks = [(n.id, by_id(n, *n.grade_cells), by_id(n, *n.solution_cells)) for n in assignment.notebooks]
+        self._engine, self._assignment = gradebook.engine, assignment.id
         gradebook.db.rollback()  # or its read would stay open beside our writes
 
     def record(self, student: str, entry: Entry, timestamp: datetime | None, before_commit: Callable[[], None]) -> None:
         """Only nbgrader's automatic columns are written. The others are for `sync_marks`."""
         grades = plain_grades(entry, self._points)
-        scores = {cell: grades[name].automatic for cell, name in self._graded.items()}
-        remarks = {cell: NO_RESPONSE if name in entry.unanswered else None for cell, name in self._commented.items()}
         with self._engine.begin() as db:
             _row_id(db, STUDENTS, id=student)
-            submission, _ = _row_id(db, SUBMISSIONS, assignment_id=self._assignment, student_id=student)
-            notebook, is_new = _row_id(db, NOTEBOOKS, notebook_id=self._notebook, assignment_id=submission)
+            submission, is_first = _row_id(db, SUBMISSIONS, assignment_id=self._assignment, student_id=student)
             if timestamp:
                 db.execute(update(SUBMISSIONS).filter_by(id=submission), {"timestamp": timestamp})
-            _save(db, GRADES, "auto_score", notebook, scores, is_new)
-            _save(db, COMMENTS, "auto_comment", notebook, remarks, is_new)
-            if not is_new:
+            for source, graded, commented in self._notebooks:
+                notebook, is_new = _row_id(db, NOTEBOOKS, notebook_id=source, assignment_id=submission)
+                scores = {cell: grades[name].automatic for cell, name in graded.items()}
+                remarks = {cell: NO_RESPONSE if name in entry.unanswered else None for cell, name in commented.items()}
+                _save(db, GRADES, "auto_score", notebook, scores, is_new)
+                _save(db, COMMENTS, "auto_comment", notebook, remarks, is_new)
+            if not is_first:
                 db.execute(RESULTS.delete().filter_by(submission_id=submission))
             db.execute(insert(RESULTS), {"submission_id": submission, **row_of(entry)})
             before_commit()

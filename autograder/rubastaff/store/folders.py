@@ -12,10 +12,11 @@ from zoneinfo import ZoneInfo
 from nbgrader.api import Gradebook
 from rubaengine.core.refusal import Refusal
 
-from ..course.folder import Course
+from ..course.folder import CONFIG_FILE, Course
+from ..course.source import has_checks
 from ..policy.deadlines import Deadlines
 from ..policy.people import People, Person
-from ..policy.settings import SETTINGS_FILE
+from ..policy.settings import SETTINGS_FILE, Late
 from ..policy.uploads import Upload
 from .cells import due_dates
 from .students import listed_partners
@@ -61,12 +62,22 @@ def _by_student(times: Mapping[str, datetime], people: People, table: str) -> di
     return found
 
 
+def _has_a_late_rule(course: Course, homework: str) -> bool:
+    """To nbgrader, its due date alone costs a late hand-in nothing. So it is for a plain assignment here."""
+    if has_checks(course, homework) or course.settings().late != Late():
+        return True
+    if plugin := course.option("AssignLatePenalties", "plugin_class"):
+        remedy = f"Give the policy under [late] and the due date under [{homework}], in {SETTINGS_FILE}."
+        raise Refusal(f"{CONFIG_FILE} leaves late work to {plugin}, which the kit does not run. {remedy}")
+    return bool(course.option("LateSubmissionPlugin", "penalty_method") == "zero")
+
+
 def deadlines_of(course: Course, gradebook: Gradebook, homework: str, people: People) -> Deadlines:
     settings = course.settings()
     own, students = settings.homeworks[homework], with_uploaders(course, homework, people)
     # Without a date in ruba.toml, the due date and the extensions set in nbgrader hold.
     due_in_nbgrader, delays = due_dates(gradebook, homework)
-    due = own.due or due_in_nbgrader
+    due = own.due or (due_in_nbgrader if due_in_nbgrader and _has_a_late_rule(course, homework) else None)
     zones: list[tzinfo | None] = [settings.timezone, getattr(own.due, "tzinfo", None)]
     with suppress(KeyError, ValueError, OSError, TypeError):
         zones.append(ZoneInfo(course.option("Exchange", "timezone")))

@@ -13,6 +13,7 @@ from ..course.folder import Course
 from ..course.source import read_source
 from ..grader.choosing import content_digest
 from ..grader.own_work import Reader
+from ..grader.scheme import scheme_of
 from ..policy.boxes import Columns, Shown, after_sync, with_typed
 from ..policy.deadlines import Classwork
 from ..policy.facts import Mark
@@ -100,7 +101,10 @@ class Results(NamedTuple):
         return self._replace(facts=facts, now=class_from(facts)) if participants else self
 
     def reader(self) -> Reader:
-        template = with_stubs(read_source(self.course, self.now.homework))
+        if (source := read_source(self.course, self.now.homework)).is_plain:
+            scheme = scheme_of(self.course, source.homework)
+            return Reader(scheme.template, scheme.outlines, source.homework)
+        template = with_stubs(source)
         return Reader(template, homeworks_of(self.course).outlines, self.now.homework)
 
     def named_in_header(self, student: str) -> list[Person]:

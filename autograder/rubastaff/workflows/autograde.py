@@ -13,7 +13,6 @@ from rubaengine.core.results import Status
 from rubaengine.core.words import counted, printable
 
 from ..authoring.self_test import prove_grader
-from ..course.files import write_whole
 from ..course.folder import Course
 from ..course.source import read_source
 from ..grader.hand_in import Graded
@@ -21,8 +20,10 @@ from ..grader.pool import Graders, core_count, with_progress
 from ..grader.scheme import scheme_of
 from ..policy.deadlines import Work
 from ..policy.facts import Stamp
+from ..policy.settings import SETTINGS_FILE
 from ..policy.standing import Class
 from ..policy.waiting import held_back, remedy, some
+from ..store.autograded import notebooks_for, write_autograded
 from ..store.cells import keep_in_step, reshaped_too_late
 from ..store.connection import open_gradebook
 from ..store.entries import Recorder
@@ -31,6 +32,7 @@ from ..store.folders import count_hand_ins
 from ..store.results import read_facts, sync_marks
 
 MOST_NAMED = 20
+UNCONFINED = "nbgrader's own executor runs {}, unconfined: students' code can read and change all that you can."
 
 
 class Options(NamedTuple):
@@ -43,7 +45,7 @@ class Options(NamedTuple):
 
 def _write_notebook(course: Course, homework: str, student: str, work: Work, graded: Graded, mode: int) -> None:
     path = course.notebook("autograded", homework, student)
-    write_whole(path, graded.notebook, mode)
+    write_autograded(course, homework, student, graded.notebook, mode)
     copy_exchange_files(work, path.parent, mode)
     remove_page(course, homework, student)
     if course.options["groupshared"]:
@@ -77,7 +79,7 @@ def _is_up_to_date(course: Course, now: Class, student: str) -> bool:
     if own.entry is None or own.waiting or own.outdated or own.entry.status == Status.GRADER_FAULT:
         return False
     is_whose_it_was = own.entry.borrowed == now.work.work[student].borrowed
-    return is_whose_it_was and course.notebook("autograded", now.homework, student).is_file()
+    return is_whose_it_was and bool(notebooks_for(course, now.homework, student))
 
 
 def grade_class(
@@ -104,7 +106,9 @@ def grade_class(
         owners = defaultdict(list)  # partners may share one upload
         for student in due:
             owners[work[student].upload.folder].append(student)
-        log.info("%s", protections)
+        log.info("%s", protections if scheme.setup.is_confined else UNCONFINED.format(homework))
+        if scheme.setup.is_confined and scheme.setup.allowed:
+            log.info("%s allows %s: %s.", SETTINGS_FILE, homework, ", ".join(scheme.setup.allowed))
         grading = ready.items() if ready else with_progress(graders.grade_all(scheme, list(owners)), len(owners), log)
         for folder, graded in grading:
             for student in owners[folder]:

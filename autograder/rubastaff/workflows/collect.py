@@ -3,13 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
 from rubaengine.core.refusal import Refusal
 from rubaengine.core.words import counted
 
-from ..authoring.plans import homeworks_of
+from ..authoring.plans import homeworks_of, outline_in
+from ..authoring.recognising import texts_by_homework
 from ..course.folder import Course
+from ..course.source import read_source
+from ..grader.choosing import pick_hand_in
 from ..lms.archive import WORK, Item, opened
 from ..lms.entries import UNMATCHED, Line, account, claims_in
 from ..lms.names import Context, Unmatched, claim_for, context_for, may_be_late
@@ -121,7 +125,9 @@ def collect(
     """Returns the lines of a summary. The caller holds the course's lock."""
     if not (source := download or roster or pairs):
         raise Refusal("There is nothing to collect. Give a download, or --roster or --pairs.")
-    target, outlines, lines = Target(course, homework, checkpoint), homeworks_of(course).outlines, list[Line]()
+    target, lines = Target(course, homework, checkpoint), list[Line]()
+    outlines = {**homeworks_of(course).outlines, homework: outline_in(course, homework)}
+    template = read_source(course, homework).notebook  # the source will do, to say which files can be read
     with opened(download) as items, open_gradebook(course) as gradebook:
         require(course, gradebook, homework)
         known = with_uploaders(course, homework, people_in(gradebook, target.key))
@@ -135,7 +141,7 @@ def collect(
             first = f" The first, {lines[0].entry}: {lines[0].reason}." if lines else ""
             raise Refusal(f"No entry of {download} belongs to a student.{first} Check the download and --roster.")
         if download and not anyway:
-            refuse_another_homework(download, claims.values(), outlines, homework)
+            refuse_another_homework(download, claims.values(), outlines, homework, texts_by_homework(course))
 
         runs, lists, receipts = read_runs(course, target.key), lists_in(gradebook), target.receipts(known)
         folders, run = target.folders(known), _begin(runs, source.name, receipts)
@@ -145,7 +151,8 @@ def collect(
 
         missed = [each for earlier in runs for each in earlier.missed]
         deadlines = target.deadlines(gradebook, everyone)
-        placing = Placing(deadlines, Repairs(missed, deadlines, outlines, homework), run.when, anyway)
+        read = partial(pick_hand_in, template=template, outlines=outlines, homework=homework)
+        placing = Placing(deadlines, Repairs(missed, deadlines, read), run.when, anyway)
         remarks = list(listed.remarks) if listed else []
         for person, claimed in claims.items():
             lines += placing.student(folders.get(person.id, [target.new_folder(person.id)])[0], person.id, claimed)

@@ -3,7 +3,9 @@
 import json
 
 from rubaengine.core.kit import LIBRARIES
+from rubaengine.core.refusal import Refusal
 
+from ..authoring.setups import distributions_of
 from ..course.files import package_files, zipped
 from ..course.folder import Course
 from ..course.source import Json
@@ -32,7 +34,12 @@ def _late_settings(course: Course, homework: str) -> Json:
 def gradescope_zip(course: Course, homework: str) -> bytes:
     """It holds the hidden checks and the course's seed, so it is for Gradescope alone."""
     scheme = scheme_of(course, homework)
+    if not scheme.setup.is_confined:
+        cause = f"{homework} needs nbgrader's own executor, which an autograder for Gradescope does not have"
+        raise Refusal(f"{cause}. Grade it here, with `ruba collect` and `nbgrader autograde`.")
+    modules = [*scheme.setup.imports, *(["IPython"] if scheme.plan.outline.in_order else [])]
+    needs = "".join(f"{each.name}>={each.version}\n" for each in distributions_of(modules) if each.name != "numpy")
     scripts = {name: filled(name) for name in ("setup.sh", "run_autograder")}
     packages = package_files([ENGINE_FOLDER, STAFF_FOLDER, *LIBRARIES.values()])
     files = {SCHEME_FILE: json.dumps(scheme.as_json()), LATE_FILE: json.dumps(_late_settings(course, homework))}
-    return zipped({**scripts, **files, **packages}, executable=scripts)
+    return zipped({**scripts, **files, **packages, "requirements.txt": needs}, executable=scripts)

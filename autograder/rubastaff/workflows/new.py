@@ -5,33 +5,46 @@ import keyword
 import re
 
 from rubaengine.core.kit import COMMANDS
-from rubaengine.core.outline import title_of
+from rubaengine.core.outline import Target, title_of
 from rubaengine.core.plan import LESSONS, STAND_INS
 from rubaengine.core.refusal import Refusal
 from rubaengine.reading.header import FIELDS
 
-from ..authoring.example import ANSWER, TASK
-from ..authoring.outlining import IMPORT, module_of, outline_of
+from ..authoring.example import EXAMPLES, Example
+from ..authoring.outlining import module_of, outline_of
 from ..course.files import write_whole
 from ..course.folder import Course
-from ..course.source import Json, Region, Source, is_answer, is_test, nbgrader_of, notebook_text, read_source, source_of
+from ..course.source import (
+    IMPORT,
+    Json,
+    Region,
+    Source,
+    is_answer,
+    is_test,
+    nbgrader_of,
+    notebook_text,
+    read_notebook,
+    read_source,
+    source_of,
+)
 from ..course.starter import starter
-from ..course.template import filled
 from ..policy.settings import TOP
 from ..sandbox.launch import CHECKS_FOLDER
 
-POINTS = {"signature": 1, "cases": 2, "hidden": 1}
+POINTS = {"cases": 3, "hidden": 1}  # the def line is checked with the cases, and earns nothing by itself
 HOW_IT_WORKS = """**How this notebook works.** Go from top to bottom, and run each cell with **Shift+Enter**.
 
 - Where you see `# YOUR CODE HERE`, write your answer, and delete the `raise NotImplementedError()` line under it.
 - After each change, **run that cell again**. Python only knows the version that you last ran.
 - A `check(...)` cell tests your answer, and shows you a case that goes wrong. Check as often as you like.
+- Stuck? In a new cell, run `hint("...")` with the exercise's name. Hints cost nothing.
 
 First, say who you are, between the quotes. Then run both cells."""
 SAVE = """## Handing in
 
 **Save the notebook** (Ctrl+S, or ⌘S on a Mac), and then run the cell below. It reads the saved file, just as the \
 grader will."""
+CHECK = 'check("{name}")  # Stuck? In a new cell, run hint("{name}")'
 HIDDEN = """# When your work is graded, {name} is checked here once more: same rules, other cases.
 {begin}
 from rubastaff import check_hidden
@@ -51,7 +64,7 @@ def _code(name: str, source: str, **nbgrader: object) -> Json:
 
 
 def _setup(homework: str, name: str = "setup") -> Json:
-    return _code(name, f"from {module_of(homework)} import check, checkFile", locked=True)
+    return _code(name, f"from {module_of(homework)} import check, checkFile, hint", locked=True)
 
 
 def _new_notebook(homework: str) -> Json:
@@ -68,17 +81,16 @@ def _new_notebook(homework: str) -> Json:
     return {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
 
 
-def _exercise_cells(source: Source, name: str) -> list[Json]:
+def _exercise_cells(source: Source, name: str, example: Example) -> list[Json]:
     def filled_in(text: str, region: Region) -> str:
         markers = {end: f"### {words.lstrip('# ')}" for end, words in region._asdict().items()}
         return text.format(name=name, homework=source.homework, **markers)
 
-    tests = {
-        part: filled_in(HIDDEN, source.hidden) if part == "hidden" else f'check("{name}", "{part}")' for part in POINTS
-    }
+    tests = {part: filled_in(HIDDEN, source.hidden) if part == "hidden" else CHECK.format(name=name) for part in POINTS}
     return [
-        _text(f"{name}-task", TASK.format(name=name)),
-        _code(name, filled_in(ANSWER, source.solution), solution=True),
+        _text(f"{name}-task", example.task.format(name=name)),
+        *([_code(f"{name}_given", example.given, locked=True)] if example.given else []),
+        _code(name, filled_in(example.answer, source.solution), solution=True),
         *(_code(f"{name}_{part}", tests[part], grade=True, locked=True, points=POINTS[part]) for part in POINTS),
     ]
 
@@ -106,11 +118,12 @@ def _homework_named(course: Course, typed: str) -> str:
     return typed
 
 
-def add_exercise(course: Course, homework: str, name: str) -> list[str]:
+def add_exercise(course: Course, homework: str, name: str, target: Target = Target.FUNCTION) -> list[str]:
     """Returns the lines of a summary. Nothing that is there is changed."""
     taken = {*keyword.kwlist, *COMMANDS, STAND_INS, LESSONS, *FIELDS, *vars(builtins), "numbers", "random"}
+    taken |= {"width", "height"}
     if not re.fullmatch(r"[A-Za-z]\w{0,39}", name, re.ASCII) or name in taken:
-        raise Refusal(f"{name!r:.60} cannot be the function's name, or is taken. Choose one like total or countWords.")
+        raise Refusal(f"{name!r:.60} cannot be the {target}'s name, or is taken. Choose one like total or countWords.")
     homework = _homework_named(course, homework)
     path, file = course.notebook("source", homework), course.own_checks(homework) / f"{name}.py"
     if is_new := not path.exists():
@@ -119,11 +132,12 @@ def add_exercise(course: Course, homework: str, name: str) -> list[str]:
         source = source_of(course, homework, notebook := _new_notebook(homework))
     else:
         source = read_source(course, homework)
-        notebook, outline = source.notebook, outline_of(source)
+        notebook = read_notebook(path)
+        outline = outline_of(source_of(course, homework, notebook))
         if name in (*outline.entries, *outline.functions):
             replace = f"To give it other checks, write {course.shown(file)}." if name in outline.entries else ""
-            raise Refusal(f"{source.label} already has a function called {name}. {replace or 'Choose another name.'}")
-    cells, new = notebook["cells"], _exercise_cells(source, name)
+            raise Refusal(f"{source.label} already has something called {name}. {replace or 'Choose another name.'}")
+    cells, new = notebook["cells"], _exercise_cells(source, name, EXAMPLES[target])
     ids = {*(cell.get("id") for cell in cells), *(nbgrader_of(cell).get("grade_id") for cell in cells)}
     if not any(IMPORT.search(cell["source"]) for cell in cells):
         new.insert(0, _setup(homework, "ruba-setup"))
@@ -134,7 +148,8 @@ def add_exercise(course: Course, homework: str, name: str) -> list[str]:
     cells[_place_for_exercise(cells) : _place_for_exercise(cells)] = new
     lines = [f"Kept {course.shown(file)}, which was there." if file.exists() else f"Wrote {course.shown(file)}."]
     if not file.exists():
-        write_whole(file, filled("checks.py", name=name, notebook=path.name))
+        lead = f"The inputs for {name}. Their right results come from the model answer in {path.name}, as last saved."
+        write_whole(file, f'"""{lead}"""\n\n' + EXAMPLES[target].inputs.replace("$name", name))
     write_whole(path, notebook_text(notebook))
     reload = "" if is_new else " If it is open in JupyterLab, choose File > Reload Notebook from Disk."
     return [

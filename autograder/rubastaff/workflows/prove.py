@@ -18,15 +18,16 @@ from rubaengine.reading.answers import find_answers
 from rubaengine.reading.document import parse_document
 
 from ..authoring.mutants import Mutant, Slips, mutants_of
-from ..authoring.plans import full_checks, nearest_course, plan_of, starters_checks
-from ..authoring.self_test import try_model_answers
+from ..authoring.plans import full_checks, nearest_course, outline_in, plan_of, starters_checks
+from ..authoring.self_test import beside_the_notebook, grader_for, try_model_answers
 from ..course.folder import Course
 from ..course.settings import read_toml
-from ..course.source import Json, is_answer, nbgrader_of, read_source
+from ..course.source import Json, Source, is_answer, nbgrader_of, read_source
 from ..grader.pool import core_count
 
 NOTES = "mutants.toml"  # in checks/HOMEWORK
 EXCUSES = {"equivalent": "are equivalent", "message": "change only a message", "ruling": "are allowed by a ruling"}
+IMPATIENT = 5  # seconds for a cell, since many mutants loop for ever
 ADVICE = "Where a change above makes the answer wrong, add an input that shows it: to EXAMPLES, or to a test cell."
 
 
@@ -38,11 +39,8 @@ class Excuse(NamedTuple):
 class Tried(NamedTuple):
     mutant: Mutant
     results: list[PartResult]  # of the exercises in its function
+    is_caught: bool
     is_caught_in_public: bool
-
-    @property
-    def is_caught(self) -> bool:
-        return any(result.failure for result in self.results if result.exercise == self.mutant.exercise)
 
 
 def notes_on_mutants(course: Course, homework: str) -> tuple[Slips, dict[tuple[str, str], Excuse]]:
@@ -68,27 +66,44 @@ def mutants_in(course: Course, homework: str) -> Iterator[Mutant]:
 
 
 @cache
-def _homework(root: Path, homework: str) -> tuple[list[Json], Checks]:
+def _homework(root: Path, homework: str) -> tuple[Course, Source, Checks]:
     course = nearest_course(root)
-    return read_source(course, homework).notebook["cells"], full_checks(course, homework)
+    return course, read_source(course, homework), full_checks(course, homework)
+
+
+def _mutated(source: Source, mutant: Mutant) -> Json:
+    notebook = source.notebook
+    for cell in (cell for cell in notebook["cells"] if nbgrader_of(cell).get("grade_id") == mutant.cell):
+        cell["source"] = mutant.source
+    return notebook
+
+
+def _tried_in_order(course: Course, homework: str) -> Iterator[Tried]:
+    """Any test cell may catch a mutant. Its hidden lines are not told from its public ones."""
+    source = read_source(course, homework)
+    with grader_for(course, source, full_checks(course, homework), IMPATIENT) as grade:
+        for mutant in mutants_in(course, homework):
+            results = list(grade(_mutated(source, mutant)).report.results)
+            is_caught = any(result.failure for result in results)
+            yield Tried(mutant, results, is_caught, is_caught)
 
 
 def _tried(root: Path, is_thorough: bool, mutant: Mutant) -> Tried:
     """It is the instructor's own code, so it runs in this process."""
-    cells, checks = _homework(root, mutant.homework)
+    course, source, checks = _homework(root, mutant.homework)
     outline = checks.outline
-    cells = [c | {"source": mutant.source} if nbgrader_of(c).get("grade_id") == mutant.cell else c for c in cells]
-    document = parse_document("sample", json.dumps({"cells": cells}).encode())
+    document = parse_document("sample", json.dumps(_mutated(source, mutant)).encode())
     hand_in = find_answers(document, {outline.name: outline}, outline.name)
     # Each function is loaded on its own, so only the exercises that share its text are tried.
     sharing = {name for name, entry in outline.entries.items() if entry == outline.entries[mutant.exercise]}
     tests = tuple(cell for cell in checks.cells if sharing & {cell.about, *(name for name, _ in cell.parts)})
     # Most mutants fail at once, and then the rest matters only where two exercises share a function.
     for some in (tests,) if is_thorough or len(sharing) > 1 else (tests[:2], tests):
-        results = list(grade_hand_in(hand_in, checks._replace(cells=some)).results)
+        with beside_the_notebook(course, source):
+            results = list(grade_hand_in(hand_in, checks._replace(cells=some)).results)
         if failed := {result.cell for result in results if result.failure and result.exercise == mutant.exercise}:
             break
-    return Tried(mutant, results, any(cell.id in failed and not cell.hidden for cell in tests))
+    return Tried(mutant, results, bool(failed), any(cell.id in failed and not cell.hidden for cell in tests))
 
 
 def try_all(course: Course, mutants: Sequence[Mutant], is_thorough: bool = False) -> list[Tried]:
@@ -101,7 +116,9 @@ def prove(course: Course, homeworks: Collection[str], with_reasons: bool = False
     for homework in homeworks:
         try_model_answers(course, read_source(course, homework), "so there is nothing to prove yet")
     excuses = {homework: notes_on_mutants(course, homework)[1] for homework in homeworks}
-    everything = try_all(course, [mutant for homework in homeworks for mutant in mutants_in(course, homework)])
+    by_name = [homework for homework in homeworks if not outline_in(course, homework).in_order]
+    everything = try_all(course, [mutant for homework in by_name for mutant in mutants_in(course, homework)])
+    everything += [each for name in homeworks if name not in by_name for each in _tried_in_order(course, name)]
     reasons, missed, figures = [], [], []
     for homework, exercise in dict.fromkeys(each.mutant[:2] for each in everything):
         own, excused = [each for each in everything if each.mutant[:2] == (homework, exercise)], Counter[str]()

@@ -9,7 +9,8 @@ from typing import NamedTuple, Self
 
 from rubaengine.checking.examine import Answer, first_unpassed, obstacle
 from rubaengine.checking.opening import Answers, no_calls
-from rubaengine.core.calls import Call, Outcome
+from rubaengine.core.calls import CELL, Call, Outcome
+from rubaengine.core.calls import STEPS as DRIVEN
 from rubaengine.core.exercise import Exercise
 from rubaengine.core.kit import filename_for
 from rubaengine.core.results import Failure
@@ -127,7 +128,8 @@ class Runner:
 
 
 def _fits(call: Call) -> bool:
-    return len(repr([*call.args.values(), call.replies])) <= LONGEST_CASE
+    is_plain = call.files is None and not call.has_arrays and call.scene not in (CELL, DRIVEN)
+    return is_plain and len(repr([*call.args.values(), call.replies])) <= LONGEST_CASE
 
 
 def own_places(run: Run, runner: Runner) -> Sequence[Place]:

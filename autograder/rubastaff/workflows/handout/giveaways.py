@@ -23,7 +23,7 @@ def _given_away(course: Course, source: Source) -> Iterator[tuple[str, list[str]
     nodes = (node for cell in cells for node in nodes_in(source.hidden.removed(cell["source"])))
     given = {node.name: parameter_names(node) for node in nodes if isinstance(node, ast.FunctionDef)}
     outlines = homeworks_of(course).outlines
-    for other in (name for name in written_homeworks(course) if name != source.homework):
+    for other in (name for name in written_homeworks(course) if name != source.homework and name in outlines):
         asked = outlines[other]
         if names := [name for name in asked.entries if name in given and given[name] == asked.functions.get(name)]:
             yield other, names

@@ -4,16 +4,19 @@ from collections.abc import Sequence
 from importlib import metadata
 from typing import NamedTuple
 
+from rubaengine.checking.frozen import frozen_from
+from rubaengine.core.arrays import libraries_in
 from rubaengine.core.kit import CHECKS
 from rubaengine.core.plan import Plan
 
 from ...authoring.assignment import write_assignment
-from ...authoring.beside import files_for_students
+from ...authoring.carrying import broken_links, files_for_students
 from ...authoring.libraries import library_files
 from ...authoring.notices import with_notices
 from ...authoring.plans import plan_of
 from ...authoring.proofreading import demands, refuse_leaks, warnings
 from ...authoring.self_test import try_model_answers
+from ...authoring.setups import code_in, is_python, libraries_used
 from ...authoring.statements import nodes_in
 from ...authoring.stripping import released
 from ...course.files import package_files, write_whole
@@ -43,6 +46,13 @@ class Release(NamedTuple):
     def title(self) -> str:
         return self.settings.homeworks[self.name].title or self.plan.outline.title
 
+    @property
+    def libraries(self) -> list[str]:
+        """That students need: those of the model answers too, but not those of the hidden tests alone."""
+        code = [*map(self.source.hidden.removed, code_in(self.source.notebook)), *self.plan.files.values()]
+        arrays = (name for text in self.plan.frozen.values() for name in libraries_in(frozen_from(text).public))
+        return sorted({*libraries_used(code, self.files), *arrays}) if is_python(self.source) else []
+
     def for_students(self, opening: str = "", ending: str = "") -> Json:
         return with_notices(self.notebook, self.plan.outline, self.settings, opening, ending)
 
@@ -52,6 +62,7 @@ def checked_release(course: Course, homework: str, early: bool = False) -> Relea
     settings, source, plan = course.settings(), read_source(course, homework), plan_of(course, homework)
     doubts = [] if early else refuse_if_too_early(course, source, "add --early")
     notebook = released(course, source)
+    doubts += broken_links(course, source, notebook)
     files = files_for_students(course, source, notebook)
     refuse_leaks(source, plan, notebook)
     try_model_answers(course, source, "so nothing was handed out")
@@ -60,6 +71,8 @@ def checked_release(course: Course, homework: str, early: bool = False) -> Relea
 
 def student_packages(releases: Sequence[Release]) -> dict[str, bytes]:
     """These homeworks' public checks, what runs them, and the folders of any library that they import."""
+    if not (releases := [each for each in releases if not each.source.is_plain]):
+        return {}
     cells = (cell for each in releases for cell in each.notebook["cells"] if cell["cell_type"] == "code")
     code = [node for cell in cells for node in nodes_in(cell["source"])]
     libraries = library_files([*code, *(tree for each in releases for tree in each.plan.check_files.trees)])
@@ -79,7 +92,7 @@ def record_release(course: Course, release: Release) -> list[str]:
             write_assignment(course, plan, notebook)
             for name, content in release.files.items():
                 write_whole(course.folder("release", release.name) / name, content)
-            lines.append(f"{course.shown(course.notebook('release', release.name))} is the same notebook.")
+            lines.append(f"{course.shown(course.folder('release', release.name))} has the same.")
             if not keep_in_step(course, gradebook, source):
                 remedy = f"Run `ruba regrade {release.name}`."
                 doubts.append(f"the cells or points have changed since grading began. {remedy}")

@@ -17,13 +17,16 @@ from rubaengine.tutor.clarity import clarity_notes
 
 from ...course.rubric import Rubric, title_for
 from ...grader.choosing import files_in
+from ...grader.notebook import figures_in
 from ...grader.own_work import OwnWork, Passage
 from ...pages.code import Line, highlighted
 from ...policy.people import Person
+from ...store.autograded import read_autograded
 from ...store.results import Results
 from .pieces import Piece
 
 MOST_PLOTS, LARGEST_PICTURE, LONGEST_TEXT = 2, 5 * 10**6, 10_000
+MOST_FIGURES = 12
 FOLD_FROM = 3  # given lines in a row
 _CITED = re.compile(r"""!\[[^\]\n]*\]\(<?([^)>\n]+?)>?(?: +"[^"\n]*")?\)|<img\b[^>]*?src=["']?([^"'\s>]+)[^>]*>""")
 _INLINE = re.compile(r"data:image/(png|jpeg|gif|webp);base64,[\w+/=]+", re.A)
@@ -94,7 +97,7 @@ def _code(work: OwnWork, checks: Checks, reworded: Callable[[str], str]) -> Iter
         by_line = {note.line: [each.text for each in own if each.line == note.line] for note in own}
         return Code(passage.name, list(_runs(passage, highlighted(passage, reworded))), by_line)
 
-    return (shown(passage) for passage in work.passages if passage.name or not all(passage.given))
+    return (shown(passage) for passage in work.cells or work.passages if passage.name or not all(passage.given))
 
 
 def _cited(address: str, folder: Path) -> str | None:
@@ -126,7 +129,8 @@ def _written(answer: Cell, work: OwnWork, folder: Path) -> tuple[str, list[str]]
         return "[picture]" if is_there else f"[a picture that was not handed in: {address[:80]}]"
 
     text = _CITED.sub(replaced, answer.source) if answer.kind != "code" else answer.source
-    plots = _plots_near(answer, work.hand_in.document.cells) if work.hand_in else []
+    by_name = work.hand_in if work.hand_in and not work.hand_in.outline.in_order else None  # or _figures has them
+    plots = _plots_near(answer, by_name.document.cells) if by_name else []
     return text[:LONGEST_TEXT] + ("…" if len(text) > LONGEST_TEXT else ""), [*dict.fromkeys((*pictures, *plots))]
 
 
@@ -144,6 +148,13 @@ def _verdicts(results: Results, piece: Piece, checks: Checks) -> Iterator[Earned
         yield Earned(name, sum(grades[cell.id].score for cell in cells), sum(cell.points for cell in cells), why)
 
 
+def _figures(results: Results, piece: Piece, checks: Checks) -> list[Written]:
+    entry = piece.standing.entry if checks.outline.in_order else None
+    notebook = read_autograded(results.course, checks.outline.name, piece.student, entry) if entry else None
+    figures = [each for cell in (notebook["cells"] if notebook else ()) for each in figures_in(cell)]
+    return [Written("Figures", "As the hand-in drew them in grading.", figures[:MOST_FIGURES])] if figures else []
+
+
 def exhibit(results: Results, piece: Piece, checks: Checks, rubric: Rubric, hidden: bool) -> Exhibit:
     people, status, work = results.work.people, piece.standing.status, piece.work
     owners = [people.by_id.get(student, Person(student)) for student in piece.item]
@@ -156,6 +167,7 @@ def exhibit(results: Results, piece: Piece, checks: Checks, rubric: Rubric, hidd
         "" if hidden else " and ".join(person.label for person in owners),
         label,
         [each._replace(why=reworded(each.why)) for each in _verdicts(results, piece, checks)],
-        [Written(titles.get(n, title_for(n)), reworded(text), shown) for n, (text, shown) in (blank | answers).items()],
+        [Written(titles.get(n, title_for(n)), reworded(text), shown) for n, (text, shown) in (blank | answers).items()]
+        + _figures(results, piece, checks),
         list(_code(work, checks, reworded)),
     )

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from html import escape
+from typing import NamedTuple
 from urllib.parse import quote
 
 from ...authoring.notices import due_date
 from ...course.published import APP
-from ...course.source import notebook_text
+from ...course.source import Json, notebook_text, split
 from ...course.template import filled
 from ...pages.rendering import page_around
 from ..handout.release import Release
@@ -24,17 +25,32 @@ OPENING = (
 ENDING = "On the course's web page, **Save and download** at the top gives you the file. That does not hand it in."
 
 
-def site_notebook(release: Release) -> str:
-    notebook = release.for_students(OPENING, ENDING)
-    own = {"kernelspec": KERNEL, "ruba_site": digest_of(notebook)}  # by which an older copy is known
-    return notebook_text(notebook | {"metadata": notebook["metadata"] | own})
+class SitePage(NamedTuple):
+    """One notebook."""
+
+    name: str  # of its folder, and of its file
+    notebook: Json
+    release: Release
 
 
-def _card(release: Release) -> str:
-    path = quote(f"{release.name}/{release.name}.ipynb")
+def pages_of(release: Release) -> list[SitePage]:
+    notebooks = split(release.for_students(OPENING, ENDING), release.name).items()
+    return [
+        SitePage(name if name == release.name else f"{release.name}-{name}", own, release) for name, own in notebooks
+    ]
+
+
+def site_notebook(page: SitePage) -> str:
+    own = {"kernelspec": KERNEL, "ruba_site": digest_of(page.notebook)}  # by which an older copy is known
+    return notebook_text(page.notebook | {"metadata": page.notebook["metadata"] | own})
+
+
+def _card(page: SitePage) -> str:
+    release, path = page.release, quote(f"{page.name}/{page.name}.ipynb")
     address = f"{APP}/notebooks/index.html?path={path}&latest"  # or whichever copy of it was last worked in
-    heading = release.for_students()["cells"][0]["source"].lstrip().partition("\n")[0]
+    heading = "".join(cell["source"] for cell in page.notebook["cells"][:1]).lstrip().partition("\n")[0]
     title = heading.removeprefix("# ") if heading.startswith("# ") else release.title
+    title = title if page.name == release.name else f"{release.title}: {page.name.removeprefix(f'{release.name}-')}"
     due = due_date(release.settings, release.name)
     return (
         f'<div class="card"><h3><a href="{escape(address)}">{escape(title)}</a></h3>'
@@ -43,6 +59,6 @@ def _card(release: Release) -> str:
     )
 
 
-def front_page(releases: Sequence[Release]) -> str:
-    body = filled("site.html", homeworks="\n".join(map(_card, releases)))
-    return page_around(releases[0].settings.title or "Homeworks", body)
+def front_page(pages: Sequence[SitePage]) -> str:
+    body = filled("site.html", homeworks="\n".join(map(_card, pages)))
+    return page_around(pages[0].release.settings.title or "Homeworks", body)

@@ -5,7 +5,6 @@ import os
 import posixpath
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from fnmatch import fnmatch
 from html import unescape
 from pathlib import Path, PurePosixPath
 from urllib.parse import quote, unquote
@@ -13,13 +12,12 @@ from urllib.parse import quote, unquote
 from markdown_it import MarkdownIt
 from rubaengine.core.refusal import Refusal
 from rubaengine.reading.document import NOTICE
-from traitlets.config.loader import LazyConfigValue
+from rubaengine.reading.text import decoded
 
+from ..course.beside import PRIVATE, contents
 from ..course.folder import Course
-from ..course.source import Json, Source, nbgrader_of
+from ..course.source import Json, Source, nbgrader_of, split
 
-# nbgrader's own default, and what editors and operating systems leave behind.
-IGNORED = ("*.pyc", "__pycache__", "feedback", ".*", "*~", "Thumbs.db", "desktop.ini")
 # All that Jupyter shows as an attachment.
 PICTURES = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".gif": "gif", ".webp": "webp", ".bmp": "bmp"}
 _IN_HTML = re.compile(r"""(?i)<(\w+)\b[^<>]*?\s(?:src|href)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
@@ -60,18 +58,6 @@ def _is_named(path: str, cell: Json) -> bool:
     return _is_linked(path, cell) or any(re.search(way, text) for way in ways)
 
 
-def _files_beside(course: Course, homework: str) -> dict[str, Path]:
-    notebook = course.notebook("source", homework)
-    own = course.option("CourseDirectory", "ignore", [])
-    ignored = [*IGNORED, *(own.get_value([]) if isinstance(own, LazyConfigValue) else own)]
-    files = {path.relative_to(notebook.parent): path for path in sorted(notebook.parent.rglob("*")) if path.is_file()}
-    return {
-        name.as_posix(): path
-        for name, path in files.items()
-        if path != notebook and not any(fnmatch(part, pattern) for part in name.parts for pattern in ignored)
-    }
-
-
 def _paths_in_code(course: Course, folder: Path, cell: Json) -> Iterator[str]:
     """Each text in a code cell that leads to a file of the course's. Any other may be a file that the code makes."""
     for text in _QUOTED.findall(cell["source"]) if cell["cell_type"] == "code" else ():
@@ -80,30 +66,40 @@ def _paths_in_code(course: Course, folder: Path, cell: Json) -> Iterator[str]:
             yield text
 
 
-def refuse_broken_links(course: Course, source: Source, released: Json) -> None:
-    """No route carries a file from outside the notebook's folder."""
-    folder = course.folder("source", source.homework)
-    carried = [PurePosixPath(name) for name in (*_files_beside(course, source.homework), f"{source.homework}.ipynb")]
+def broken_links(course: Course, source: Source, released: Json) -> list[str]:
+    """No route carries a file from outside the notebook's folder. nbgrader would hand out a plain one all the same."""
+    folder, found = course.folder("source", source.homework), []
+    notebooks = (f"{name}.ipynb" for name in split(released, source.homework))
+    carried = [PurePosixPath(name) for name in (*source.for_students, *notebooks)]
     for cell in released["cells"]:
         for address in (*(address for address, _ in _links(cell)), *_paths_in_code(course, folder, cell)):
             if not any(name.is_relative_to(_path_of(address)) for name in carried):
-                cause = f"{source.label} needs {unquote(address)}, which is no file in {course.shown(folder)}"
-                raise Refusal(f"{cause}, so students would not get it. Put it there, and give its path from there.")
+                cause = (
+                    f"{source.label} needs {unquote(address)}, which is no file for students in {course.shown(folder)}"
+                )
+                found.append(f"{cause}, so they would not get it. Put it there, and give its path from there.")
+    if found and not source.is_plain:
+        raise Refusal(found[0])
+    return list(dict.fromkeys(found))
 
 
 def files_for_students(course: Course, source: Source, released: Json) -> dict[str, bytes]:
-    """All that are beside the notebook. One that it never names could be data or a marker's notes, so is refused."""
-    refuse_broken_links(course, source, released)
-    files, folder = {}, course.shown(course.folder("source", source.homework))
-    for name, path in _files_beside(course, source.homework).items():
-        if not any(_is_named(name, cell) for cell in released["cells"]):
-            cause = f"{course.shown(path)} is beside the notebook, but no cell that students get names it"
-            remedy = f"If it is for students, name it in a cell. If not, move it out of {folder}."
+    """All that are beside the notebook, but for the private ones.
+
+    Beside a homework with checks, one that nothing names could be data or a marker's notes, so is refused.
+    """
+    files = contents(course, source.homework, source.for_students)
+    folder = course.shown(course.folder("source", source.homework))
+    modules = (decoded(content) for name, content in files.items() if name.endswith(".py"))
+    cells = [*released["cells"], *({"cell_type": "code", "source": text} for text in modules)]
+    for name, content in files.items():
+        if not (source.is_plain or any(_is_named(name, cell) for cell in cells)):
+            cause = f"{folder}/{name} is beside the notebook, but no cell that students get names it"
+            remedy = f"If it is for students, name it in a cell. If not, move it into {folder}/{PRIVATE}."
             raise Refusal(f"{cause}, so nothing was handed out. {remedy}")
-        files[name] = path.read_bytes()
-        for marker in (each for each in (source.solution.begin, source.hidden.begin) if each.encode() in files[name]):
-            cause = f"{source.label} names {name}, so students would get it, but it has {marker} in it"
-            raise Refusal(f"{cause}. Only {source.homework}.ipynb has its answers taken out. Move them there.")
+        for marker in (each for each in (source.solution.begin, source.hidden.begin) if each.encode() in content):
+            cause = f"Students would get {folder}/{name}, but it has {marker} in it, and only a homework's notebooks"
+            raise Refusal(f"{cause} have their answers taken out. Take them out, or move it into {folder}/{PRIVATE}.")
     return files
 
 
@@ -111,7 +107,7 @@ def _with_pictures_attached(cell: Json, files: Mapping[str, bytes]) -> Json:
     text, attachments = cell["source"], dict(cell.get("attachments", {}))
     for address in dict.fromkeys(address for address, is_picture in _links(cell) if is_picture):
         path = _path_of(address)
-        if kind := PICTURES.get(PurePosixPath(path).suffix.lower()):
+        if path in files and (kind := PICTURES.get(PurePosixPath(path).suffix.lower())):
             name = f"picture-{len(attachments)}.{kind}"
             attachments[name] = {f"image/{kind}": base64.b64encode(files[path]).decode()}
             written = "|".join(map(re.escape, (address, unquote(address), quote(unquote(address)))))
@@ -123,13 +119,12 @@ def _with_pictures_attached(cell: Json, files: Mapping[str, bytes]) -> Json:
     return cell | {"source": text, "attachments": attachments, "metadata": metadata}
 
 
-def self_contained(source: Source, cells: Sequence[Json], files: Mapping[str, bytes]) -> list[Json]:
-    """The cells with their pictures inside them. Refuses if any other file is needed."""
+def self_contained(cells: Sequence[Json], files: Mapping[str, bytes]) -> tuple[list[Json], dict[str, bytes]]:
+    """The cells with their pictures inside them, and the files that are still needed."""
     attached = [_with_pictures_attached(cell, files) for cell in cells]
-    for path in files:
-        was_linked = any(_is_linked(path, cell) for cell in cells)
+
+    def is_needed(path: str) -> bool:
         needs = (_is_named(path, cell) if cell["cell_type"] == "code" else _is_linked(path, cell) for cell in attached)
-        if any(needs) or not was_linked:
-            cause = f"{source.label} needs {path}, but a single notebook carries only the pictures in its text"
-            raise Refusal(f"{cause}. Leave out --single, or use `ruba site`.")
-    return attached
+        return any(needs) or not any(_is_linked(path, cell) for cell in cells)
+
+    return attached, {path: content for path, content in files.items() if is_needed(path)}
