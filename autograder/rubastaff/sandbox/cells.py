@@ -134,6 +134,9 @@ class _Shell(InteractiveShell):
         """For a history that nobody reads. It takes longer than most notebooks do."""
         return {}
 
+    def atexit_operations(self) -> None:
+        """There is nothing to keep, and its folder has gone by then."""
+
     def enable_gui(self, gui: str | None = None) -> None:
         """There is no screen."""
 
