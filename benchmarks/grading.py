@@ -77,9 +77,9 @@ def course_with(root: Path, notebooks: Mapping[int, str], share: Iterable[int]) 
     return course
 
 
-def scores(course: Path) -> dict[str, float]:
+def scores(course: Path, homework: str = "hw5") -> dict[str, float]:
     with Gradebook(f"sqlite:///{course / 'gradebook.db'}") as gradebook:
-        return {submission.student_id: submission.score for submission in gradebook.assignment_submissions("hw5")}
+        return {submission.student_id: submission.score for submission in gradebook.assignment_submissions(homework)}
 
 
 def week(root: Path) -> None:

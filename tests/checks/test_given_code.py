@@ -9,6 +9,7 @@ from support import as_bytes, autograde, blank, hand_in, ruba
 
 EXAMPLE = "def double(n):\n    return n * 2"
 CELLS = [
+    cell("setup", "from rubacheck.lab import check"),
     cell("example", EXAMPLE),
     cell("double", answer("double(n)", "return n + n"), solution=True),
     cell("double_test", "assert double(3) == 6", 1, locked=True),

@@ -53,13 +53,6 @@ def test_a_single_notebook_holds_its_pictures_and_is_graded_as_usual(course):
     assert (report["score"], report["notes"]) == (4, [])
 
 
-@pytest.mark.parametrize("text", ["Read `words.txt`.", "[The words](words.txt)"])
-def test_a_single_notebook_cannot_carry_data(course, text):
-    with pytest.raises(Refusal, match=r"needs words.txt.*Leave out --single"):
-        ruba(with_lab(course, {"words.txt": WORDS}, text), "handout", "lab", "--single")
-    assert not (course / "lab.ipynb").exists()
-
-
 @pytest.mark.parametrize(
     ("files", "text", "code", "words"),
     [

@@ -108,6 +108,10 @@ def test_missing_parts_are_named_and_then_a_site_holds_just_what_the_zip_does(
     (cache / RUNTIME).unlink()
     own = {"XDG_CACHE_HOME": str(tmp_path / "cache"), "PATH": str(BIN), "npm_config_registry": address}
     own |= {"no_proxy": "127.0.0.1", "PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(tmp_path)}
+    with pytest.raises(Refusal, match=r"imports matplotlib.*`ruba handout hw3`"):  # as the notebook of format 1 does
+        ruba(old_course, "site", "hw3")
+    source = old_course / "solutions" / "hw3" / "hw3.ipynb"
+    source.write_bytes(source.read_bytes().replace(b"import matplotlib.pyplot as plt", b"plt = None"))
     said = run("ruba", "site", "hw3", cwd=old_course, ok=False, **own).text
     assert f"Could not get from pip's index: {six}.\npip said:" in said
     assert f"{RUNTIME} does not have the pinned hash" in said
@@ -121,7 +125,6 @@ def test_missing_parts_are_named_and_then_a_site_holds_just_what_the_zip_does(
     add_cells(old_course, "hw3", cell("ox", "![An ox](pictures/ox.png) is in words.txt.", kind="markdown"))
     said = run("ruba", "site", "hw3", cwd=old_course, **own).text
     assert "22 of the site's 24 parts are in" in said and (old_course / "site" / "index.html").is_file()
-    assert "imports matplotlib, which the site lacks" in said  # as the notebook of format 1 does
 
     app = old_course / "site" / "jupyter"
     assert files_in(app / "files") == {f"hw3/{name}": content for name, content in beside.items()} | {

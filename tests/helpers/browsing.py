@@ -9,6 +9,9 @@ from samples import cell_named
 
 expect.set_options(timeout=60_000)
 
+LAST_CELL_HAS_RUN = (
+    "jupyterapp.shell.currentWidget.model.sharedModel.cells.findLast(c => c.cell_type === 'code').execution_count"
+)
 GO_TO = """id => {
     const notebook = jupyterapp.shell.currentWidget.content;
     notebook.deselectAll();
@@ -70,10 +73,7 @@ def run_instead(page, *cells):
 
 def run_all(page):
     command(page, "notebook:run-all-cells")  # which comes back at the first error
-    wait_until(
-        page,
-        "jupyterapp.shell.currentWidget.model.sharedModel.cells.findLast(c => c.cell_type === 'code').execution_count",
-    )
+    wait_until(page, LAST_CELL_HAS_RUN)
 
 
 def cells_in(page):

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import tempfile
 from contextlib import contextmanager
 
 import pytest
@@ -56,7 +57,8 @@ class Kernel:
 
 @contextmanager
 def kernel_in(folder, python=sys.executable, **env):
-    manager = KernelManager()
+    sockets = tempfile.TemporaryDirectory()  # a port could be taken between being chosen and being opened
+    manager = KernelManager(transport="ipc", ip=f"{sockets.name}/kernel")
     manager._kernel_spec = KernelSpec(argv=[str(python), "-m", "ipykernel_launcher", "-f", "{connection_file}"])
     manager.start_kernel(cwd=str(folder), env=environment(**env))
     client = manager.blocking_client()
@@ -67,3 +69,4 @@ def kernel_in(folder, python=sys.executable, **env):
     finally:
         client.stop_channels()
         manager.shutdown_kernel(now=True)
+        sockets.cleanup()

@@ -57,6 +57,15 @@ def run(*command, cwd=None, ok=True, **env):
     return done
 
 
+def run_stock(*arguments, cwd):
+    """A command of nbgrader's that starts kernels. On a busy machine, one may print a traceback as it is shut down."""
+    done = subprocess.run(
+        ["nbgrader", *map(str, arguments)], cwd=cwd, env=environment(), capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
 def ruba(course, *arguments):
     """What the command prints, or its message as a Refusal. In this process, to spare the seconds of starting one."""
     argv = patch.object(sys, "argv", ["ruba", *map(str, arguments)])

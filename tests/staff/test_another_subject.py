@@ -84,7 +84,7 @@ def test_the_week_ends_in_the_right_grades(command):
     command("nbgrader", "autograde", "lab1")
     command("ruba", "export", "lab1", "--gradebook", "roster.csv", "--feedback", "feedback.zip")
     command("ruba", "report", "lab1")
-    assert [float(row["Lab1 (7)"]) for row in read_csv(course / "upload.csv")[1:]] == [8, 2, 0]
+    assert [float(row["Lab1 (7)"]) for row in read_csv(course / "upload.csv")[1:]] == [8, 0, 0]
     assert "The die can show 0." in (course / "report-lab1.html").read_text(encoding="utf-8")
     graded = json.loads(command("ruba", "grade", "submitted/bo/lab1/lab1.ipynb", "--json"))
     assert graded["exercises"]["roll"]["mistake"] == "from-zero"

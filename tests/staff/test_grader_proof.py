@@ -13,10 +13,11 @@ RIGHT, JUNK = "def double(n):\n    return n + n", "def double(n):\n    return 'j
 
 
 def with_test(course, source, **metadata):
-    """A plain nbgrader assignment, which ruba.toml gives to the kit's grader."""
+    """A homework with a test cell of the instructor's own."""
     test = cell("test", source, 2, locked=True)
     test["metadata"] |= metadata
     cells = [cell("double", answer("double(n)", "return 2 * n"), solution=True), test]
+    cells.insert(0, cell("setup", "from rubacheck.lab import check"))
     (course / "solutions" / "lab").mkdir()
     notebook = {"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 5}
     (course / "solutions" / "lab" / "lab.ipynb").write_bytes(as_bytes(notebook))
@@ -30,29 +31,15 @@ def score(course, source):
 
 
 @pytest.mark.parametrize(
-    ("source", "words"),
-    [
-        ("2 if double(3) == 6 else 0", "partial credit"),
-        ("points = 0\nif double(3) == 6:\n    points += 2\npoints", "partial credit"),
-        ("sum(double(n) == 2 * n for n in (1, 2))", "partial credit"),
-        ("def mark():\n    if double(3) != 6:\n        return 0\nmark()", "partial credit"),
-        ("double(3) == 6", "True or False"),
-        ("### BEGIN HIDDEN TESTS\nfloat(double(3) == 6)\n### END HIDDEN TESTS", "partial credit"),
-        ("### AUTOTEST double(3)", "### AUTOTEST double"),
-        ("assert double(0) is not None\n# HASHED AUTOTEST double(3)", "HASHED AUTOTEST"),
-        ("import sys\nif double(3) != 6:\n    print('Wrong', file=sys.stderr)", "stderr"),
-        ("import warnings\nif double(3) != 6:\n    warnings.warn('Wrong')", "stderr"),
-        ("%time assert double(3) == 6", "runs no magics"),
-    ],
-)
-def test_a_test_cell_that_would_pay_for_junk_is_refused(course, source, words):
-    with pytest.raises(Refusal, match=f"test cell test in solutions/lab/lab.ipynb.*{words}"):
-        score(with_test(course, source), JUNK)
-
-
-@pytest.mark.parametrize(
     "source",
     [
+        "2 if double(3) == 6 else 0",
+        "sum(double(n) == 2 * n for n in (1, 2))",
+        "def mark():\n    if double(3) != 6:\n        return 0\nmark()",
+        "### BEGIN HIDDEN TESTS\n2.0 * (double(3) == 6)\n### END HIDDEN TESTS",
+        "import sys\nif double(3) != 6:\n    print('Wrong', file=sys.stderr)",
+        "import warnings\nif double(3) != 6:\n    warnings.warn('Wrong')",
+        "%time assert double(3) == 6",
         "# Not for autotest.\nassert (double(3)\n        % 7 == 6)",
         "import unittest\nunittest.TestCase().assertEqual(double(3), 6)",
         "def test():\n    assert double(3) == 6\ntest()",
@@ -60,12 +47,12 @@ def test_a_test_cell_that_would_pay_for_junk_is_refused(course, source, words):
         "assert double(3) == 6\ndouble(4);",
     ],
 )
-def test_an_ordinary_test_cell_is_graded(course, source):
+def test_a_test_cell_means_what_it_does_to_nbgrader(course, source):
     assert [score(with_test(course, source), RIGHT), score(course, JUNK)] == [2, 0]
 
 
 def test_a_test_that_nbgrader_would_skip_is_refused(course):
-    with pytest.raises(Refusal, match="skip-execution"):
+    with pytest.raises(Refusal, match="untouched handout earns 2 points, from test"):
         score(with_test(course, "assert double(3) == 6", tags=["skip-execution"]), RIGHT)
 
 

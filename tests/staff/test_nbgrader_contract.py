@@ -8,6 +8,7 @@ from nbgrader.preprocessors import ClearHiddenTests, ClearSolutions
 from rubastaff.course.folder import OPTIONS, course_at
 from rubastaff.course.source import Source
 from samples import model_notebook, script_with
+from stock import check, hand_in_all, solution, write_assignment
 from support import exported, hand_in, run
 
 FORMGRADERS_BUTTONS = """
@@ -58,10 +59,15 @@ def test_formgraders_api_reaches_the_kit(course):
     assert not list(course.glob("feedback/*/*/*"))
 
 
-def test_other_assignments_are_left_to_stock_nbgrader(course):
-    shutil.copytree(course / "solutions" / "hw5", course / "solutions" / "hw1")
-    hand_in(course, "ada", "hw1", model_notebook("hw5"), "hw5.ipynb")
+def test_a_pattern_names_plain_assignments_too(course):
+    write_assignment(course / "solutions" / "hw1", {"a.ipynb": [solution("a", "a = 1"), check("test", "assert a")]})
     run("nbgrader", "generate_assignment", "hw1", cwd=course)
+    hand_in_all(course, course / "assignments" / "hw1", "ada", {"a": "a = 1"})
     hand_in(course, "ada", "hw5", model_notebook("hw5"))
-    assert "Sanitizing" in run("nbgrader", "autograde", "hw*", cwd=course).text
-    assert exported(course, "hw1")["ada"]["raw_score"] == exported(course, "hw5")["ada"]["raw_score"] == "22.0"
+    run("nbgrader", "autograde", "hw*", cwd=course)
+    assert [exported(course, name)["ada"]["raw_score"] for name in ("hw1", "hw5")] == ["1.0", "22.0"]
+
+
+def test_a_homework_with_checks_must_have_its_folders_name(course):
+    shutil.copytree(course / "solutions" / "hw5", course / "solutions" / "hw1")
+    assert "hw1.ipynb. Rename it." in run("ruba", "handout", "hw1", cwd=course, ok=False).text

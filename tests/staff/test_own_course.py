@@ -97,7 +97,7 @@ def handouts(own, tmp_path_factory):
         hand_in(own, "script", homework, "\n".join(["import random", *RIGHT[homework].values()]), "mine.py")
         hand_in(own, "blank", homework, blank.read_bytes())
     assert "entropy is gone from solutions/hw3/hw3.ipynb, but is still in" in logs
-    assert "longest has your def line, but still the example's task" in logs and "total has your" not in logs
+    assert "longest has your answer, but still the example's task" in logs and "total has your" not in logs
     assert "public cases, an answer must return the same result." in logs
     return folder
 

@@ -61,9 +61,9 @@ def report_on(course, source, homework="lab-1"):
         ("return (x, [x])", NUMBER, "return x, [x]", "return [x, [x]]"),
     ],
 )
-def test_a_right_answer_loses_nothing_and_a_wrong_one_keeps_only_its_def_line(lab, model, checks, right, wrong):
+def test_a_right_answer_loses_nothing_and_a_wrong_one_earns_nothing(lab, model, checks, right, wrong):
     set_task(lab, model, checks)
-    assert [report_on(lab, f"def f(x):\n    {body}")["score"] for body in (right, wrong)] == [4, 1]
+    assert [report_on(lab, f"def f(x):\n    {body}")["score"] for body in (right, wrong)] == [4, 0]
 
 
 @pytest.mark.parametrize(
@@ -79,7 +79,7 @@ def test_a_right_answer_loses_nothing_and_a_wrong_one_keeps_only_its_def_line(la
 def test_a_usual_mistake_is_named(lab, source, mistake):
     set_task(lab, "return sum(x)", NUMBERS)
     result = report_on(lab, source)["exercises"]["f"]
-    assert (result["score"], result["mistake"]) == (1, mistake)
+    assert (result["score"], result["mistake"]) == (0, mistake)
 
 
 @pytest.mark.parametrize(
@@ -91,7 +91,7 @@ def test_a_usual_mistake_is_named(lab, source, mistake):
         ("return range(x)", NUMBER, "not plain data"),
         ("while True:\n    pass", NUMBER, "raise STEPS"),
         ("return (x", NUMBER, "no model answer to run for f.*never closed"),
-        ("return x", NUMBER.replace("'x'", "'y'"), 'def line needs {"x": ...}'),
+        ("return x", NUMBER.replace("'x'", "'y'"), 'f needs {"x": ...}'),
         ("return x", NUMBER + "\nANYORDER = True", "Did you mean ANY_ORDER"),
         ("return x", NUMBER + " + nothing", "checks/lab-1/f.py, line 2: NameError"),
         ("return x", "def inputs(:", "checks/lab-1/f.py, line 1: SyntaxError"),
@@ -143,18 +143,16 @@ def test_a_file_of_the_same_name_replaces_the_kits_checks(lab):
     assert report_on(lab, model_answers("hw3")["entropy"], "hw3")["score"] == 1
 
 
-def test_which_assignments_are_the_kits(lab):
+def test_every_folder_with_a_notebook_is_a_homework(lab):
     plain = {"cells": [cell("a", "x = 1")], "metadata": {}, "nbformat": 4, "nbformat_minor": 5}
     for path in ("ps1/problem1.ipynb", "ps2/ps2.ipynb", "ps3/ps3.ipynb", "hw3/hw3.ipynb"):
         (lab / "solutions" / path).parent.mkdir(exist_ok=True)
         (lab / "solutions" / path).write_text(json.dumps(plain))
     os.renames(lab / "solutions" / "hw5" / "hw5.ipynb", lab / "solutions" / "project" / "project.ipynb")
-    (lab / "ruba.toml").write_text("[ps3]\n[hw3]")
-    assert own_homeworks(course_at(lab)) == ["hw4", "hw5", "lab-1", "project", "ps3"]
+    assert own_homeworks(course_at(lab)) == ["hw3", "hw4", "lab-1", "project", "ps1", "ps2", "ps3"]
     assert report_on(lab, "def pickMove(i, N, H, T, P):\n    return 1", None)["stage"] == "project"
-    for name, words in (("ps1", "plain assignment"), ("ps2", "from rubacheck.ps2 import"), ("hw9", "ruba new hw9")):
-        with pytest.raises(Refusal, match=words):
-            homework_named(course_at(lab), name)
+    with pytest.raises(Refusal, match="ruba new hw9"):
+        homework_named(course_at(lab), "hw9")
 
 
 @pytest.mark.parametrize(

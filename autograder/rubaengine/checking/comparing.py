@@ -5,11 +5,12 @@ from math import isclose, isfinite
 from statistics import median
 from typing import Any, NamedTuple
 
+from ..core.arrays import without_order
 from ..core.calls import Call, Outcome, Stop
 from ..core.judging import changed_arguments, fault_failure, got_and_expected, shown
 from ..core.outline import Target
 from ..core.results import Failure, Wrong
-from .lines import without_prompts_and_replies, wrong_lines
+from .lines import EDGE, without_prompts_and_replies, wrong_lines
 
 PRECISION = 1e-9
 
@@ -50,7 +51,7 @@ def job_of(cases: Sequence[Case], asked: Job) -> Job:
     floats = list(_floats_in([(case.result, case.changed) for case in cases]))
     usual = median([each for each in floats if each] or [1.0])
     returns, prints = any(c.result is not None for c in cases), any(c.printed.strip() for c in cases)
-    near_zero = asked.tolerance or (PRECISION * min(1.0, usual) if floats else 0.0)
+    near_zero = asked.tolerance * EDGE or (PRECISION * min(1.0, usual) if floats else 0.0)
     return asked._replace(returns=returns, prints=prints or asked.target == Target.SCRIPT, near_zero=near_zero)
 
 
@@ -70,6 +71,7 @@ def alike(got: Any, expected: Any, near_zero: float = 0.0) -> bool:
 
 
 def _in_any_order(got: Any, expected: Any, near_zero: float) -> bool:
+    got, expected = without_order(got), without_order(expected)
     if not (isinstance(expected, list | tuple) and type(got) is type(expected) and len(got) == len(expected)):
         return alike(got, expected, near_zero)
     left = list(expected)
@@ -113,9 +115,10 @@ def compared(name: str, job: Job, case: Case, outcome: Outcome) -> Failure | Non
         if job.target == Target.VARIABLE:
             facts = ((f"{name} is", shown(outcome.result)), ("Expected", expected))
             return Failure(Wrong.RESULT, f"With these values, your cell does not give {name} the right value.", facts)
-        return Failure(
-            Wrong.RESULT, f"{name} did not return the right result.", got_and_expected(shown(outcome.result), expected)
-        )
+        summary = f"{name} did not return the right result."
+        if alike(without_order(outcome.result), without_order(case.result), job.near_zero):
+            summary += " The values are right: look at the index, and at the order of the columns."
+        return Failure(Wrong.RESULT, summary, got_and_expected(shown(outcome.result), expected))
     printed, doubtful = without_prompts_and_replies(outcome, case.typed)
     if job.prints and (lines := wrong_lines("Printed", printed, case.printed, job.tolerance, doubtful)):
         return Failure(Wrong.PRINTED, f"{name} did not print the expected lines.", lines)

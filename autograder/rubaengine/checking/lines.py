@@ -9,6 +9,7 @@ from ..core.results import Fact
 
 _NUMBER = re.compile(r"(-?\d{1,30}(?:\.\d+)?(?:e[-+]?\d{1,2})?)")
 MOST_SHOWN = 12
+EDGE = 1 + 1e-6  # so that a number at the very edge of a tolerance is inside it, however floats round
 
 
 def lines_of(printed: str) -> list[str]:
@@ -31,7 +32,7 @@ def _same(line: str, expected: str, tolerance: float) -> bool:
         return line == expected
     got, wanted = _NUMBER.split(line), _NUMBER.split(expected)
     numbers = zip(got[1::2], wanted[1::2], strict=False)
-    return got[::2] == wanted[::2] and all(abs(float(a) - float(b)) <= tolerance * (1 + 1e-9) for a, b in numbers)
+    return got[::2] == wanted[::2] and all(abs(float(a) - float(b)) <= tolerance * EDGE for a, b in numbers)
 
 
 def wrong_lines(
@@ -48,4 +49,10 @@ def wrong_lines(
     lines = lines if len(lines) == len(expected) else [line for n, line in enumerate(lines) if n not in doubtful]
     differing = [pair for pair in zip(lines, expected, strict=False) if not _same(*pair, tolerance)]
     facts = [(name, "\n".join(own[:MOST_SHOWN]) or "nothing") for name, own in ((label, lines), ("Expected", expected))]
-    return (*facts, *(("First difference", first_difference(*pair)) for pair in differing[:1]))
+    return (
+        *facts,
+        *(
+            ("First difference", first_difference(*(each or "(an empty line)" for each in pair)))
+            for pair in differing[:1]
+        ),
+    )

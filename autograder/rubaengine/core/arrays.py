@@ -33,6 +33,16 @@ def _kind(value: Any) -> str:
     return value[0] if is_one and len(value) == 1 + len(_MAKERS[value[0]][1]) else ""
 
 
+def without_order(value: Any) -> Any:
+    """An array, series or frame as its kind and rows, with no row numbers or order of columns. Else, the value."""
+    if (kind := _kind(value)) in ("", TIME) or any(type(part) is not list for part in value[1:]):
+        return value
+    rows = [dict(zip(map(repr, value[3]), row, strict=False)) for row in value[1]] if kind == FRAME else value[1]
+    is_numbered = kind == ARRAY or (kind == FRAME and all(type(label) is int for label in value[2]))
+    labels = [None] * len(rows) if is_numbered else value[2]
+    return [(kind, sorted(map(repr, value[3])) if kind == FRAME else None), *zip(labels, rows, strict=False)]
+
+
 def _mapped(value: Any, make: Any) -> Any:
     if type(value) is dict:
         return {key: _mapped(item, make) for key, item in value.items()}

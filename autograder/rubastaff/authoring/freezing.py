@@ -25,7 +25,7 @@ from rubaengine.reading.answers import HandIn, find_answers
 from rubaengine.reading.document import parse_document
 
 from ..course.source import Source
-from .inputs import as_case, hidden_inputs, public_inputs
+from .inputs import as_case, hidden_inputs, public_inputs, twice_over
 from .wishes import Wishes
 
 PROBES = 20  # cases on which the model answer is watched for writing files
@@ -136,6 +136,7 @@ def frozen(source: Source, checks: Checks, name: str, wishes: Wishes, seed: str 
 
         inputs = [as_case(example, target, definition, f"EXAMPLES in {label}") for example in wishes.EXAMPLES]
         inputs += [each for each in public_inputs(drawn) if each not in inputs] if wishes.inputs else []
+        inputs += twice_over(inputs) if target == Target.CLASS else []
         model = _Model(empty, source, hand_in, answer).with_folders(inputs)
         public = model.cases(inputs)
         hidden = model.cases(hidden_inputs(drawn, seed, inputs)) if wishes.inputs and seed is not None else []

@@ -23,7 +23,7 @@ from rubaengine.running.stepping import code_for
 
 Arguments = dict[str, Any]
 
-POOL, SMALLEST, OTHERS, HIDDEN = 2000, 60, 90, 100  # numbers of cases
+POOL, SMALLEST, OTHERS, HIDDEN, TWICE = 2000, 60, 90, 100, 20  # numbers of cases
 MOST_TEXT = 150_000  # characters in the public inputs, and again in the hidden; large inputs make fewer cases
 LEANINGS = (0, 0.3, 0.6, 0.9)
 
@@ -134,3 +134,9 @@ def hidden_inputs(make: Callable[[random.Random], Case], seed: str, public: Sequ
     known = set(map(_text, public))
     others = (each for each in _drawn(make, f"hidden {seed}", 2 * MOST_TEXT) if _text(each) not in known)
     return _few_enough(list(islice(others, HIDDEN)))
+
+
+def twice_over(inputs: Sequence[Case]) -> list[Case]:
+    """A few of a class's cases, each gone through twice. That shows what objects share and should not."""
+    chosen = inputs[:: 1 + len(inputs) // TWICE]
+    return [case._replace(args={"steps": 2 * case.args["steps"]}, typed=2 * [*case.typed]) for case in chosen]

@@ -64,7 +64,8 @@ def demands(plan: Plan) -> Iterator[str]:
             {f"change {name}" for case in cases for name in case.changed or () if name not in job.may_change}
         )
         wanted += sorted({f"raise {case.raises}" for case in cases if case.raises})
-        yield f"{frozen.name}: on {counted(len(cases), 'public case')}, an answer must {', and '.join(wanted)}."
+        slack = f" Numbers may be {job.tolerance:g} out, and written in any way." if job.tolerance else ""
+        yield f"{frozen.name}: on {counted(len(cases), 'public case')}, an answer must {', and '.join(wanted)}.{slack}"
 
 
 def warnings(source: Source, plan: Plan, released: Json) -> Iterator[str]:

@@ -115,4 +115,4 @@ def read_rubric(course: Course, homework: str) -> Rubric:
         questions.append(_question(cell, general | own, letters))
         if not general | own:
             remarks.append(f"{RUBRIC_FILE} has no [{name}], so that cell gets points with no words.")
-    return Rubric(questions, signed, remarks)
+    return Rubric(questions, signed, list(dict.fromkeys(remarks)))

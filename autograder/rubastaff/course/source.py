@@ -18,7 +18,7 @@ from .beside import files_beside, is_private, notebooks_of
 from .folder import Course
 
 Json = dict[str, Any]
-IMPORT = re.compile(rf"\b(?:from|import) +({CHECKS}\.\w+)")
+IMPORT = re.compile(rf"(?:\b|(?<=\\n))(?:from|import) +({CHECKS}\.\w+)")  # in a cell, or in a notebook's JSON
 PARTS, PART_OF = "ruba_notebooks", "ruba_notebook"  # in the metadata of a joined notebook, and of its cells
 KINDS = "grade", "solution", "task", "locked"  # of cell, in nbgrader's metadata
 

@@ -22,5 +22,5 @@ def hand_out(course: Course, homework: str, out: Path, single: bool = False, ear
     with writing(course, Output(SINGLE if single else HANDOUT, out)):
         release = checked_release(course, homework, early)
         write_whole(out, single_notebook(release) if single else handout_zip(release))
-    wrote = f"Wrote {out}, from {release.source.label}. The model answers earn full marks."
+    wrote = f"Wrote {out}, from {release.source.label}. The {release.verdict}"
     return [wrote, *record_release(course, release)]

@@ -47,6 +47,11 @@ class Release(NamedTuple):
         return self.settings.homeworks[self.name].title or self.plan.outline.title
 
     @property
+    def verdict(self) -> str:
+        is_tried = self.settings.homeworks[self.name].self_test
+        return "model answers earn full marks." if is_tried else "model answers were not tried, as self_test is false."
+
+    @property
     def libraries(self) -> list[str]:
         """That students need: those of the model answers too, but not those of the hidden tests alone."""
         code = [*map(self.source.hidden.removed, code_in(self.source.notebook)), *self.plan.files.values()]

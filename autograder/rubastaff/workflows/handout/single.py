@@ -22,7 +22,7 @@ OPENING = (
     "In Colab, what this notebook calls the kernel is the *session*, and its commands are in the *Runtime* menu."
 )
 ENDING = "In Colab, *File ▸ Download ▸ Download .ipynb* gives you the file. On a hub, *File ▸ Download* does."
-OTHER_WAYS = "Leave out --single, or use `ruba site`."
+OTHER_WAYS = "Leave out --single, for a zip."
 MOST_PACKED = 10 * 10**6  # characters; editors are slow with a longer cell
 FOLDED = {"jupyter": {"source_hidden": True}, "cellView": "form"}  # for JupyterLab and VS Code; for Colab
 

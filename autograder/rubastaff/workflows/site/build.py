@@ -71,7 +71,7 @@ def build_site(
     before, releases = homeworks_on(out) or [], []
     for homework in homeworks:
         releases.append(checked_release(course, homework, early))
-        say(f"{releases[-1].source.label}: the model answers earn full marks.")
+        say(f"{releases[-1].source.label}: the {releases[-1].verdict}")
     libraries, parts = bundled_libraries(releases), fetch_parts(say)
     say("Building the site...")
     # A folder for each notebook, in which a student's copies stand together.
