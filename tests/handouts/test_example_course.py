@@ -4,8 +4,10 @@ import json
 import shutil
 
 import pytest
+from authoring import unzipped
 from browsing import LAST_CELL_HAS_RUN, cells_in, download, run_in_a_new_cell, type_in, until_saved
 from hosting import hosted, new_visitor
+from kernels import kernel_in
 from lab import wait_until
 from playwright.sync_api import expect
 from stock import check, solution, write_assignment
@@ -34,13 +36,29 @@ PLAIN = {
 @pytest.fixture(scope="module")
 def example(tmp_path_factory):
     course = shutil.copytree(EXAMPLE, tmp_path_factory.mktemp("example") / "course")
-    run("ruba", "init", course)
+    run("ruba", "init", "--empty", course)
     return course
 
 
 def test_each_exercise_takes_at_most_ten_lines_outside_the_notebook():
     lengths = {path.stem: len(path.read_text().splitlines()) for path in (EXAMPLE / "checks" / "week1").glob("*.py")}
     assert lengths.keys() == ANSWERS.keys() and max(lengths.values()) <= 10
+
+
+def test_each_kind_has_its_smallest_case_a_hint_and_slow_motion(example, tmp_path):
+    slips = {
+        "greet": ("range(", "range(1 + ", "typed=['Bo', '0']"),
+        "area": ("*", "+", "width = 1\n      height = 0"),
+        "Tally": ("(amount)", "(1)", "Step 3 is the first that differs"),
+        "wettest": ("max", "min", "wettest('rain.csv')"),
+    }
+    ruba(example, "handout", "week1")
+    with kernel_in(unzipped(example, "week1", tmp_path)) as kernel:
+        kernel.run("from rubacheck.week1 import check, hint\nwidth, height = 3, 4")
+        for name, (right, wrong, case) in slips.items():
+            kernel.run(ANSWERS[name].replace(right, wrong))
+            assert case in kernel.run(f"check({name!r})")
+            assert "in slow motion" in [kernel.run(f"hint({name!r})") for _ in range(3)][-1]
 
 
 def test_it_is_solved_on_the_site_and_graded(example, browser_needed):

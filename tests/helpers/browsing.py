@@ -9,9 +9,8 @@ from samples import cell_named
 
 expect.set_options(timeout=60_000)
 
-LAST_CELL_HAS_RUN = (
-    "jupyterapp.shell.currentWidget.model.sharedModel.cells.findLast(c => c.cell_type === 'code').execution_count"
-)
+LAST_CELL_HAS_RUN = """jupyterapp.shell.currentWidget.model.sharedModel.cells
+    .findLast(cell => cell.cell_type === "code").execution_count"""
 GO_TO = """id => {
     const notebook = jupyterapp.shell.currentWidget.content;
     notebook.deselectAll();

@@ -59,9 +59,7 @@ def run(*command, cwd=None, ok=True, **env):
 
 def run_stock(*arguments, cwd):
     """A command of nbgrader's that starts kernels. On a busy machine, one may print a traceback as it is shut down."""
-    done = subprocess.run(
-        ["nbgrader", *map(str, arguments)], cwd=cwd, env=environment(), capture_output=True, text=True
-    )
+    done = subprocess.run(["nbgrader", *arguments], cwd=cwd, env=environment(), capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return done.stdout
 

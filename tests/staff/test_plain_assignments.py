@@ -1,5 +1,6 @@
 """What an assignment that was written for nbgrader gains from the kit. test_as_nbgrader_does.py has what it keeps."""
 
+import json
 import sys
 import zipfile
 
@@ -38,8 +39,7 @@ def released(course):
     return course / "assignments" / "ps"
 
 
-def test_files_travel_and_private_ones_only_to_the_grader(course, released):
-    ruba(course, "gradescope", "ps", "--out", "grader.zip")
+def test_files_travel_but_not_private_ones(course, released):
     ruba(course, "handout", "ps", "--single", "--out", "one.ipynb")
     run("nbgrader", "generate_assignment", "ps", "--force", cwd=course)
     names = zipfile.ZipFile(course / "ps.zip").namelist()
@@ -52,6 +52,16 @@ def test_files_travel_and_private_ones_only_to_the_grader(course, released):
     hand_in(course, "ada", "ps", filled_in(folder / "one.ipynb", **RIGHT), "one.ipynb")
     autograde(course, "ps")
     assert totals(course) == {"ada": 3}
+
+
+def test_gradescope_has_the_private_files_too(course, released, tmp_path):
+    ruba(course, "gradescope", "ps")
+    zipfile.ZipFile(course / "gradescope-ps.zip").extractall(tmp_path / "source")
+    run("python", "-m", "venv", tmp_path / "bare")
+    run("bash", tmp_path / "source" / "setup.sh", PATH=f"{tmp_path / 'bare' / 'bin'}:/usr/bin:/bin")
+    write_assignment(tmp_path / "submission", {"work.ipynb": filled_in(released / "work.ipynb", a="a = 0", b="b = 2")})
+    run("bash", tmp_path / "source" / "run_autograder")
+    assert sum(test["score"] for test in json.loads((tmp_path / "results" / "results.json").read_bytes())["tests"]) == 2
 
 
 def test_a_cell_that_hangs_crashes_or_strays_costs_only_what_depends_on_it(course, released):

@@ -149,7 +149,7 @@ def test_every_folder_with_a_notebook_is_a_homework(lab):
         (lab / "solutions" / path).parent.mkdir(exist_ok=True)
         (lab / "solutions" / path).write_text(json.dumps(plain))
     os.renames(lab / "solutions" / "hw5" / "hw5.ipynb", lab / "solutions" / "project" / "project.ipynb")
-    assert own_homeworks(course_at(lab)) == ["hw3", "hw4", "lab-1", "project", "ps1", "ps2", "ps3"]
+    assert own_homeworks(course_at(lab)) == ["hw3", "hw4", "hw5", "lab-1", "project", "ps1", "ps2", "ps3"]
     assert report_on(lab, "def pickMove(i, N, H, T, P):\n    return 1", None)["stage"] == "project"
     with pytest.raises(Refusal, match="ruba new hw9"):
         homework_named(course_at(lab), "hw9")

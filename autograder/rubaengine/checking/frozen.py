@@ -84,7 +84,7 @@ def size(value: Any) -> tuple[int, int]:
         sizes = [size(item) for item in value]
         return 1 + sum(things for things, _ in sizes), sum(bulk for _, bulk in sizes)
     if isinstance(value, str):
-        return 1 + len(value), 0
+        return 1 + len(value), int(value[:9]) if value.isdecimal() else 0  # a number that is typed
     return 1, 2 * abs(value) + (value < 0) if isinstance(value, int) else len(repr(value))
 
 
