@@ -46,7 +46,7 @@ lint: $(READY)
 assignments: $(READY)  ## Regenerate assignments/ after a change to solutions/
 	$(BIN)/python scripts/generate.py
 
-proof: $(READY)  ## Run the checks against every mutant, and every sample answer down every path
+proof: $(READY)  ## Run the checks against every mutant, every sample answer down every path, and the slow tests
 	RUBA_SWEEP=1 $(BIN)/pytest -n 2 --dist loadscope -m sweep
 
 benchmark-%: $(READY)  ## Such as benchmark-grading. ONLY=versus runs one part of it

@@ -20,6 +20,7 @@ from lab import command
 from playwright.sync_api import expect
 from samples import cell_named, header, model_answers
 from support import FULL, exported, hand_in, run
+from sweeps import slow
 
 TABLET = {"width": 820, "height": 1180, "has_touch": True, "is_mobile": True}
 PHONE = {"width": 375, "height": 667, "has_touch": True, "is_mobile": True}
@@ -123,6 +124,7 @@ def test_hw3_with_endless_loops_its_riffles_and_its_plot(visit, site_course):
     download_and_hand_in(page, site_course, "hw3")
 
 
+@slow
 def test_hw4_on_a_tablet_with_input_under_another_name(visit, site_course):
     page = visit(**TABLET).open("HW4")
     page.evaluate("jupyterapp.shell.currentWidget.context.rename('mine.ipynb')")  # while Python runs
@@ -137,6 +139,7 @@ def test_hw4_on_a_tablet_with_input_under_another_name(visit, site_course):
     download_and_hand_in(page, site_course, "hw4", file="mine")
 
 
+@slow
 def test_hw5_on_a_phone_with_its_tree_and_a_tournament(visit, site_course):
     page = visit(**PHONE).open("HW5")
     do_the_homework(page, "hw5")

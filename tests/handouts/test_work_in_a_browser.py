@@ -12,6 +12,7 @@ from lab import command, wait_until
 from playwright.sync_api import expect
 from samples import cell_named, notebook_with
 from support import ROOT, as_bytes, run
+from sweeps import slow
 
 SENTENCE = "# it takes a few riffles to mix a deck"
 # As in a tab that the browser has put to sleep, on a host with no https.
@@ -98,6 +99,7 @@ def type_key_by_key(page):
     until_saved(page)
 
 
+@slow
 def test_typing_key_by_key_in_a_stale_tab_keeps_both_versions(tab):
     stale, other = tab(), tab()
     write(other, "# an evening's work")
@@ -116,6 +118,7 @@ def test_typing_key_by_key_in_a_stale_tab_keeps_both_versions(tab):
     expect(stale.locator("#jp-title h1")).to_have_text("hw3-other-tab")
 
 
+@slow
 def test_a_tab_that_has_heard_nothing_neither_saves_over_newer_work_nor_hands_in_its_own(tab):
     stale, other = tab(script=DEAF), tab(script=DEAF)
     write(other, "# newer")
@@ -133,6 +136,7 @@ def test_a_tab_that_has_heard_nothing_neither_saves_over_newer_work_nor_hands_in
     assert stored(other, "createDeck") == expected
 
 
+@slow
 def test_the_front_page_opens_the_copy_last_worked_in(visitor, tab):
     write(page := tab(), "# first")
     with page.expect_navigation():

@@ -3,9 +3,15 @@
 import os
 from itertools import groupby
 
+import pytest
 from samples import samples
 
 IS_WHOLE = bool(os.environ.get("RUBA_SWEEP"))
+
+
+def slow(test):
+    """For a long test of a route that another test also takes. It is left to `make proof`, to keep CI short."""
+    return pytest.mark.sweep(pytest.mark.skipif(not IS_WHOLE, reason="`make proof` runs it")(test))
 
 
 def swept(items, every):

@@ -10,7 +10,7 @@ from authoring import unzipped
 from installs import copy_of_the_kit, environment_with, installed, pip_install
 from samples import model_notebook, script_with
 from support import ROOT, hand_in, read_csv, ruba, run
-from sweeps import IS_WHOLE
+from sweeps import IS_WHOLE, slow
 
 
 def git_url(copy):
@@ -22,6 +22,7 @@ def git_url(copy):
     return f"git+{copy.as_uri()}"
 
 
+@slow
 def test_a_kit_installed_from_git_grades(tmp_path):
     """test_routes.py does the same with a wheel."""
     python, packages = installed(git_url(copy_of_the_kit(tmp_path / "copy")), tmp_path / "env")

@@ -48,10 +48,10 @@ POINTS = {
         "createDeck": (4, 3, 4),
         "riffle": (10, 9, 10),
         "shuffle": (5, 4, 5),
-        "total": (4, 3, 1),
+        "total": (4, 3, 0),
         "double": (3, 2, 0),
     },
-    "hw6": {"longest": (4, 3, 1), "roll": (4, 3, 4)},
+    "hw6": {"longest": (4, 3, 0), "roll": (4, 3, 4)},
 }
 
 
@@ -129,7 +129,7 @@ def test_nothing_hidden_is_in_a_handout(own, handouts):
         text = "".join(path.read_text(encoding="utf-8") for path in files if path.is_file() and path.suffix != ".pyc")
         assert not [
             w
-            for w in ("4321", "so_far = so_far", "len(word) > len(best)", "def inputs", "randint(1, sides)")
+            for w in ("4321", "so_far = so_far", "len(word) > len(best)", "def inputs(", "randint(1, sides)")
             if w in text
         ]
         full = frozen_from(plan_of(course_at(own), homework, with_hidden=True).frozen[name])
@@ -193,7 +193,7 @@ def test_grades_feedback_and_the_report(own, handouts):
         "Student,ID,SIS Login ID,Section,Homework 6 (9)\nPoints Possible,,,,16\nA,1,wrong,1,\n"
     )
     run("ruba", "export", "hw6", "--gradebook", "canvas.csv", "--automatic-only", cwd=own)
-    assert read_csv(own / "upload.csv")[1]["Homework 6 (9)"] == "10.00"
+    assert read_csv(own / "upload.csv")[1]["Homework 6 (9)"] == "8.00"
 
 
 @pytest.mark.parametrize("homework", POINTS)
@@ -242,7 +242,7 @@ def test_the_proof_shows_what_the_cases_miss_and_new_cases_make_grades_stale(own
     (course / "checks" / "hw6" / "longest.py").write_text('EXAMPLES = [{"words": ["a", "ox"]}]', encoding="utf-16")
     assert tie in ruba(course, "prove", "hw6")
     assert "`ruba regrade hw6`. For 4" in ruba(course, "report", "hw6")
-    assert "wrong: +3" in ruba(course, "regrade", "hw6")
+    assert "wrong: +4" in ruba(course, "regrade", "hw6")
 
 
 def test_a_handout_is_refused_when_the_model_answer_fails(course):

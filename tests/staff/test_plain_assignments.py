@@ -9,6 +9,7 @@ from authoring import cell, filled_in
 from rubaengine.core.refusal import Refusal
 from stock import PYTHON, cell_scores, check, hand_in_all, hidden, solution, write_assignment
 from support import autograde, hand_in, ruba, run
+from sweeps import slow
 
 CELLS = [
     solution("a", "a = 1"),
@@ -54,6 +55,7 @@ def test_files_travel_but_not_private_ones(course, released):
     assert totals(course) == {"ada": 3}
 
 
+@slow
 def test_gradescope_has_the_private_files_too(course, released, tmp_path):
     ruba(course, "gradescope", "ps")
     zipfile.ZipFile(course / "gradescope-ps.zip").extractall(tmp_path / "source")

@@ -27,6 +27,7 @@ from lab import QUIET, chromium
 from nbgrader.api import Gradebook
 from playwright.sync_api import sync_playwright
 from support import ROOT, exported, read_csv, run
+from sweeps import slow
 
 FEWER = [*CLASS[:22], *CLASS[-2:]]  # everyone who is special, and one pair of each kind
 STRAYS = {
@@ -218,6 +219,7 @@ def test_an_oversized_or_broken_archive_is_refused(course):
     assert not list((course / "submitted").iterdir())
 
 
+@slow
 def test_the_demo_ends_on_a_report(tmp_path):
     log = run("python", ROOT / "scripts" / "demo.py", tmp_path / "demo").stdout
     assert log.rstrip().endswith("report-hw5.html")
