@@ -4,9 +4,10 @@ import re
 import textwrap
 
 import pytest
+from faults import FAULTS
 from game_features import features
 from rubacards.checks.hw4.standins import GameStandIns
-from rubaengine.checking import mistakes
+from rubaengine.checking.naming import choosing
 from rubaengine.checking.render import failure_html, failure_text, results_text
 from rubaengine.core.calls import Call
 from rubaengine.reading import statements as reader
@@ -20,7 +21,7 @@ from support import FULL, HOMEWORKS, graded, lost, points
 from sweeps import IS_WHOLE
 from variations import graded_on, rewritten
 
-MISTAKES = mistakes.MISTAKES | {k: v for own in HOMEWORKS.values() for e in own.values() for k, v in e.mistakes.items()}
+MISTAKES = choosing.MISTAKES | {k: v for own in HOMEWORKS.values() for e in own.values() for k, v in e.mistakes.items()}
 SAMPLES = {sample.name: sample for sample in samples()}
 
 
@@ -39,7 +40,9 @@ def first_failure(report):
 
 
 def test_every_mistake_has_a_sample_and_every_label_is_a_mistake():
-    assert {mistake for sample in samples() for mistake in sample.mistakes} == {*MISTAKES, "helper-not-nested"}
+    labels = {mistake for sample in samples() for mistake in sample.mistakes if not mistake.startswith("only-")}
+    assert labels | {mistake for _, _, mistake in FAULTS} >= {*MISTAKES}
+    assert labels <= {*MISTAKES, "helper-not-nested"}
 
 
 @pytest.mark.parametrize(
@@ -216,7 +219,7 @@ def test_an_error_is_put_down_to_its_real_cause(exercise, old, new, words):
 
 def test_a_hint_is_true_or_absent():
     sorted_text = edited("hw4", "showTable", ".join(cards)", ".join(sorted(cards))")
-    assert first_failure(only("hw4", "showTable", sorted_text)).advice == ""
+    assert first_failure(only("hw4", "showTable", sorted_text)).mistake == "only-above-3-T"
     assert "!=" not in first_failure(report_on("absolute-shortfall")).advice
 
 

@@ -73,7 +73,7 @@ def test_a_right_answer_loses_nothing_and_a_wrong_one_earns_nothing(lab, model, 
         ("def f(x):\n    y = sum(x)", "no-return"),
         ("seen = []\ndef f(x):\n    seen.extend(x)\n    return sum(seen)", "remembers"),
         ("def f(x):\n    while True:\n        x = x", "endless-loop"),
-        ("def f(x):\n    return sum(x[:4])", None),
+        ("def f(x):\n    return sum(x[:4])", "only-above-3-x"),
     ],
 )
 def test_a_usual_mistake_is_named(lab, source, mistake):

@@ -90,7 +90,7 @@ def test_a_line_is_found_while_later_gaps_are_still_open(said):
     source = edited("hw4", "play", "p = t - len(T)", "raise NotImplementedError()").replace("done = True", "pass", 1)
     namespace = namespace_with("hw4", source)
     said(namespace, "hint(play)")
-    assert "missing near line 26 " in said(namespace, "hint(play)")
+    assert "missing near line 27 " in said(namespace, "hint(play)")
 
 
 @pytest.mark.parametrize(
@@ -118,10 +118,12 @@ def test_an_odd_answer_gets_the_failure_and_then_its_case_in_slow_motion(source,
     assert all(source.split("\n")[int(number) - 1].strip() == text for number, text in quoted)
 
 
-def test_two_faults_get_no_line(said):
-    namespace = namespace_with("hw4", edited("hw4", "deal", "< 4", "< 9").replace("range(3)", "range(5)"))
-    said(namespace, "hint(deal)")
-    assert hints.NO_LINE in said(namespace, "hint(deal)")
+def test_each_of_two_faults_gets_its_line_in_turn(said):
+    second = edited("hw4", "deal", "< 4", "<= 4")
+    for source, line in ((second.replace("range(3)", "range(2)"), "range(2)"), (second, "<= 4")):
+        namespace = namespace_with("hw4", source)
+        assert said(namespace, "hint(deal)").startswith("deal: hint 1 of 3")
+        assert line in said(namespace, "hint(deal)").splitlines()[-1]
 
 
 def test_ruba_grade_gives_the_line_in_a_py_file(tmp_path):
@@ -142,7 +144,7 @@ def test_ruba_grade_gives_the_line_in_a_py_file(tmp_path):
     )
     assert re.search(r"The line to look at: cell \d+, line 13", run("ruba", "grade", "hw5.ipynb", cwd=tmp_path).stdout)
     report = json.loads(run("ruba", "grade", "hw5.ipynb", "--json", cwd=tmp_path).stdout)["exercises"]
-    assert report["helper"]["line"] is None
+    assert report["helper"]["line"] == 13 and report["helper"]["cell"].startswith("cell ")
 
 
 def test_ruba_grade_gives_no_points_to_an_answer_that_calls_the_kit(tmp_path):

@@ -6,7 +6,7 @@ import re
 import pytest
 from answers import namespace_with
 from authoring import answer, cell
-from rubaengine.checking.returning import why_none
+from rubaengine.checking.naming.returning import why_none
 from rubaengine.core.exercise import EDGES
 from rubaengine.notebook import hints
 from rubastaff.authoring.statements import nodes_in
@@ -49,8 +49,8 @@ def lines_shown(hint):
 
 
 def test_a_search_that_finds_no_line_claims_no_more_than_that(second_hint):
-    hint = second_hint("hw5", "helper", edited("hw5", "getMove", "T[j - N]", "T[j]"))
-    assert hint.splitlines()[1:] == [hints.NO_LINE, HELPER.guides["table"].plan]
+    hint = second_hint("hw5", "helper", rewritten("hw5", "getMove", (TAKES, "pass"), (FOUND, "pass")))
+    assert hint.splitlines()[-2:] == [hints.NO_LINE, HELPER.guides["table"].plan]
     assert "may still be a small one" in hint
 
 
@@ -162,5 +162,5 @@ def test_hints_on_a_courses_own_exercises(course):
         (course / name).write_bytes(as_bytes(content))
     told = json.loads(ruba(course, "grade", "work.py", "--stage", "lab", "--json"))["exercises"]
     assert told["payment"]["line"] == 2
-    assert "reverse(" in told["flipped"]["feedback"] and "every way" not in told["flipped"]["feedback"]
+    assert (told["flipped"]["mistake"], told["flipped"]["line"]) == ("none-of-a-method", 5)
     assert (told["greet"]["score"], told["greet"]["mistake"]) == (0, None)

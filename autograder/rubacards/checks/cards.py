@@ -14,6 +14,8 @@ from rubaengine.core.results import Runner
 from rubamazzetto.cards import SUITS, are_cards, card_names
 from rubamazzetto.cards.pictures import CardRow, as_tiles
 
+MOST_SHOWN = 52  # cards
+
 MISTAKES = {
     "missing-stash": Mistake(
         "A stash is looked up that is not in P.",
@@ -51,7 +53,9 @@ def plain_symbols(text: str) -> str:
 
 
 def shown_cards(value: Any) -> str:
-    return card_names(value[:200]) if isinstance(value, list) and are_cards(value) else shown(value)
+    if not (isinstance(value, list) and are_cards(value)):
+        return shown(value, 700)
+    return card_names(value[:MOST_SHOWN]) + (f" and {len(value) - MOST_SHOWN} more" if value[MOST_SHOWN:] else "")
 
 
 def same_cards(value: Any, cards: Any) -> bool:

@@ -82,6 +82,14 @@ def _in_any_order(got: Any, expected: Any, near_zero: float) -> bool:
     return True
 
 
+def _in_its_order(got: Any, expected: Any) -> Any:
+    """Where any order passes, the right items as near to this one as they go."""
+    if not (isinstance(got, list | tuple) and isinstance(expected, list | tuple)):
+        return expected
+    places = {repr(item): n for n, item in enumerate(got)}
+    return type(expected)(sorted(expected, key=lambda item: places.get(repr(item), len(got))))
+
+
 def _not_raised(name: str, raises: str, outcome: Outcome) -> Failure | None:
     fault = outcome.fault
     if fault and raises in fault.bases:
@@ -112,20 +120,25 @@ def compared(name: str, job: Job, case: Case, outcome: Outcome) -> Failure | Non
     if job.returns and not (_in_any_order if job.any_order else alike)(outcome.result, case.result, job.near_zero):
         expected = shown(case.result) + (", in any order" if job.any_order else "")
         expected += f", to within {job.tolerance:g}" if job.tolerance else ""
+        values = outcome.result, _in_its_order(outcome.result, case.result) if job.any_order else case.result
         if job.target == Target.VARIABLE:
             facts = ((f"{name} is", shown(outcome.result)), ("Expected", expected))
-            return Failure(Wrong.RESULT, f"With these values, your cell does not give {name} the right value.", facts)
+            summary = f"With these values, your cell does not give {name} the right value."
+            return Failure(Wrong.RESULT, summary, facts, values=values)
         summary = f"{name} did not return the right result."
         if alike(without_order(outcome.result), without_order(case.result), job.near_zero):
             summary += " The values are right: look at the index, and at the order of the columns."
-        return Failure(Wrong.RESULT, summary, got_and_expected(shown(outcome.result), expected))
+        return Failure(Wrong.RESULT, summary, got_and_expected(shown(outcome.result), expected), values=values)
     printed, doubtful = without_prompts_and_replies(outcome, case.typed)
     if job.prints and (lines := wrong_lines("Printed", printed, case.printed, job.tolerance, doubtful)):
-        return Failure(Wrong.PRINTED, f"{name} did not print the expected lines.", lines)
+        return Failure(
+            Wrong.PRINTED, f"{name} did not print the expected lines.", lines, values=(printed, case.printed)
+        )
     for key, after in (case.changed or {}).items():
         if key not in job.may_change and not alike(outcome.args.get(key), after, job.near_zero):
             facts = (f"{key} afterwards", shown(outcome.args.get(key))), ("Expected", shown(after))
-            return Failure(Wrong.IN_PLACE, f"{name} must change {key} itself, and in just this way.", facts)
+            summary = f"{name} must change {key} itself, and in just this way."
+            return Failure(Wrong.IN_PLACE, summary, facts, values=(outcome.args.get(key), after))
     free = {*(case.changed or {}), *job.may_change}
     kept = {
         key: value for key, value in case.args.items() if key not in free and not alike(outcome.args.get(key), value)

@@ -15,11 +15,13 @@ from ..core.syntax import nested, outside_names, written_signature
 from ..core.words import counted
 from ..reading.whole_cells import heading_of
 from ..running.standins import OWN
-from .mistakes import mistake_in, named
-from .returning import why_none
+from .naming.choosing import Evidence, named, with_its_name
+from .naming.returning import why_none
+from .own_code import Own
 from .trial import Examiner, Trial
 
 MOST_PRINTED_LINES = 8
+READABLE = 600  # characters, in a case and its result
 
 
 class Answer(NamedTuple):
@@ -32,6 +34,7 @@ class Answer(NamedTuple):
     absence: str = ""  # why there is no such function, if that is known
     is_blank: bool = False  # for a class: is it as it was handed out?
     uses: Callable[[], Collection[str]] = tuple  # the names in it, and in its helpers
+    functions: Callable[[], Sequence[Own]] = tuple  # it, and those helpers
 
 
 def examine(outline: Outline, exercise: Exercise, answer: Answer, parts: Sequence[Part]) -> list[PartResult]:
@@ -143,12 +146,13 @@ def _behaviour(outline: Outline, exercise: Exercise, answer: Answer, parts: Sequ
             yield result_of(exercise.name, part, settled)
             continue
         paid = {failure.kind for failure in failures if failure.aside}
-        examiner, trial = _best_trial(Examiner(exercise, answer.run, paid), part.cases(passed), part.exact)
+        examiner, trial = _best_trial(Examiner(exercise, answer.run, paid), cases := part.cases(passed), part.exact)
         if trial.finding:
             # A later part's cases steer clear of an earlier fault, and shrinking might run into it again.
-            small = trial.finding if failures or part.exact else examiner.shrunk(trial.readings, trial.finding)
+            enough = READABLE if failures else 0
+            small = trial.finding if part.exact else examiner.shrunk(trial.readings, trial.finding, enough)
             small = small._replace(call=small.call._replace(way=trial.finding.call.way))
-            failures.append(_explained(outline, exercise, answer, examiner.run, small))
+            failures.append(_explained(answer, Evidence(outline, examiner, small, cases, answer.functions)))
             yield result_of(exercise.name, part, failures[-1])
         else:
             passed |= {part.name}
@@ -156,12 +160,12 @@ def _behaviour(outline: Outline, exercise: Exercise, answer: Answer, parts: Sequ
             yield result_of(exercise.name, part, None, [remark for remark in remarks if remark])
 
 
-def first_finding(exercise: Exercise, run: Runner) -> Finding | None:
-    """The first public case that fails, with no explanation."""
+def first_finding(exercise: Exercise, run: Runner) -> tuple[int, Finding] | None:
+    """The first public case that fails, with its part's place and no explanation."""
     for n, part in enumerate(exercise.parts):
         cases = part.cases(frozenset(earlier.name for earlier in exercise.parts[:n]))
         if finding := _best_trial(Examiner(exercise, run), cases, part.exact)[1].finding:
-            return finding
+            return n, finding
     return None
 
 
@@ -202,8 +206,9 @@ def _on_prints(exercise: Exercise, trial: Trial) -> str:
     return f"{exercise.entry} prints while it works, and the checks hide that. Take the print out before you hand in."
 
 
-def _explained(outline: Outline, exercise: Exercise, answer: Answer, run: Runner, finding: Finding) -> Failure:
-    failure = named(exercise, finding.failure, mistake_in(exercise, finding, run, outline.inner))
+def _explained(answer: Answer, evidence: Evidence) -> Failure:
+    outline, exercise, finding = evidence.outline, evidence.examiner.exercise, evidence.finding
+    failure = with_its_name(evidence)._replace(values=None)
     own = answer.definition and (nested(answer.definition, exercise.name) if exercise.inside else answer.definition)
     if failure.mistake == "no-return" and own and (question := why_none(own)):
         failure = failure._replace(hint=question)

@@ -1,7 +1,8 @@
 """A simple exercise: its cases and their right results are data, which the model answer gave."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from ..core.arrays import libraries_in
@@ -14,6 +15,7 @@ from ..running.wire import decode, encode
 from .comparing import Case, Job, alike, compared, job_of
 from .lines import lines_of
 from .mistakes import first_true
+from .naming.nearness import leaves
 from .steps import actions_with_a_value, compared_steps
 
 MISTAKES = {
@@ -88,6 +90,19 @@ def size(value: Any) -> tuple[int, int]:
     return 1, 2 * abs(value) + (value < 0) if isinstance(value, int) else len(repr(value))
 
 
+def _oddness(case: Case) -> int:
+    """An empty list teaches less than one item does, and that less than two. So does an empty result."""
+    rows = [each for each in case.args.values() if isinstance(each, list | tuple | str | dict | set)]
+    is_for_nothing = case.result in ([], (), "", {})
+    return max([2 * (2 - len(row)) for row in rows] + [is_for_nothing])
+
+
+def _plainness(case: Case) -> tuple[int, ...]:
+    """Of two that are as long, the one whose values differ is the easier to follow."""
+    things, bulk = size([case.args, case.typed, case.files or {}])
+    return _oddness(case), things, -len(set(map(repr, leaves(case.args)))), bulk
+
+
 def _mistake(case: Case, finding: Finding) -> str | None:
     call, outcome, failure = finding
     prints_it = lines_of(outcome.printed)[-1:] == [str(case.result)]
@@ -123,9 +138,13 @@ def exercise_from(frozen: Frozen) -> tuple[Exercise, Part]:
             return fault_failure(name, outcome.fault)
         raise NoAnswer
 
+    @cache
+    def plainest() -> list[tuple[tuple[int, ...], Call]]:
+        return sorted(zip(map(_plainness, frozen.public), public, strict=True), key=itemgetter(0))
+
     def smaller(call: Call) -> Iterator[Call]:
-        by_size, most = sorted(public, key=lambda each: size(inputs_of(each))), size(inputs_of(call))
-        return (other for other in by_size if size(inputs_of(other)) < most)
+        most = _plainness(case_of(call) or Case(call.args))
+        return (other for own, other in plainest() if own < most)
 
     def diagnose(finding: Finding, run: Runner) -> str | None:
         if any(_differs_the_second_time(probe, run) for probe in (finding.call, public[-1])):
@@ -139,6 +158,10 @@ def exercise_from(frozen: Frozen) -> tuple[Exercise, Part]:
     def always(calls: list[Call]) -> Cases:
         return lambda passed: calls
 
+    def share(n: int) -> list[Call]:
+        pairs = list(zip(frozen.public, public, strict=True))
+        return [call for _, call in sorted(pairs[n::count] or pairs, key=lambda pair: _oddness(pair[0]))]
+
     titles = {each: "the right results" if count == 1 else each for each in frozen.parts}
     has_results = job.returns and all(case.result is not None for case in frozen.public if not case.raises)
     exercise = Exercise(
@@ -147,9 +170,7 @@ def exercise_from(frozen: Frozen) -> tuple[Exercise, Part]:
         any_names=frozen.any_names,
         prints=job.prints or job.target != Target.FUNCTION or any(case.typed for case in frozen.public),
         returns=has_results and job.target == Target.FUNCTION,
-        parts=tuple(
-            part(each, titles[each], always(public[n::count] or public)) for n, each in enumerate(frozen.parts)
-        ),
+        parts=tuple(part(each, titles[each], always(share(n))) for n, each in enumerate(frozen.parts)),
         smaller=smaller,
         scene=frozen.scene,
         judge=judge,

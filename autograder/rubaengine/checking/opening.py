@@ -22,6 +22,7 @@ from ..running.standins import StandIns, performed, stand_ins_in
 from ..running.surroundings import replaced
 from .checks import Checks
 from .examine import Answer, examine
+from .own_code import in_a_file
 
 Opener = Callable[[Program], AbstractContextManager[Answer]]
 _NUMBERS = count(1)
@@ -67,11 +68,12 @@ def names_behind(hand_in: HandIn, name: str) -> set[str]:
     return reached.difference(*(each.binds for each in own if isinstance(each.statement.node, ast.FunctionDef)))
 
 
-def as_written(answer: Answer, hand_in: HandIn, name: str) -> Answer:
+def as_written(answer: Answer, hand_in: HandIn, name: str, scratch: Scratch = frozenset()) -> Answer:
     """With what its text shows."""
     found = hand_in.answers[name]
     is_blank = found.as_a_class is not None and found.is_untouched(hand_in.outline)
-    return answer._replace(definition=found.node, is_blank=is_blank, uses=partial(names_behind, hand_in, name))
+    uses, functions = partial(names_behind, hand_in, name), partial(in_a_file, name, hand_in, scratch)
+    return answer._replace(definition=found.node, is_blank=is_blank, uses=uses, functions=functions)
 
 
 class Answers:
@@ -93,8 +95,9 @@ class Answers:
             fault = None if isinstance(unit, Unit) else unit
             yield Answer(no_calls, fault=fault, absence=self.hand_in.out_of_reach.get(name, ""))
             return
-        with self.open_with(name, unit, self.checks.own, frozenset() if as_it_stands else self.scratch(name)) as answer:
-            yield as_written(answer, self.hand_in, name)
+        without = frozenset() if as_it_stands else self.scratch(name)
+        with self.open_with(name, unit, self.checks.own, without) as answer:
+            yield as_written(answer, self.hand_in, name, without)
 
     def open_with(self, name: str, unit: Unit, own: frozenset[str], without: Scratch) -> AbstractContextManager[Answer]:
         return self._opener(self._program(name, unit, own, without)._replace(hand_in=self._number))
@@ -136,7 +139,7 @@ class Answers:
         troubles: dict[Scratch, tuple[int, int]] = {}
         for without in [frozenset[Statement](), *ways] if ways else []:
             with self.open_with(name, unit, own, without) as answer:
-                answer = as_written(answer, self.hand_in, name)
+                answer = as_written(answer, self.hand_in, name, without)
                 results = [result for each in exercises for result in examine(outline, each, answer, each.parts)]
             failures = [result.failure for result in results if result.failure]
             if not failures:

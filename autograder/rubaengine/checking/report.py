@@ -49,7 +49,8 @@ class Report(NamedTuple):
                 "max_score": sum(result.points for result in results),
                 "feedback": results_text(results),
                 "mistake": next((r.failure.mistake for r in results if r.failure and r.failure.mistake), None),
-                "line": line.number if (line := self.lines.get(name)) and not line.cell else None,
+                "line": line.number if (line := self.lines.get(name)) else None,
+                "cell": (line and line.cell) or None,
             }
             for name, results in self.by_exercise().items()
         }

@@ -11,6 +11,7 @@ from ..core.results import Failure, Finding, Judge, Runner
 # Counts, not clocks, so that the same answer always gets the same feedback.
 MOST_SHRINK_STEPS = 600_000
 COST_OF_A_TRY = 1000
+DEAR = Stop.MEMORY, Stop.TIME, Stop.BLOCKED, Stop.DIED  # whatever their steps
 
 
 class Trial(NamedTuple):
@@ -62,10 +63,13 @@ class Examiner(NamedTuple):
         agreed = next(filter(None, (self.wrong_for_all(readings, f.call, f.outcome) for f in findings if f)), None)
         return Trial(readings, agreed, outcomes) if agreed else Trial(readings[:1], findings[0], outcomes)
 
-    def shrunk(self, readings: Sequence[Reading], finding: Finding) -> Finding:
-        """Take away one thing after another for as long as the answer still fails in the same way."""
+    def shrunk(self, readings: Sequence[Reading], finding: Finding, enough: int = 0) -> Finding:
+        """Take away one thing after another for as long as the answer still fails in the same way.
+
+        It stops once the arguments and the result can be written in `enough` characters.
+        """
         budget = MOST_SHRINK_STEPS
-        while finding.failure.kind not in (Stop.TIME, Stop.BLOCKED, Stop.DIED, Stop.MEMORY):
+        while finding.failure.kind not in DEAR and len(repr([finding.call.args, finding.outcome.result])) > enough:
             for call in self.exercise.smaller(finding.call):
                 if budget <= 0:
                     return finding

@@ -10,6 +10,8 @@ BY_PLACE = "by place"  # the one in which arguments go by their order alone
 CELL = "cell"  # the one in which the function was made from a script, or from a variable's cell
 STEPS = "steps"  # the one in which the function is a class, and the one argument is the lines that use it
 
+Patch = tuple[tuple[str, bytes], ...]  # functions' names, each with marshalled code that it has for one call alone
+
 
 class Call(NamedTuple):
     args: dict[str, Any]  # by the homework's parameter names, in order
@@ -22,7 +24,7 @@ class Call(NamedTuple):
     way: str = ""  # whose versions of the given functions run; empty for the course's
     banned: tuple[str, ...] = ()  # names of library functions to look out for
     events: int = 500  # how many calls the stand-ins may record
-    patch: tuple[str, bytes] | None = None  # a function's name, and marshalled code that it has for this call alone
+    patch: Patch = ()  # the outcome then says which lines ran, and exactly how many steps
     counted: bool = False  # is the outcome to say how many steps it took?
     traced: bool = False  # is it to hold a trace? Only a worker makes one.
     # With these, it runs in a new folder that holds them. A text of None means the file beside the notebook.
@@ -95,3 +97,4 @@ class Outcome(NamedTuple):
     trace: Any = None
     asked_at: tuple[int, ...] = ()  # where in `printed` each prompt starts
     files: dict[str, str] | None = None  # those that it made or changed, if the call has a folder
+    lines: tuple[int, ...] = ()  # those that ran, if the call has a patch

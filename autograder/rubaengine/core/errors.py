@@ -56,6 +56,12 @@ ERRORS = [
     ("TypeError", "'tuple' and 'int'", "A tuple meets a number here. Which of its parts do you want?"),
     ("TypeError", "'list' and 'int'", "A list meets a number here. Do you want its len(...), or one of its items?"),
     ("TypeError", "concatenate tuple", "A tuple is added to here. To reach the next item, loop over the indexes."),
+    (
+        "TypeError",
+        "'int' object is not iterable",
+        "One number cannot be looped over. Do you want range(...), or a list?",
+    ),
+    ("TypeError", "'list' object cannot be", "A list stands where a number is needed. Do you want its len(...)?"),
     ("TypeError", "not callable", "This name holds a value, not a function. Did a variable take a function's name?"),
     ("TypeError", "append() takes", "append takes one item. A tuple needs its own brackets: append((a, b))."),
     (
@@ -97,6 +103,26 @@ class Cause(Enum):
     TEXT_AND_NUMBER = r"TypeError: .*(\bstr\b.*\bint\b|\bint\b.*\bstr\b|slices, not str)"
     TUPLE_AND_NUMBER = r"TypeError: (?=.*'tuple')(?=.*'int')"
     TUPLE_AS_AN_INDEX = r"TypeError: .*slices, not tuple"
+    NOTHING_TO_TAKE = r"IndexError.*empty|ValueError: .*(is an empty|is empty)"
+    MISSING_KEY = r"KeyError"
+    MISSING_ITEM = r"ValueError: .*(not in (list|tuple)|substring not found)"
+    ROW_AND_NUMBER = (
+        r"TypeError: ((?!.*concatenate)(?=.*'(list|tuple)')(?=.*'(int|float)')"
+        r"|'(list|tuple)' object cannot be interpreted|.*slices, not (list|tuple))"
+    )
+    ROW_AND_ITEM = r"TypeError: can only concatenate"
+    FRACTION = r"TypeError: (.*slices, not float|'float' object cannot be interpreted)"
+    FUNCTION_AS_A_VALUE = r"(Type|Attribute)Error: .*('builtin_function_or_method'|'function'|'method')"
+    NO_PARTS = (
+        r"TypeError: .*'?(int|float|bool)'? (object is not (subscriptable|iterable)|has no len|is not iter|object$)"
+    )
+    NO_FUNCTION = r"TypeError: .*not callable"
+    FIXED = r"TypeError: '(tuple|str)' object does"
+    NO_METHOD = r"AttributeError: '(list|tuple|str|int|dict|set|range|float)' object has no"
+    ARGUMENTS = r"TypeError: .*(takes .*argument|missing \d+ required|expected .*\d+ argument)"
+    UNPACKING = r"ValueError: .*unpack"
+    NO_NUMBER = r"ValueError: (invalid literal for int|could not convert string)"
+    BY_ZERO = r"ZeroDivisionError"
     UNFINISHED_STATEMENT = r"\w+Error: .*(never closed|triple-quoted|unexpected EOF)"
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .calls import Call, Fault, Outcome
 from .pictures import Row
@@ -76,6 +76,10 @@ class Failure(NamedTuple):
     throughout: bool = False  # is the method itself not the one asked for? Then no part can pass.
     shared: bool = False  # does it, by the rules, cost another exercise too?
     share: float = 0.0  # of its test cell's points, which it earns all the same
+    # The rest is for naming the mistake and finding its line, and is never stored.
+    values: tuple[Any, Any] | None = None  # what came, and the one thing that was wanted
+    progress: float | None = None  # or else how near it came, from 0 to 1
+    slip: tuple[str, int] | None = None  # the file and the line of the mistake, if it was read from the code
 
     @property
     def is_unfinished(self) -> bool:

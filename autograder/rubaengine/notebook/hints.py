@@ -7,17 +7,18 @@ from typing import Any
 
 from ..checking.checks import Checks
 from ..checking.examine import Answer, first_unpassed
+from ..checking.own_code import Own
 from ..checking.render import advice
 from ..core.calls import Call
 from ..core.errors import assignments
 from ..core.exercise import EDGES, Exercise, Guide
 from ..core.lessons import Tiles
-from ..core.outline import Target
 from ..core.results import PartResult, Runner, State
 from ..running.run import Batch, memory_limit
-from ..tutor.locating import Place, faulty_places
-from ..tutor.own_code import Own, in_a_file, in_a_kernel
-from .live import answer_in, work_so_far
+from ..tutor.achievements import achievements
+from ..tutor.locating import lead_for
+from ..tutor.weighing import Lead, Why
+from .live import answer_in
 from .screen import shell, show, stoppable
 
 Rung = Callable[[str], None]  # shows itself under this heading
@@ -30,6 +31,8 @@ AT_THE_EDGES = (
     "The ordinary cases pass, so keep what you have. What is unusual in the case that the check shows: is something "
     "empty, there only once, there twice, or larger than usual? Find the line that takes the usual for granted."
 )
+DOES = {Why.CURE: "mends this", Why.FURTHER: "is a step towards passing"}
+THERE = {Why.SLIP: "That is where it happens.", Why.ERROR: "That is where the error comes."}
 WATCH = "Here is the failing case in slow motion. Before each press of Next, say what should change."
 
 # By module and exercise: what was wrong when a hint was last asked for, and how many have been given for that.
@@ -51,37 +54,32 @@ def _guide(exercise: Exercise, part: str) -> Guide:
     return exercise.guides.get(part) or (Guide(BY_HAND, AT_THE_EDGES) if part == EDGES else usual)
 
 
-def _pointing(places: Sequence[Place], functions: Sequence[Own]) -> tuple[str, str]:
+def _pointing(lead: Lead, functions: Sequence[Own]) -> tuple[str, str]:
     """The words, and the student's own lines."""
-    first = places[0]
-    lines = sorted(place.line for place in places if place.filename == first.filename)
+    first = lead.places[0]
+    lines = [place.line for place in lead.places[:MOST_LINES] if place.filename == first.filename]
     owner = next(own.node.name for own in functions if own.filename == first.filename and own.holds(first.line))
     where = f"{' and '.join(f'line {line}' for line in lines)} of the cell that defines {owner}"
     if lines[1:]:
-        told = f"Look at {where}. They work together, and a small change at one of them mends this."
+        told = f"Look at {where}. They work together, and a small change at one of them {DOES[lead.why]}."
+    elif lead.why in THERE:
+        told = f"Look at {where}. {THERE[lead.why]}"
     elif first.is_gap:
-        told = f"Something seems to be missing near {where}. One more line there mends this."
+        told = f"Something seems to be missing near {where}. One more line there {DOES[lead.why]}."
     else:
-        told = f"Look at {where}. A small change to it, or to where it stands, mends this."
+        told = f"Look at {where}. A small change to it, or to where it stands, {DOES[lead.why]}."
+    told += "" if lead.why == Why.CURE else " Mend that, run the cell, and check again: there may be more."
     return told, "\n".join(f"{line}  {linecache.getline(first.filename, line).strip()}" for line in lines)
 
 
-def _the_line(
-    checks: Checks, exercise: Exercise, answer: Answer, result: PartResult, plan: str, namespace: dict[str, Any]
-) -> Rung:
-    def rung(heading: str) -> None:
-        if checks.outline.target(exercise.entry) == Target.FUNCTION:
-            functions = in_a_kernel(exercise.entry, checks.outline, namespace)
-        else:
-            functions = in_a_file(exercise.entry, work_so_far(checks.outline))
-        with memory_limit(EDITS_MEMORY), Batch():
-            places = faulty_places(exercise, answer.run, result, functions, checks.outline)[:MOST_LINES]
-        if not places:
-            return show(*advice(heading, [NO_LINE, plan]))
-        told, code = _pointing(places, functions)
-        show(*advice(heading, [told], code))
-
-    return rung
+def _the_line(checks: Checks, exercise: Exercise, answer: Answer, result: PartResult, plan: str, heading: str) -> None:
+    with memory_limit(EDITS_MEMORY), Batch():
+        lead = lead_for(exercise, answer, result, checks.outline)
+        achieved = "" if lead else " ".join(achievements(exercise, answer.run, result))
+    if not lead:
+        return show(*advice(heading, [*filter(None, [achieved]), NO_LINE, plan]))
+    told, code = _pointing(lead, answer.functions())
+    show(*advice(heading, [told], code))
 
 
 def _in_slow_motion(name: str, run: Runner, call: Call, tiles: Tiles, heading: str) -> None:
@@ -107,9 +105,10 @@ def hint_in(checks: Checks, exercise: Exercise, namespace: dict[str, Any]) -> No
             lead = [f"{failure.summary} {failure.advice}"] if failure.fault is not None or not answer.signature else []
             rungs, trouble = [_saying(*lead, guide.goal), _saying(guide.plan)], repr(guide)
         else:
-            rungs, trouble = [_saying(failure.summary, failure.advice or BY_HAND)], failure.mistake or failure.kind
+            rungs = [_saying(failure.summary, failure.advice or BY_HAND)]
+            trouble = repr([failure.mistake or failure.kind, failure.case, failure.result, failure.summary])
             if case := failure.case:
-                rungs.append(_the_line(checks, exercise, answer, result, guide.plan, namespace))
+                rungs.append(partial(_the_line, checks, exercise, answer, result, guide.plan))
                 rungs.append(partial(_in_slow_motion, exercise.entry, answer.run, case, checks.lessons.tiles))
         # Another trouble is another ladder. After the top rung it starts again, since a cell keeps only its last hint.
         key, now = (checks.outline.module, name), (result.part, trouble)

@@ -6,6 +6,7 @@ import re
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from typing import Any
 from ..checking.checks import Checks
 from ..checking.examine import Answer
 from ..checking.opening import as_written, local_answer, names_behind, no_calls
+from ..checking.own_code import definition_of, in_a_kernel
 from ..core.kit import filename_for
 from ..core.outline import Outline, Target
 from ..core.syntax import fingerprint
@@ -25,7 +27,6 @@ from ..reading.packed import without_packed
 from ..reading.statements import Statement, statements
 from ..reading.whole_cells import heading_in
 from ..running.blame import keep_source
-from ..tutor.own_code import definition_of
 from .screen import shell
 
 MOST_NOTEBOOKS = 30
@@ -58,7 +59,9 @@ def answer_in(namespace: dict[str, Any], checks: Checks, entry: str) -> Answer:
     if outline.target(entry) == Target.CLASS and entry in (hand_in := work_so_far(outline)).answers:
         return as_written(answer, hand_in, entry)
     return answer._replace(
-        definition=definition_of(function, entry), uses=lambda: names_behind(work_so_far(outline), entry)
+        definition=definition_of(function, entry),
+        uses=lambda: names_behind(work_so_far(outline), entry),
+        functions=partial(in_a_kernel, entry, outline, namespace),
     )
 
 

@@ -21,6 +21,7 @@ from .watch import Watcher
 
 MOST_DEPTH = 400  # nested calls; one for each item of a long list is enough
 LONGEST_LIST = 20_000  # a recursion that adds its result to itself doubles it with every call
+LONGEST_NUMBER = 3000  # bits, under a patch
 CHECK_EVERY = 256
 # On 3.11 a one-line `while True: pass` is a jump to itself, which gives no line events.
 SILENT_LOOP = bytes([opmap["JUMP_BACKWARD"], 1]) if sys.version_info < (3, 12) else None
@@ -31,6 +32,14 @@ Result = TypeVar("Result")
 
 class Stopped(BaseException):
     """Unwinds the student's code once the guard has ended the call."""
+
+
+def _is_huge(value: Any) -> bool:
+    """An edit may square a number or double a list in every turn, and a single line would soon take minutes."""
+    kind = type(value)
+    return (
+        value.bit_length() > LONGEST_NUMBER if kind is int else kind in (str, list, tuple) and len(value) > LONGEST_LIST
+    )
 
 
 class Guard:
@@ -47,6 +56,7 @@ class Guard:
         self.thread = get_ident()
         self.banned = call.banned
         self.library: set[str] = set()
+        self.path: list[int] | None = [] if call.patch else None  # the lines that have run
         self.pace = Pace(call.steps)
         self._tracer = self._make_tracer()
 
@@ -103,7 +113,7 @@ class Guard:
 
     def _make_tracer(self) -> Callable[..., Any]:
         """Closures rather than methods, because they run once for every line."""
-        watcher = self.watcher
+        watcher, path = self.watcher, self.path
         countdown, depth = CHECK_EVERY, 0
         watched: CodeType | None = None
         harmless: dict[int, CodeType] = {}  # libraries' code, by id, which is quicker than its own hash
@@ -112,6 +122,10 @@ class Guard:
             nonlocal countdown, depth
             if event == "line" or event == "opcode":
                 countdown -= 1
+                if path is not None:
+                    path.append(frame.f_lineno)
+                    if len(path) % 12 == 0 and any(map(_is_huge, frame.f_locals.values())):
+                        self._stop_from_tracer(frame, Stop.STEPS)
                 if countdown <= 0 or self.stopped:
                     countdown = CHECK_EVERY
                     self._take_stock(frame)
@@ -124,6 +138,8 @@ class Guard:
             if event == "line" and countdown > 1 and not self.stopped:  # nearly every event, so kept short
                 countdown -= 1
                 watcher.raising = False
+                if path is not None:
+                    path.append(frame.f_lineno)
             elif event != "return":
                 on_line(frame, event, arg)
                 watcher.raising = event == "exception"

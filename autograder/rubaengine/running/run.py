@@ -128,6 +128,7 @@ def run_call(
     finally:
         ROLES.clear()
         guard.close()
+    steps = call.steps - guard.steps if guard.path is None else len(guard.path)
     return Outcome(
         result,
         args,
@@ -139,9 +140,10 @@ def run_call(
         tuple(watcher.calls) if watcher else (),
         watcher.deepest if watcher else 0,
         library=tuple(sorted(guard.library)),
-        steps=call.steps - guard.steps + STEPS_OF_A_REPEAT * call.repeat if call.counted else 0,
+        steps=steps + STEPS_OF_A_REPEAT * call.repeat if call.counted or call.patch else 0,
         trace=guard.trace(),
         asked_at=tuple(asked_at[:1000]),
+        lines=tuple(dict.fromkeys(guard.path or ())),
     )
 
 

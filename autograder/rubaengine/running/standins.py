@@ -11,7 +11,7 @@ from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from functools import cached_property, lru_cache, partial
 from random import Random
-from types import MethodType
+from types import CodeType, MethodType
 from typing import Any, ClassVar
 
 from ..core.calls import Call, Fault, Outcome, Stop
@@ -157,22 +157,27 @@ def stand_ins_in(files: CheckFiles) -> type[StandIns]:
     return getattr(imported(files, STAND_INS), "STAND_INS", StandIns)
 
 
-def performed(stand_ins: type[StandIns], call: Call, name: str, function: Function, own: Collection[str]) -> Outcome:
-    if not call.patch:
-        return stand_ins(call).perform(name, function, own)
-    edited, code = call.patch
-    owner, _, edited = edited.rpartition(".")
+def _patched(function: Function, name: str, path: str) -> Function:
+    owner, _, edited = path.rpartition(".")
     if owner:  # a method, which may be a property or a static one
         found = vars(function)[edited]
         found = getattr(found, "fget", None) or getattr(found, "__func__", found)
     else:
         found = function if edited == name else globals_of(function)[edited]
-    target = undecorated(found, edited)
-    before, target.__code__ = target.__code__, marshal.loads(code)
+    return undecorated(found, edited)
+
+
+def performed(stand_ins: type[StandIns], call: Call, name: str, function: Function, own: Collection[str]) -> Outcome:
+    before: list[tuple[Function, CodeType]] = []
     try:
+        for path, code in call.patch:
+            target = _patched(function, name, path)
+            before.append((target, target.__code__))
+            target.__code__ = marshal.loads(code)
         return stand_ins(call).perform(name, function, own)
     finally:
-        target.__code__ = before
+        for target, its_own in before:
+            target.__code__ = its_own
 
 
 def _first_cause(fault: Fault, not_loaded: dict[str, Fault]) -> Fault:

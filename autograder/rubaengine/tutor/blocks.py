@@ -2,12 +2,17 @@
 
 import ast
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import permutations, product
 from typing import Any
 
-from .expressions import OPERATORS, changed, conditions, filled, others, renamed
-from .scope import Holds, Scope
+from ..checking.naming.returning import always_leaves
+from ..checking.naming.slips import is_a_start
+from ..core.rewriting import as_statement, changed, filled, parts_of
+from ..core.syntax import nodes_within, statements_within
+from .cures import cured
+from .expressions import OPERATORS, conditions, others, renamed
+from .scope import Holds, Scope, distinct
 
 Block = list[ast.stmt]
 Change = tuple[ast.stmt, Block]  # the statement to look at, and the whole block afterwards
@@ -20,47 +25,94 @@ def last_block(node: ast.stmt) -> str:
     return next((field for field in ("orelse", "body") if getattr(node, field, None)), "")
 
 
-def _in_another_form(node: ast.stmt, scope: Scope) -> Iterator[Block]:
-    def as_call(template: str, **parts: Any) -> ast.stmt:
-        return ast.copy_location(ast.Expr(filled(template, node, **parts)), node)
-
+def in_a_usual_form(node: ast.stmt, scope: Scope) -> Iterator[Block]:
     match node:
-        case ast.If(test, body, orelse):
-            yield [ast.copy_location(ast.While(test, body, orelse), node)]
-            yield body
-            if orelse:
-                yield [changed(node, body=orelse, orelse=body)]
-        case ast.While(test, body, orelse):
-            yield [ast.copy_location(ast.If(test, body, orelse), node)]
+        case ast.If(test, body, []):
+            yield [ast.copy_location(ast.While(test, body, []), node)]
         case ast.For(body=[ast.For() as inner]):
             yield [changed(inner, body=[changed(node, body=inner.body)])]
-        case ast.Break() | ast.Continue() | ast.Pass() | ast.Return(None):
-            yield from ([filled(jump, node)] for jump in JUMPS)
-            yield from ([filled("return n", node, n=name)] for name in scope.names)
-        case ast.Return(ast.expr() as value):
-            yield from ([as_call("print(e)", e=value)], [as_call("e", e=value)], [filled("continue", node)])
-            yield from ([filled("n = e", node, n=name, e=value)] for name in scope.names)
         case ast.Expr(ast.Call(ast.Name("print"), [value])):
             yield [filled("return e", node, e=value)]
+        case ast.Assign([ast.Name(name) as target], value):
+            yield [filled("n += e", node, n=target, e=value)]
+            yield from [[filled("n[:] = e", node, n=target, e=value)]] if name in scope.parameters else ()
+        case ast.Assign([ast.Subscript() as target], value):
+            yield [filled("n += e", node, n=target, e=value)]
+
+
+def in_another_form(node: ast.stmt, scope: Scope) -> Iterator[Block]:
+    def alone(template: str, **parts: Any) -> Block:
+        return [as_statement(filled(template, node, **parts))]
+
+    yield from ([as_statement(each)] for each in cured(node, likely=False))
+    match node:
+        case ast.If(_, body, orelse):
+            yield body
+            if orelse:
+                yield from ([changed(node, body=orelse, orelse=body)], [changed(node, orelse=[])])
+        case ast.While(test, body, orelse):
+            yield [ast.copy_location(ast.If(test, body, orelse), node)]
+        case ast.Break() | ast.Continue() | ast.Pass() | ast.Return(None):
+            yield from map(alone, JUMPS)
+            yield from (alone("return n", n=name) for name in scope.names)
+        case ast.Return(ast.expr() as value):
+            yield from (alone(form, e=value) for form in ("print(e)", "e", "continue"))
+            yield from (alone("n = e", n=name, e=value) for name in scope.names)
         case ast.Expr(ast.Attribute() | ast.Name() as uncalled):
-            yield [as_call("e()", e=uncalled)]
+            yield alone("e()", e=uncalled)
+        case ast.Expr(ast.Call(ast.Name("print"))):
+            pass
         case ast.Expr(value):
-            yield [filled("return e", node, e=value)]
-            yield from ([filled("n = e", node, n=name, e=value)] for name in scope.names)
+            yield alone("return e", e=value)
+            yield from (alone("n = e", n=name, e=value) for name in scope.names)
         case ast.Assign([target], value):
-            yield from ([as_call("e", e=value)], [filled("return e", node, e=value)])
+            yield from (alone(form, e=value) for form in ("e", "return e"))
             if isinstance(target, ast.Name | ast.Subscript):
-                place = changed(target, ctx=ast.Load())
-                yield [ast.copy_location(ast.AugAssign(target, ast.Add(), value), node)]
-                yield from ([filled("n[:] = e", node, n=place, e=value)], [as_call("n.append(e)", n=place, e=value)])
+                yield from (alone(form, n=target, e=value) for form in ("n[:] = e", "n.append(e)"))
+                if isinstance(value, ast.Name | ast.Subscript):
+                    yield alone("e = n", n=target, e=value)
+                if parts_of(value, "0") is not None:  # a best so far, which should start as the first item
+                    yield from (alone("n = e[0]", n=target, e=name) for name in scope.holding(Holds.COLLECTION))
                 if isinstance(value, ast.Compare | ast.BoolOp | ast.Call | ast.UnaryOp):  # a flag that forgets
-                    both = (filled(form, node, n=place, e=value) for form in ("n and e", "n or e"))
-                    yield from ([changed(node, value=each)] for each in both)
+                    yield from (alone(form, n=target, e=value) for form in ("n = n and e", "n = n or e"))
         case ast.AugAssign(target, operator, value):
-            yield [ast.copy_location(ast.Assign([target], value), node)]
+            yield from (alone(form, n=target, e=value) for form in ("n = e", "n = n + e"))
             yield from ([changed(node, op=other())] for other in others(type(operator), OPERATORS))
-            place = changed(target, ctx=ast.Load())
-            yield [ast.copy_location(ast.Assign([target], filled("n + e", node, n=place, e=value)), node)]
+
+
+def other_results(node: ast.stmt, scope: Scope) -> Iterator[Block]:
+    if isinstance(node, ast.Return) and isinstance(node.value, ast.Name):
+        yield from ([filled("return n", node, n=name)] for name in scope.names if name not in scope.parameters)
+
+
+def repetitions(node: ast.stmt, scope: Scope) -> Iterator[Block]:
+    """One pass, where it takes a pass for each item."""
+    if isinstance(node, ast.For) and isinstance(node.iter, ast.Call):
+        for name in (name for name in names_in(node) if scope.names.get(name) == Holds.COLLECTION):
+            yield [changed(filled("for _ in n[:]: pass", node, n=name), body=[node])]
+
+
+def early_ends(node: ast.stmt, scope: Scope) -> Iterator[Block]:
+    """Before a statement that cannot do with an empty argument."""
+    for name in (name for name in scope.parameters if scope.names[name] & Holds.COLLECTION and name in names_in(node)):
+        for value in ("None", "0", "[]", "''", "False", "True", "-1"):
+            yield [filled("if len(n) == 0: return e", node, n=name, e=filled(value, node)), node]
+
+
+def first_values(block: Block, scope: Scope) -> Iterator[Change]:
+    """For a name that is added to, but never started."""
+    if any(isinstance(node, ast.Return) for node in block):
+        grown = (each for node in block for each in ast.walk(node) if isinstance(each, ast.AugAssign))
+        for node in (each for each in grown if isinstance(each.target, ast.Name)):
+            yield from ((node, [filled(f"n = {v}", node, n=node.target), *block]) for v in ("0", "1", "[]", "''"))
+
+
+def last_returns(block: Block, scope: Scope) -> Iterator[Change]:
+    """That a function lacks at its end."""
+    if not always_leaves(block):
+        last, rows = block[-1], scope.holding(Holds.COLLECTION)
+        values = *scope.names, *(f"len({name})" for name in rows), "0", "-1", "True", "False"
+        yield from ((last, [*block, filled(f"return {value}", last)]) for value in values)
 
 
 def _indented(above: Any, moved: Block) -> Iterator[ast.stmt]:
@@ -80,15 +132,28 @@ def _dedented(node: Any) -> Iterator[tuple[ast.stmt, Block]]:
         yield from ((changed(node, **{field: [*body[:-1], rest]}), out) for rest, out in _dedented(body[-1]))
 
 
-def small_changes(block: Block, scope: Scope) -> Iterator[Change]:
+def indentations(block: Block, scope: Scope) -> Iterator[Change]:
     for n, node in enumerate(block):
         before, after = block[:n], block[n + 1 :]
         yield from ((out[0], [*before, rest, *out, *after]) for rest, out in _dedented(node))
         for count in dict.fromkeys((0, len(after))) if before else ():
             moved = [node, *after[:count]]
             yield from ((node, [*before[:-1], above, *after[count:]]) for above in _indented(before[-1], moved))
-        yield node, [*before, *after] or [filled("pass", node)]
-        yield from ((node, [*before, *form, *after]) for form in _in_another_form(node, scope))
+
+
+def one_for_one(forms: Callable[[ast.stmt, Scope], Iterable[Block]], block: Block, scope: Scope) -> Iterator[Change]:
+    for n, node in enumerate(block):
+        yield from ((node, [*block[:n], *form, *block[n + 1 :]]) for form in forms(node, scope))
+
+
+def removals(block: Block, scope: Scope) -> Iterator[Change]:
+    return one_for_one(lambda node, scope: [[filled("pass", node)]], block, scope)
+
+
+def branchings(block: Block, scope: Scope) -> Iterator[Change]:
+    """What follows an `if` belongs under it, or under its else."""
+    for n, node in enumerate(block):
+        before, after = block[:n], block[n + 1 :]
         if before and isinstance(above := before[-1], ast.If | ast.Try) and last_block(above) != "body":
             yield node, [*before[:-1], changed(above, body=[*above.body, node]), *after]
         if isinstance(node, ast.If) and not node.orelse and after:
@@ -129,12 +194,50 @@ def _reads(node: ast.stmt) -> Iterator[str]:
 
 
 def remembering(parent: ast.AST, block: Block, scope: Scope) -> Iterator[Change]:
-    """A branch does not set a flag, or one of the two names that it compared."""
+    """A branch does not set a flag, start something again, or keep one of the two things that it compared."""
     if isinstance(parent, ast.If):
         last, compared = block[-1], [name for name in names_in(parent) if name in scope.names]
-        flags = [each for each in scope.statements if isinstance(getattr(getattr(each, "value", 0), "value", 0), bool)]
+        starts = [each for each in scope.statements if is_a_start(each)]
         kept = [filled("n = e", last, n=n, e=e) for n, e in permutations(compared, 2) if len(compared) == 2]
-        yield from ((last, [*block, other]) for other in (*flags, *kept))
+        match parent.test:
+            case ast.Compare(ast.Call() | ast.Subscript() as new, _, [ast.Name() as best]):
+                kept.append(filled("n = e", last, n=best, e=new))
+        yield from ((last, [*block, other]) for other in (*starts, *kept))
+
+
+def next_turns(parent: ast.AST, block: Block, scope: Scope) -> Iterator[Change]:
+    """A while loop does not move on."""
+    if isinstance(parent, ast.While):
+        uses = [node for node in nodes_within(parent.test) if isinstance(node, ast.Compare)]
+        indexes = [node.slice for node in nodes_within(parent) if isinstance(node, ast.Subscript)]
+        used = {getattr(node, "id", "") for use in (*uses, *indexes) for node in nodes_within(use)}
+        last, numbers = block[-1], [name for name in scope.holding(Holds.NUMBER) if name in used]
+        for name, form in product(numbers, ("n += 1", "n -= 1")):
+            yield last, [*block, filled(form, last, n=name)]
+
+
+def loose_ends(block: Block, scope: Scope) -> Iterator[Change]:
+    """What is left when a loop ends: its last piece of work, or the rest of a list. Or a list's second start."""
+    for n, loop in enumerate(block):
+        if isinstance(loop, ast.For | ast.While):
+            branches = (each for each in statements_within(loop) if isinstance(each, ast.If))
+            inside = [each for branch in branches for each in (*branch.body, *branch.orelse) if not last_block(each)]
+            for other in (*inside, *_leftovers(loop, scope)):
+                yield loop, [*block[: n + 1], other, *block[n + 1 :]]
+        if isinstance(loop, ast.For | ast.While) and n:
+            for start in (each for each in block[: n - 1] if is_a_start(each)):
+                yield block[n - 1], [*block[:n], start, *block[n:]]
+
+
+def _leftovers(loop: ast.For | ast.While, scope: Scope) -> Iterator[ast.stmt]:
+    if isinstance(loop, ast.While):
+        nodes = nodes_within(loop)
+        rests = [filled("e[n:]", loop, **parts) for node in nodes if (parts := parts_of(node, "n < len(e)"))]
+        rests = rests or [filled("e", loop, e=name) for name in names_in(loop) if name in scope.names]
+        piles = distinct(parts["e"] for node in nodes if (parts := parts_of(node, "e.append(n)")))
+        both = [filled("e + n", loop, e=rests[0], n=rests[1])] if len(rests) == 2 else []
+        for pile, rest in product(piles, (*both, *rests)):
+            yield as_statement(filled("n.extend(e)", loop, n=pile, e=rest))
 
 
 def assignments(block: Block, scope: Scope) -> Iterator[Change]:
@@ -155,7 +258,7 @@ def jumps(block: Block, scope: Scope) -> Iterator[Change]:
 
 
 def insertions(block: Block, scope: Scope) -> Iterator[Change]:
-    """A return, a count, or a statement that the student has written elsewhere."""
+    """An early return, a count, or a statement that the student has written elsewhere."""
     last = block[-1]
     yield from ((last, [*block, filled("return n", last, n=name)]) for name in scope.names)
     for n, node in reversed(list(enumerate(block))):

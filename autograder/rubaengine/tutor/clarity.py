@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..checking.checks import Checks
+from ..checking.own_code import in_a_file
 from ..core.syntax import comment_keys, statement_keys
 from ..reading.answers import HandIn
 from ..reading.statements import Statement
-from .own_code import in_a_file
 
 LONG = 15  # statements of the student's own, in one function
 _DEBUGGING = re.compile(r"(?i)^\W*(debug|dbg|test(ing)?\b|(got|in|reached)? ?here\W*\d*$)|^\w{1,12} ?(=|is):? ?$")

@@ -1,13 +1,16 @@
 """Every small edit of a student's function, in rounds from the likeliest slips to the least."""
 
 import ast
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from ..checking.naming.slips import slips_in
+from ..core.rewriting import changed, swapped
 from . import blocks, expressions
-from .expressions import changed
+from .cures import cured
 from .scope import Scope, is_docstring, scope_of
 
 Rebuild = Callable[[Any], ast.FunctionDef]  # gives the whole function, with this in one place
@@ -97,8 +100,8 @@ def _truths(spot: Spot) -> Iterable[ast.expr]:
     return expressions.against_none(spot.part) if is_a_condition else ()
 
 
-def _remembering(spot: Spot) -> Iterator[Edit]:
-    return _of_blocks(partial(blocks.remembering, spot.parent), adds=True)(spot)
+def _at_the_end(changes: Callable[[ast.AST, blocks.Block, Scope], Iterable[blocks.Change]]) -> Editor:
+    return lambda spot: _of_blocks(partial(changes, spot.parent), adds=True)(spot)
 
 
 def _swaps(spot: Spot) -> Iterator[Edit]:
@@ -112,49 +115,95 @@ def _wrappings(spot: Spot) -> Iterable[ast.expr]:
     return expressions.wrappings(spot.part, spot.scope, spot.field == "iter") if _is_a_value(spot) else ()
 
 
-# A larger edit can often make up for a fault elsewhere, so it counts only if no smaller one mends the code.
-# The edits of one round count alike.
-ROUNDS: Sequence[Sequence[Editor]] = (
-    (
-        _of_blocks(blocks.jumps, adds=True),
-        _of_blocks(blocks.small_changes),
-        _swaps,
-        _of_expressions(partial(_tokens, where_set=False)),
-        _of_expressions(_truths),
-        _of_values(lambda e, scope: expressions.as_numbers(e)),
+def _of_statements(forms: Callable[[ast.stmt, Scope], Iterable[blocks.Block]]) -> Editor:
+    return _of_blocks(partial(blocks.one_for_one, forms))
+
+
+def _of_whole_functions(editor: Editor) -> Editor:
+    return lambda spot: editor(spot) if isinstance(spot.parent, ast.FunctionDef) else iter(())
+
+
+def _cures(likely: bool, spot: Spot) -> Iterable[ast.expr]:
+    return () if isinstance(getattr(spot.part, "ctx", None), ast.Store | ast.Del) else cured(spot.part, likely)
+
+
+def _slips(sure: bool, spot: Spot) -> Iterator[Edit]:
+    if isinstance(function := spot.parent, ast.FunctionDef):
+        for slip in (each for each in slips_in(function, spot.scope.arguments) if each.is_sure == sure):
+            yield Edit(function, slip.line, partial(spot.rebuild, swapped(spot.part, slip.cure)))
+
+
+class Round(NamedTuple):
+    cost: float  # the less often that such an edit is the true cure, the more
+    editors: Sequence[Editor]
+
+
+# A larger edit can often make up for a fault elsewhere, so it counts for less.
+ROUNDS = (
+    Round(0.0, [partial(_slips, True)]),
+    Round(
+        1.0,
+        [
+            partial(_slips, False),
+            _of_whole_functions(_of_blocks(blocks.last_returns, adds=True)),
+            _of_blocks(blocks.indentations),
+            _of_statements(blocks.other_results),
+            _of_statements(blocks.in_a_usual_form),
+            _of_expressions(lambda spot: expressions.neighbours(spot.part)),
+            _of_expressions(partial(_cures, True)),
+            _of_whole_functions(_of_blocks(blocks.first_values)),
+        ],
     ),
-    (_remembering,),
-    (_of_blocks(blocks.bounds),),
-    (_of_blocks(blocks.moves),),
-    (_of_expressions(_wrappings),),
-    (_of_blocks(blocks.renamings),),
-    (_of_blocks(blocks.clauses),),
-    (_of_values(expressions.in_place_of),),
-    (_of_blocks(blocks.assignments, adds=True),),
-    (_of_expressions(partial(_tokens, where_set=True)),),
-    (_of_blocks(blocks.insertions, adds=True),),
-    (_of_expressions(lambda spot: expressions.texts(spot.part)),),
-    (_of_values(expressions.combinations),),
-    (_of_blocks(blocks.guards),),
-    (_of_values(expressions.long_shots),),
+    Round(1.4, [_of_values(expressions.with_an_idle_name)]),
+    Round(
+        2.0,
+        [
+            _of_blocks(blocks.jumps, adds=True),
+            _of_blocks(blocks.branchings),
+            _of_statements(blocks.in_another_form),
+            _swaps,
+            _of_expressions(partial(_tokens, where_set=False)),
+            _of_expressions(partial(_cures, False)),
+            _of_expressions(_truths),
+            _of_values(lambda e, scope: expressions.as_numbers(e)),
+        ],
+    ),
+    Round(2.1, [_at_the_end(blocks.remembering), _at_the_end(blocks.next_turns)]),
+    Round(
+        2.3, [_of_blocks(blocks.loose_ends, adds=True), _of_blocks(blocks.removals), _of_statements(blocks.repetitions)]
+    ),
+    Round(2.5, [_of_blocks(blocks.bounds)]),
+    Round(2.6, [_of_blocks(blocks.moves)]),
+    Round(2.8, [_of_expressions(_wrappings), _of_statements(blocks.early_ends)]),
+    Round(3.0, [_of_blocks(blocks.renamings)]),
+    Round(3.2, [_of_blocks(blocks.clauses)]),
+    Round(3.4, [_of_values(expressions.in_place_of)]),
+    Round(3.6, [_of_blocks(blocks.assignments, adds=True)]),
+    Round(3.8, [_of_expressions(partial(_tokens, where_set=True))]),
+    Round(4.0, [_of_blocks(blocks.insertions, adds=True)]),
+    Round(4.2, [_of_expressions(lambda spot: expressions.texts(spot.part))]),
+    Round(4.4, [_of_values(expressions.combinations)]),
+    Round(4.6, [_of_blocks(blocks.guards)]),
+    Round(4.8, [_of_values(expressions.long_shots)]),
 )
 
 
-def spots_in(function: ast.FunctionDef, words: Sequence[str] = ()) -> list[Spot]:
-    """`words` are the texts in the failing case, which the code may have misspelt."""
-    return list(_spots(function, function, Scope(constants=[*map(ast.Constant, words)]), lambda whole: whole))
+def spots_in(function: ast.FunctionDef, arguments: Mapping[str, Any]) -> list[Spot]:
+    """`arguments` are those of the failing case. The code may have misspelt a text that is in them."""
+    words = list(dict.fromkeys(re.findall(r"'(\w+)'", repr(arguments))))[:8]
+    scope = Scope(constants=[*map(ast.Constant, words)], arguments=arguments)
+    return list(_spots(function, function, scope, lambda whole: whole))
 
 
-def edits_at(spots: Sequence[Spot], editor: Editor, wanted: Collection[ast.stmt]) -> Iterator[Edit]:
+def _has_run(statement: ast.stmt, ran: Collection[int]) -> bool:
+    return any(line in ran for line in range(statement.lineno, (statement.end_lineno or 0) + 1))
+
+
+def edits_at(spots: Sequence[Spot], editor: Editor, ran: Collection[int], free: Collection[int]) -> Iterator[Edit]:
+    """Of the `free` lines that `ran`. The lines under one that ran may be misplaced, so they count too."""
     for spot in spots:
-        own = [each for each in (spot.part if isinstance(spot.part, list) else [spot.statement]) if each in wanted]
-        # What stands under an else that never runs may belong outside it.
-        about = {inner for each in own for inner in getattr(each, "orelse", ())}
-        yield from (edit for edit in editor(spot) if edit.statement in wanted or edit.statement in about) if own else ()
-
-
-def stopped_at(spots: Sequence[Spot], statement: ast.stmt) -> ast.FunctionDef:
-    """The function, made to fail when it comes to this statement."""
-    spot = next(spot for spot in spots if isinstance(spot.part, list) and statement in spot.part)
-    stop = expressions.filled("raise SystemExit", statement)
-    return spot.rebuild([stop if each is statement else each for each in spot.part])
+        if isinstance(spot.part, list):
+            if isinstance(spot.parent, ast.FunctionDef) or _has_run(spot.statement, ran):
+                yield from (edit for edit in editor(spot) if edit.line in free or edit.statement.lineno in free)
+        elif spot.statement.lineno in free and _has_run(spot.statement, ran):
+            yield from editor(spot)

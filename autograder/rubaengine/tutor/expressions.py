@@ -2,13 +2,12 @@
 
 import ast
 import builtins
-import copy
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache
 from typing import Any
 
+from ..core.rewriting import changed, filled
 from .scope import Holds, Scope
 
 _COMPARISONS = ast.Eq, ast.NotEq, ast.Lt, ast.LtE, ast.Gt, ast.GtE
@@ -28,10 +27,10 @@ ERRORS = "ValueError", "IndexError", "KeyError"
 NUMBER, COLLECTION = Holds.NUMBER, Holds.COLLECTION
 WRAPPED = {
     NUMBER: ("e + 1", "e - 1", "str(e)"),
-    COLLECTION: ("e[0]", "e[-1]", "e[1]", "len(e)", "list(e)", "int(e)", "sorted(e)", "e.pop(0)", "e.split()"),
+    COLLECTION: ("e[0]", "e[-1]", "e[1]", "len(e)", "list(e)", "int(e)", "e.pop(0)", "e.split()"),
 }
-RARELY_WRAPPED = "e.strip()", "set(e)", "tuple(e)", "str(e)"
-LOOPED_OVER = "range(e)", "range(len(e))", "e.values()", "reversed(e)"
+RARELY_WRAPPED = "e.strip()", "e.lower()", "set(e)", "tuple(e)", "str(e)", "sorted(e)"
+LOOPED_OVER = "range(e)", "range(len(e))", "e.values()", "e.items()", "reversed(e)", "sorted(e)"
 WITH_A_NAME = {
     (NUMBER, NUMBER): ("e + n", "e - n"),
     (NUMBER, COLLECTION): ("e + len(n)", "e - len(n)", "n[e]"),
@@ -46,45 +45,35 @@ ON_ITS_OWN = {NUMBER: ("e < 0", "e >= 0", "e == 0"), COLLECTION: ("len(e) > 0", 
 CHARACTERS = " ,:*"
 
 
-def changed(node: Any, **fields: object) -> Any:
-    new = copy.copy(node)
-    vars(new).update(fields)
-    return new
-
-
-@lru_cache(maxsize=256)
-def _parsed(template: str) -> ast.AST:
-    [statement] = ast.parse(template).body
-    return statement.value if isinstance(statement, ast.Expr) else statement
-
-
-def filled(template: str, like: ast.AST, **parts: ast.AST | str) -> Any:
-    """The template's syntax, with these parts for its names, and at the same line as `like`."""
-
-    def build(node: Any) -> Any:
-        if isinstance(node, list):
-            return list(map(build, node))
-        if isinstance(node, ast.Name) and node.id in parts:
-            part = parts[node.id]
-            return ast.copy_location(ast.Name(part, node.ctx), like) if isinstance(part, str) else part
-        if isinstance(node, ast.AST) and node._fields:
-            return ast.copy_location(type(node)(**{name: build(value) for name, value in ast.iter_fields(node)}), like)
-        return node
-
-    return build(_parsed(template))
-
-
 def others(value: object, groups: Sequence[Sequence[Any]]) -> list[Any]:
     return [other for group in groups if value in group for other in group if other != value]
 
 
 def _other_constants(value: object, scope: Scope) -> Iterator[object]:
-    if isinstance(value, bool):
-        yield not value
-    elif isinstance(value, int):
-        yield from dict.fromkeys(other for other in (value + 1, value - 1, 0, -1) if other != value)
+    if type(value) is int:
+        yield from (other for other in (0, -1) if abs(other - value) > 1)
     elif isinstance(value, str) and len(value) <= 2:
         yield from (each.value for each in scope.constants if isinstance(each.value, str) and len(each.value) <= 2)
+
+
+def neighbours(e: ast.expr) -> Iterator[ast.expr]:
+    """The next operator, method or number, or another kind of brackets."""
+    match e:
+        case ast.Constant(bool(value)):
+            yield changed(e, value=not value)
+        case ast.Constant(int(value)):
+            yield from (changed(e, value=other) for other in (value + 1, value - 1))
+        case ast.Compare(_, operators):
+            for n, operator in enumerate(operators):
+                for other in others(type(operator), OPERATORS):
+                    yield changed(e, ops=[*operators[:n], other(), *operators[n + 1 :]])
+        case ast.BoolOp(operator):
+            yield from (changed(e, op=other()) for other in others(type(operator), OPERATORS))
+        case ast.Attribute(_, name):
+            yield from (changed(e, attr=other) for other in others(name, METHODS))
+        case ast.Tuple([_, _, *_] as items, ast.Load()) | ast.List([_, _, *_] as items, ast.Load()):
+            yield (ast.List if isinstance(e, ast.Tuple) else ast.Tuple)(items, ast.Load())
+            yield changed(e, elts=items[::-1])
 
 
 def tokens(e: ast.expr, scope: Scope) -> Iterator[ast.expr]:
@@ -104,9 +93,6 @@ def tokens(e: ast.expr, scope: Scope) -> Iterator[ast.expr]:
         case ast.UnaryOp(_, operand):
             yield operand
         case ast.Compare(_, operators, rest):
-            for n, operator in enumerate(operators):
-                for other in others(type(operator), OPERATORS):
-                    yield changed(e, ops=[*operators[:n], other(), *operators[n + 1 :]])
             if len(rest) > 1:
                 yield changed(e, ops=operators[:1], comparators=rest[:1])
             if isinstance(operators[0], ast.In):
@@ -125,17 +111,10 @@ def tokens(e: ast.expr, scope: Scope) -> Iterator[ast.expr]:
             yield from (left, right, changed(e, left=right, right=left))
             yield from [changed(e, op=ast.Add())] * isinstance(operator, ast.Mult)
             yield from _inside_brackets(left, e) if isinstance(right, ast.Constant) else ()
-        case ast.BoolOp(operator, values):
-            yield from (changed(e, op=other()) for other in others(type(operator), OPERATORS))
+        case ast.BoolOp(_, values):
             for rest in (values[:n] + values[n + 1 :] for n in range(len(values))):
                 yield changed(e, values=rest) if rest[1:] else rest[0]
             yield changed(e, values=values[::-1])
-            if isinstance(first := values[0], ast.Compare):  # as in: x == 1 or 2
-                spelt_out = [v if isinstance(v, ast.Compare) else changed(first, comparators=[v]) for v in values]
-                if spelt_out != values:
-                    yield changed(e, values=spelt_out)
-        case ast.Attribute(_, name):
-            yield from (changed(e, attr=other) for other in others(name, METHODS))
         case ast.Subscript(value, index, ast.Load()):
             yield from (
                 [value] if isinstance(index, ast.Slice) else (value, index, filled("e.pop(n)", e, e=value, n=index))
@@ -143,9 +122,10 @@ def tokens(e: ast.expr, scope: Scope) -> Iterator[ast.expr]:
         case ast.Slice(lower, upper):
             yield from (changed(e, lower=upper, upper=lower), changed(e, lower=None), changed(e, upper=None))
         case ast.Tuple(items, ast.Load()) | ast.List(items, ast.Load()):
-            yield changed(e, elts=items[::-1]) if items[1:] else items[0] if items else filled("None", e)
-            yield (ast.List if isinstance(e, ast.Tuple) else ast.Tuple)(items, ast.Load())
+            yield from () if items[1:] else items or [filled("None", e)]
             yield from [filled("e + n", e, e=items[0], n=items[1])] if len(items) == 2 else ()
+        case ast.Tuple([first, second]):  # of names that are set
+            yield changed(e, elts=[second, first])
         case ast.IfExp(_, body, orelse):
             yield from (body, orelse, changed(e, body=orelse, orelse=body))
         case ast.Call():
@@ -249,6 +229,13 @@ def in_place_of(e: ast.expr, scope: Scope) -> Iterator[ast.expr]:
         yield from (filled("n", e, n=name) for name in scope.holding(kind))
     if kind & NUMBER:
         yield from (filled("len(n)", e, n=name) for name in scope.holding(COLLECTION))
+
+
+def with_an_idle_name(e: ast.expr, scope: Scope) -> Iterator[ast.expr]:
+    """A parameter or a variable that nothing reads was surely meant for somewhere."""
+    for name in scope.idle if isinstance(e, ast.Name | ast.Constant | ast.List | ast.Tuple) else ():
+        forms = ("n", "e + n", "len(n)") if scope.holds(e) & NUMBER and _is_a_quantity(e) else ("n",)
+        yield from (filled(form, e, e=e, n=name) for form in forms)
 
 
 def wrappings(e: ast.expr, scope: Scope, is_looped_over: bool) -> Iterator[ast.expr]:

@@ -8,8 +8,7 @@ from ..checking.report import Line, Report
 from ..core.exercise import HIDDEN, SIGNATURE
 from ..core.kit import label_of
 from ..reading.answers import HandIn
-from .locating import faulty_places
-from .own_code import in_a_file
+from .locating import lead_for
 
 
 def _lines(report: Report, answers: Answers) -> Iterator[tuple[str, Line]]:
@@ -23,12 +22,10 @@ def _lines(report: Report, answers: Answers) -> Iterator[tuple[str, Line]]:
             yield name, Line(fault.file, fault.line)
         elif failed:
             exercise = checks.exercises[name]
-            functions = in_a_file(exercise.entry, hand_in, answers.scratch(exercise.entry))
             with answers.open(exercise.entry) as answer:
-                places = faulty_places(exercise, answer.run, failed[0], functions, checks.outline)
-            # One number cannot say "here, or else there".
-            if places and all(abs(place.line - places[0].line) <= 1 for place in places):
-                yield name, Line(label_of(places[0].filename), places[0].line)
+                lead = lead_for(exercise, answer, failed[0], checks.outline)
+            if lead:
+                yield name, Line(label_of(lead.places[0].filename), lead.places[0].line)
 
 
 def with_lines(report: Report, hand_in: HandIn, checks: Checks, opener: Opener) -> Report:

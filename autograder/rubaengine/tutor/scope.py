@@ -20,6 +20,8 @@ class Scope(NamedTuple):
     constants: Sequence[ast.Constant] = ()
     parameters: Sequence[str] = ()
     statements: Sequence[ast.stmt] = ()  # its simple ones
+    arguments: Mapping[str, Any] = {}  # of the failing case
+    idle: Sequence[str] = ()  # names that nothing reads
 
     def holds(self, e: ast.expr) -> Holds:
         match e:
@@ -97,4 +99,8 @@ def scope_of(function: ast.FunctionDef, outer: Scope) -> Scope:
     constants = [node for node in nodes if isinstance(node, ast.Constant) and len(str(node.value)) < 12]
     phrases, parameters = distinct(filter(_is_phrase, nodes)), [argument.arg for argument in function.args.args]
     simple = distinct(node for node in nodes if isinstance(node, ast.Assign | ast.AugAssign | ast.Expr))
-    return Scope(own | outside | own, phrases, distinct([*constants, *outer.constants]), parameters, simple)
+    constants = distinct([*constants, *outer.constants])
+    read = {node.id for node in ast.walk(function) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)}
+    counters = {getattr(node.target, "id", "") for node in nodes if isinstance(node, ast.For)}
+    idle = [name for name in own if name not in read | counters]
+    return Scope(own | outside | own, phrases, constants, parameters, simple, outer.arguments, idle)

@@ -28,7 +28,7 @@ STAFF_PARTS = (
     *(f"authoring/{name}" for name in ("setups", "statements", "wishes")),
 )
 TO_LOOK_AT = (".png", ".jpg", ".gif", ".svg", ".pdf", ".md")
-ONLY_WORDS = ("lessons", "pictures", "refusal", "render", "report", "returning", "words")
+ONLY_WORDS = ("lessons", "own_code", "pictures", "refusal", "render", "report", "rewriting", "words")
 
 _TEXT = r"""\"{3}(?s:.*?)\"{3}|'{3}(?s:.*?)'{3}|"(?:\\.|[^"\n])*"|'(?:\\.|[^'\n])*'"""
 _HINTS = r"^(?:MISTAKES|GUIDES) = \{$(?s:.*?)^\}|^def diagnose\((?s:.*?)(?=^\w|\Z)"

@@ -168,8 +168,7 @@ def grade(
 
     if not file.exists():
         raise Refusal(f"There is no file called {file}. Check its name and folder.")
-    # The JSON has no place for a line in a cell.
-    report = grade_in_full(file, homework, lambda document: not (as_json and document.is_notebook))
+    report = grade_in_full(file, homework, wants_lines=True)
     if as_json:
         print(json.dumps(report.as_json(), indent=2))
     elif report.status.was_read:

@@ -158,8 +158,8 @@ class Workers:
             if fault and not fatal and size > len(outcomes) and self._process is None and fault.kind != Stop.MEMORY:
                 # Its last replies died with it, so the rest go one by one, to find which call is to blame.
                 size, outcomes = 1, outcomes[:-1]
-            elif fault and fault.kind in (Stop.TIME, Stop.BLOCKED):
-                fatal.append(fault)  # running out of real time is dear, so nothing more is tried
+            elif fault and fault.kind in (Stop.TIME, Stop.BLOCKED) and not calls[done].patch:
+                fatal.append(fault)  # running out of real time is dear, so nothing more is tried; a patch is ours
             done += len(outcomes)
             yield from outcomes
 

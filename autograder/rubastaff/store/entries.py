@@ -32,8 +32,13 @@ def entry_from(row: Any, details: dict[str, Any]) -> Entry:
     return Entry(Stamp(row.content, row.checks), Status(row.status), **details)._replace(failures=failures)
 
 
+def _as_stored(failure: Failure) -> dict[str, Any]:
+    fields = failure._replace(case=None)._asdict()
+    return {name: value for name, value in fields.items() if name not in ("values", "progress", "slip")}
+
+
 def row_of(entry: Entry) -> dict[str, str]:
-    failures = {name: own and own._replace(case=None)._asdict() for name, own in entry.failures.items()}
+    failures = {name: own and _as_stored(own) for name, own in entry.failures.items()}
     details = {name: value for name, value in entry._asdict().items() if name not in ("stamp", "status")}
     return {**entry.stamp._asdict(), "status": entry.status, "details": json.dumps(details | {"failures": failures})}
 

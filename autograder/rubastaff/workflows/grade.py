@@ -1,6 +1,5 @@
 """Grades one file with public and hidden checks, in confined workers."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from textwrap import indent
@@ -12,7 +11,7 @@ from rubaengine.checking.render import results_text
 from rubaengine.checking.report import Report
 from rubaengine.core.words import printable
 from rubaengine.reading.answers import find_answers
-from rubaengine.reading.document import Document, Unreadable, read_document
+from rubaengine.reading.document import Unreadable, read_document
 from rubaengine.reading.which import named_in
 from rubaengine.tutor.report_lines import with_lines
 
@@ -48,9 +47,7 @@ def _to_run_in_order(course: Course, homeworks: Homeworks, path: Path, typed: st
     return None
 
 
-def grade_in_full(
-    path: Path, homework: str | None = None, wants_lines: Callable[[Document], bool] | None = None
-) -> Report:
+def grade_in_full(path: Path, homework: str | None = None, wants_lines: bool = False) -> Report:
     """Inside a course folder, the scores are those of `nbgrader autograde`.
 
     The course is never sought from the file's own place, since reading a course runs its code.
@@ -74,8 +71,7 @@ def grade_in_full(
         report = grade_file(path, homeworks.outlines, proved_checks, wanted, workers.open)
         if wants_lines and report.status.was_read and report.score < report.max_score:
             hand_in = find_answers(read_document(path), homeworks.outlines, wanted)
-            if wants_lines(hand_in.document):
-                report = with_lines(report, hand_in, full_checks(course, hand_in.outline.name), workers.open)
+            report = with_lines(report, hand_in, full_checks(course, hand_in.outline.name), workers.open)
     other = next((folder for folder in path.resolve().parents if (folder / SETTINGS_FILE).is_file()), course.root)
     if other == course.root:
         return report

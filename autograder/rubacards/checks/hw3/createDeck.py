@@ -12,7 +12,7 @@ from rubaengine.core.calls import SPOIL
 from rubaengine.core.exercise import Passed
 from rubaengine.core.judging import got_and_expected, shown
 from rubaengine.core.results import Runner, Wrong
-from rubamazzetto.cards import MOST_VALUES, SUITS, fresh_deck
+from rubamazzetto.cards import MOST_VALUES, SUITS, Card, fresh_deck
 
 from ..cards import card_exercise
 
@@ -67,10 +67,16 @@ def is_fresh(cards: Any, N: int, S: Sequence[str]) -> bool:
     return all(0 < value <= N and S.index(suit) * N + value == count for count, (value, suit) in enumerate(cards, 1))
 
 
-def _expected(N: int, S: Sequence[str]) -> str:
+def _in_the_pack(N: int, S: Sequence[str]) -> list[Card] | None:
     if N > MOST_VALUES or not set(S) <= set(SUITS):
-        return f"{N * len(S)} cards, from {(1, S[0])} to {(N, S[-1])}" if S else "[]"
-    return shown(sorted((card for card in fresh_deck(N) if card[1] in S), key=lambda card: S.index(card[1])))
+        return None
+    return sorted((card for card in fresh_deck(N) if card[1] in S), key=lambda card: S.index(card[1]))
+
+
+def _expected(N: int, S: Sequence[str]) -> str:
+    if (deck := _in_the_pack(N, S)) is not None:
+        return shown(deck)
+    return f"{N * len(S)} cards, from {(1, S[0])} to {(N, S[-1])}" if S else "[]"
 
 
 def judge(call: Call, outcome: Outcome) -> Failure | None:
@@ -82,8 +88,9 @@ def judge(call: Call, outcome: Outcome) -> Failure | None:
         is_right_but_for_that = starts_right and second in (first, first[:-1])
         return Failure(Kind.SHARED, summary, (*before, ("Second call", shown(second))), aside=is_right_but_for_that)
     if not starts_right:
-        facts = got_and_expected(shown(first), _expected(**call.args))
-        return Failure(Wrong.RESULT, "createDeck did not return the right list of cards.", facts)
+        facts, deck = got_and_expected(shown(first), _expected(**call.args)), _in_the_pack(**call.args)
+        summary = "createDeck did not return the right list of cards."
+        return Failure(Wrong.RESULT, summary, facts, values=None if deck is None else (first, deck))
     return None
 
 

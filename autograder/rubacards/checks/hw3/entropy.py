@@ -87,7 +87,8 @@ def judge(call: Call, outcome: Outcome) -> Failure | None:
         ends = (made.index(lap) for lap in range(1, made[-1] + 1))
         listed = ", ".join(f"{NAMES[deck[end - 1]]} before {NAMES[deck[end]]}" for end in ends) or "none"
         facts = (*got_and_expected(shown(outcome.result), str(made[-1])), ("Backward pairs", listed))
-        return Failure(Wrong.RESULT, "entropy did not count the neighbours that stand the wrong way round.", facts)
+        summary = "entropy did not count the neighbours that stand the wrong way round."
+        return Failure(Wrong.RESULT, summary, facts, values=(outcome.result, made[-1]))
     return left_alone("entropy", call, outcome)
 
 

@@ -12,7 +12,7 @@ from rubaengine.core.exercise import Passed
 from rubaengine.core.judging import got_and_expected, shown
 from rubaengine.core.results import Runner, Wrong
 from rubaengine.core.words import counted
-from rubamazzetto.cards import Card, are_cards, card_names, fresh_deck
+from rubamazzetto.cards import Card, are_cards, fresh_deck
 from rubamazzetto.riffles.rounds import interleaved, ways_to_riffle
 
 from ..cards import card_exercise, left_alone, same_cards, shown_cards
@@ -69,8 +69,8 @@ def any_riffle(rng: Random) -> Call:
 
 def smaller_riffle(call: Call) -> Iterator[Call]:
     deck, r = call.args["D"], call.args["r"]
-    yield from (riffle_call(deck, fewer, call.seed) for fewer in range(1, r))
-    yield from (riffle_call(deck[:size], r, call.seed) for size in range(1, len(deck)))
+    yield from (riffle_call(deck, fewer, call.seed, call.scene) for fewer in range(1, r))
+    yield from (riffle_call(deck[:size], r, call.seed, call.scene) for size in range(6 if call.scene else 2, len(deck)))
 
 
 # ---- What passes
@@ -126,14 +126,16 @@ def _wrong_riffle(call: Call, outcome: Outcome) -> Failure | None:
         return None
     drawn = ("Bits drawn", shown(list(draws), 600) if draws else "none")
     expected = next(riffles(deck, rounds, draws), None)
-    facts = (drawn, *got_and_expected(shown_cards(outcome.result), card_names(expected or deck)))
+    facts = (drawn, *got_and_expected(shown_cards(outcome.result), shown_cards(expected or deck)))
     if not same_cards(outcome.result, deck):
-        facts = facts if expected else (*facts[:2], ("Expected", f"{card_names(deck)}, in some order"))
-        return Failure("cards", "riffle must return a list of the same cards, each of them once.", facts)
+        facts = facts if expected else (*facts[:2], ("Expected", f"{shown_cards(deck)}, in some order"))
+        summary = "riffle must return a list of the same cards, each of them once."
+        return Failure("cards", summary, facts, values=(outcome.result, expected or deck))
     if expected is None:
         summary = f"riffle drew too few bits for {counted(rounds, 'round')}. Every round needs fresh ones from bits()."
-        return Failure("few bits", summary, facts[:2])
-    return Failure("order", "The cards did not come out in the order that the bits call for.", facts)
+        return Failure("few bits", summary, facts[:2], progress=0.6)
+    summary = "The cards did not come out in the order that the bits call for."
+    return Failure("order", summary, facts, values=(outcome.result, expected))
 
 
 # ---- The usual mistakes, and their hints

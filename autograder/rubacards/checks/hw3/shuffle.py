@@ -10,6 +10,7 @@ from random import Random
 
 from rubaengine import Call, Failure, Finding, Guide, Mistake, Outcome, edges, part
 from rubaengine.checking.mistakes import first_true
+from rubaengine.checking.naming.nearness import overlap
 from rubaengine.core.calls import Stop
 from rubaengine.core.errors import assignments
 from rubaengine.core.exercise import Passed
@@ -174,12 +175,14 @@ def judge(call: Call, outcome: Outcome) -> Failure | None:
         return Failure(Kind.BORROWED, f"shuffle calls {outcome.library[0]}. Here you make the swaps yourself.")
     for result in [outcome.result, *_doubtful_orders(deck, outcome)]:
         if not same_cards(result, deck):
-            facts = got_and_expected(shown_cards(result), f"{card_names(deck)}, in some order")
-            return Failure(Kind.CARDS, "shuffle must return the list D, holding the same cards as before.", facts)
+            facts = got_and_expected(shown_cards(result), f"{shown_cards(deck)}, in some order")
+            summary = "shuffle must return the list D, holding the same cards as before."
+            kept = overlap(result, deck) if isinstance(result, list) else 0
+            return Failure(Kind.CARDS, summary, facts, progress=kept / 2)
     if len(deck) >= 20 and outcome.result == deck:
-        return Failure(Kind.UNCHANGED, "shuffle left every card where it was.")
+        return Failure(Kind.UNCHANGED, "shuffle left every card where it was.", progress=0.4)
     if outcome.tally and (unfair := _unfair(deck, outcome, call.repeat)):
-        return unfair
+        return unfair._replace(progress=0.5 + 0.5 * len(outcome.tally) / min(call.repeat, factorial(len(deck))))
     if outcome.noted and (unfair := _cannot_be_fair(len(deck), outcome.noted)):
         return unfair
     if outcome.same_as != "D":

@@ -2,18 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
+from itertools import chain
 from random import Random
 from typing import Any
 
 from rubaengine import Call, Failure, Finding, Guide, Mistake, Outcome, edges, part
 from rubaengine.checking.mistakes import first_true
+from rubaengine.checking.naming.nearness import nearness, overlap
 from rubaengine.core.calls import Stop
 from rubaengine.core.exercise import Passed
 from rubaengine.core.results import Runner
 from rubaengine.core.words import counted
 from rubamazzetto.cards import Card, are_cards, card_names, fresh_deck
 from rubamazzetto.cards.pictures import CardRow, card_row
-from rubamazzetto.rules.game import HAND_SIZE, MOST_PLAYERS, dealt
+from rubamazzetto.rules.game import HAND_SIZE, MOST_PLAYERS, Position, dealt
 from rubamazzetto.rules.homework import position_of
 
 from ..cards import card_exercise, same_cards, shown_cards
@@ -99,17 +101,33 @@ def _dealt_from_ends(pile: list[Card], takers: list[list[Card]], left: list[Card
     )
 
 
+def _model(call: Call) -> Position:
+    args = call.args
+    return dealt(position_of(0, args["N"], args["H"], args["T"], {})._replace(pile=tuple(args["D"])))
+
+
+def _progress(call: Call, outcome: Outcome) -> float:
+    """Are the cards all there, and how many are in each place?"""
+    model, (D, T, H) = _model(call), (outcome.args[name] for name in "DTH")
+    if not (isinstance(H, list) and all(isinstance(x, list) and are_cards(x) for x in (D, T, *H))):
+        return 0
+    hands = [nearness(len(own), len(right)) for own, right in zip(H, model.hands, strict=False)]
+    kept = overlap(chain(D, T, *H), call.args["D"] + call.args["T"])
+    return (2 * sum(hands) / len(model.hands) + nearness(len(T), len(model.table)) + kept**4) / 4
+
+
 def judge(call: Call, outcome: Outcome) -> Failure | None:
     failure = _wrong_deal(call, outcome)
     if failure and failure.kind in (Kind.NOTHING, Kind.HANDS):
-        return failure._replace(hint="The try also hides any IndexError of your own. Add a print under except to see.")
-    return failure
+        hint = "The try also hides any IndexError of your own. Add a print under except to see."
+        failure = failure._replace(hint=hint)
+    return failure and failure._replace(progress=_progress(call, outcome))
 
 
 def _wrong_deal(call: Call, outcome: Outcome) -> Failure | None:
     N, pile, table = call.args["N"], call.args["D"], call.args["T"]
     D, T, H = (outcome.args[name] for name in "DTH")
-    model = dealt(position_of(0, N, call.args["H"], table, {})._replace(pile=tuple(pile)))
+    model = _model(call)
     hands = "\n".join(f"H[{p}]: {shown_cards(hand)}" for p, hand in enumerate(H[:8])) if isinstance(H, list) else ""
     facts = (("Afterwards", f"{hands}\nT: {shown_cards(T)}\nD: {shown_cards(D)}"),)
     if outcome.args == call.args and model.pile != tuple(pile):

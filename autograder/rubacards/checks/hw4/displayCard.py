@@ -37,7 +37,7 @@ def judge(call: Call, outcome: Outcome) -> Failure | None:
     if isinstance(outcome.result, str) and plain_symbols(outcome.result) == expected:
         return None
     facts = got_and_expected(shown(outcome.result), repr(expected))
-    return Failure("wrong", "displayCard did not return the right text.", facts)
+    return Failure("wrong", "displayCard did not return the right text.", facts, values=(outcome.result, expected))
 
 
 # ---- The usual mistakes, and their hints

@@ -97,7 +97,9 @@ def judge(call: Call, outcome: Outcome) -> Failure | None:
             if isinstance(result, tuple | list) and result[1:] in ((own_seat,), [own_seat]):
                 # It was not told its own seat, so to it that is only one more player without a stash.
                 move = str(read_move(SINGLES, _one_seat_on(position), result))
-            return Failure(Kind.ILLEGAL, f"getMove's move is not legal. {move}", facts)
+            has_the_card = isinstance(result, tuple) and any(result[:1] == right[:1] for right in legal)
+            progress = 0.5 if has_the_card else 0.1
+            return Failure(Kind.ILLEGAL, f"getMove's move is not legal. {move}", facts, progress=progress)
         if legal and not move.captures:
             return Failure(Kind.MISSED, "getMove discarded, although it could have captured or stolen.", facts)
     return left_alone("getMove", call, outcome)

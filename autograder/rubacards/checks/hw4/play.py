@@ -62,6 +62,7 @@ def any_game(rng: Random) -> Call:
 
 def judge(call: Call, outcome: Outcome) -> Failure | None:
     referee, failure = refereed(call, outcome)
+    failure = failure and failure._replace(progress=1 - 0.9 ** len(referee.choices))
     if failure is None or not referee.culprit.story:
         return failure
     facts = (("From there", referee.culprit.story), *failure.facts)

@@ -85,13 +85,14 @@ def judge(call: Call, outcome: Outcome) -> Failure | None:
     if lines == expected:
         return left_alone("showTable", call, outcome)
     facts = [("Printed", "\n".join(lines[:12]) or "nothing"), ("Expected", "\n".join(expected))]
+    values = "\n".join(lines), "\n".join(expected)
     if len(lines) != len(expected):
-        return Failure(
-            Kind.LINES, f"showTable printed {counted(len(lines), 'line')}, and should print 2.", tuple(facts)
-        )
+        summary = f"showTable printed {counted(len(lines), 'line')}, and should print 2."
+        return Failure(Kind.LINES, summary, tuple(facts), values=values)
     got, wanted = next(pair for pair in zip_longest(lines, expected) if pair[0] != pair[1])
     difference = ("First difference", first_difference(got, wanted))
-    return Failure(Kind.TEXT, "showTable printed something different from the expected lines.", (*facts, difference))
+    summary = "showTable printed something different from the expected lines."
+    return Failure(Kind.TEXT, summary, (*facts, difference), values=values)
 
 
 # ---- The usual mistakes, and their hints

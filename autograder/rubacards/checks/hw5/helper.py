@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from rubaengine import Call, Failure, Finding, Guide, Mistake, Outcome, edges, part
 from rubaengine.checking.mistakes import first_true
+from rubaengine.checking.naming.nearness import overlap
 from rubaengine.core.calls import Fault, InnerCall, Stop
 from rubaengine.core.exercise import Passed
 from rubaengine.core.judging import fault_failure, got_and_expected, shown
@@ -181,11 +182,14 @@ def judge(call: Call, outcome: Outcome) -> Failure | None:
         shapeless = [made.result for made in calls if moves_in(made.result) is None]
         expected = "a list of moves (c, M), like [(0, [3]), (0, [1, 4])], or [] if there are none"
         summary = "helper must return the list L, in which each item is a pair (c, M) of indexes."
-        return Failure(Kind.SHAPE, summary, got_and_expected(shown(shapeless[0]), expected))
+        return Failure(
+            Kind.SHAPE, summary, got_and_expected(shown(shapeless[0]), expected), progress=0.1 * bool(shapeless[0])
+        )
     if any(faults):
         lists = [(label.title(), _listed(position, moves)) for label, moves in faults._asdict().items() if moves]
         summary = "helper must find every legal capture exactly once, and nothing else."
-        return Failure(Kind.MOVES, summary, (("Came back", shown(calls[-1].result, 600)), *lists))
+        found = overlap([*found_moves(outcome), *faults.repeated], _wanted(position, outcome))
+        return Failure(Kind.MOVES, summary, (("Came back", shown(calls[-1].result, 600)), *lists), progress=found)
     if outcome.inner_depth < max((len(M) for _, M in _wanted(position, outcome)), default=0):
         summary = "helper found the right moves, but not by recursion. It must call itself."
         return Failure(Kind.NOT_RECURSIVE, summary, throughout=True)

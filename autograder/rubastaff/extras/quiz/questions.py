@@ -9,11 +9,10 @@ from functools import lru_cache
 from random import Random
 from typing import Any, NamedTuple
 
-from rubaengine.core.calls import Stop
+from rubaengine.checking.own_code import Own, patch_for
+from rubaengine.core.calls import Patch, Stop
 from rubaengine.core.plain import Opaque
 from rubaengine.reading.statements import Statement
-from rubaengine.tutor.own_code import Own
-from rubaengine.tutor.trying import patch_for
 
 from ...grader.own_work import Passage
 from ...sandbox.tracing import Made
@@ -194,16 +193,14 @@ def variables(run: Run, runner: Runner, rng: Random) -> Iterator[Question]:
             yield Question(Kind.VARIABLE, text, repr(value), run.entry, name=name)
 
 
-def _without(place: Place, passage: Passage) -> tuple[str, bytes] | None:
+def _without(place: Place, passage: Passage) -> Patch:
     lines, n = list(passage.lines), place[1] - passage.first
     lines[n] = re.sub(r"\S.*", "pass", lines[n])
     try:
         node = ast.increment_lineno(ast.parse("\n".join(lines)), passage.first - 1).body[0]
     except (SyntaxError, ValueError):
-        return None
-    return (
-        patch_for(Own(node, place[0]), node) if isinstance(node, ast.FunctionDef) and not node.decorator_list else None
-    )
+        return ()
+    return patch_for(Own(node, place[0]), node) if isinstance(node, ast.FunctionDef) and not node.decorator_list else ()
 
 
 def removals(run: Run, runner: Runner, rng: Random) -> Iterator[Question]:

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from rubaengine.checking.own_code import in_a_file
 from rubaengine.core.plain import plain_text
 from rubaengine.core.refusal import Refusal
 from rubaengine.core.results import Failure
 from rubaengine.reading.header import header_of
-from rubaengine.tutor.own_code import in_a_file
 
 from ...course.folder import OPTIONS
 from ...grader.choosing import NOT_WORK

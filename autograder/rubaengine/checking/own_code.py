@@ -2,12 +2,16 @@
 
 import ast
 import linecache
+import marshal
+import warnings
 from collections.abc import Callable
+from types import CodeType
 from typing import Any, NamedTuple
 
+from ..core.calls import Patch
 from ..core.kit import filename_for
 from ..core.outline import Outline
-from ..core.syntax import outside_names
+from ..core.syntax import nested, outside_names
 from ..reading.answers import HandIn
 from ..reading.document import Cell
 from ..reading.scratch import Scratch
@@ -66,3 +70,29 @@ def in_a_file(entry: str, hand_in: HandIn, scratch: Scratch = frozenset()) -> li
         methods = (node for node in found.as_a_class.body if isinstance(node, ast.FunctionDef))
         return [Own(node, filename_for(found.statement.cell.label), entry) for node in methods]
     return _with_extras(entry, hand_in.outline, functions.get)
+
+
+def patch_for(own: Own, node: ast.FunctionDef) -> Patch:
+    """Empty for an edit that is no Python, such as a break outside a loop."""
+    path = [*filter(None, (own.of_class, node.name))]
+    tree = ast.parse(f"class {own.of_class}: pass") if own.of_class else ast.Module([], [])
+    holder: Any = tree.body[0] if own.of_class else tree
+    holder.body = [node]
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            code: CodeType = compile(tree, own.filename, "exec", dont_inherit=True)
+    except (SyntaxError, ValueError, TypeError, RecursionError):
+        return ()
+    for name in path:
+        code = next(inner for inner in code.co_consts if isinstance(inner, CodeType) and inner.co_name == name)
+    return ((".".join(path), marshal.dumps(code)),)
+
+
+def lines_of_others(own: Own, exercise: str, outline: Outline) -> set[int]:
+    """Those that belong to an exercise nested in this one, or round it."""
+
+    def inside(node: ast.FunctionDef) -> set[int]:
+        return set(range(node.lineno + 1, (node.end_lineno or 0) + 1))
+
+    inner = {name: inside(node) for name in outline.inner if (node := nested(own.node, name))}
+    return inside(own.node) - inner[exercise] if exercise in inner else set().union(*inner.values())

@@ -13,17 +13,17 @@ def _own_nodes(node: ast.AST) -> Iterator[ast.AST]:
             yield from _own_nodes(child)
 
 
-def _always_leaves(block: Sequence[ast.stmt]) -> bool:
+def always_leaves(block: Sequence[ast.stmt]) -> bool:
     def leaves(node: ast.stmt) -> bool:
         match node:
             case ast.If(_, body, orelse):
-                return _always_leaves(body) and _always_leaves(orelse)
+                return always_leaves(body) and always_leaves(orelse)
             case ast.While(ast.Constant(True)):
                 return not any(isinstance(inner, ast.Break) for inner in _own_nodes(node))
             case ast.Try(body, handlers, orelse):
-                return _always_leaves([*body, *orelse]) and all(_always_leaves(each.body) for each in handlers)
+                return always_leaves([*body, *orelse]) and all(always_leaves(each.body) for each in handlers)
             case ast.With(_, body):
-                return _always_leaves(body)
+                return always_leaves(body)
         return isinstance(node, ast.Return | ast.Raise)
 
     return any(map(leaves, block))
@@ -45,6 +45,6 @@ def why_none(function: ast.FunctionDef) -> str | None:
     kept = [node.value for node in assignments if any(getattr(target, "id", "") in names for target in node.targets)]
     if call := next(filter(None, map(_giving_none, [*returned, *kept])), ""):
         return f"{call}(...) does its work, but its own value is None. Is that value what you return?"
-    if _always_leaves(function.body) and all(returned):
+    if always_leaves(function.body) and all(returned):
         return "It did reach a return. What is the value that stands after it, and where does that come from?"
     return None
