@@ -71,5 +71,5 @@ def batch(name: str) -> None:
 
 
 if __name__ == "__main__":
-    for each in sys.argv[1:] or "3":
+    for each in sys.argv[1:] or "4":
         batch(each)

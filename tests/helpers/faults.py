@@ -45,6 +45,7 @@ FAULTS = [
     ("rising", "ys = xs\nys.sort()\nreturn ys", "second-name"),
     ("rising", "xs.sort()\nreturn xs", "changes-argument"),
     ("rising", SWAP + "   ys[i] = ys[i + 1]\n   ys[i + 1] = ys[i]\nreturn ys", "swap-overwrites"),
+    ("rising", SWAP + "   a = ys[i]\n   b = ys[i + 1]\n   a, b = b, a\nreturn ys", "swaps-copies"),
     ("rising", "ys = sorted(xs)\nreturn [ys.pop[0] for _ in xs]", "square-brackets-on-call"),
     ("rising", "ys = sorted(xs)\nreturn [ys(i) for i in range(len(xs))]", "round-brackets-on-index"),
     ("evens", "return [x for x in xs if x % 2 == 0 or x > 4]", "items-extra"),

@@ -62,11 +62,18 @@ def in_another_form(node: ast.stmt, scope: Scope) -> Iterator[Block]:
             yield alone("e()", e=uncalled)
         case ast.Expr(ast.Call(ast.Name("print"))):
             pass
+        case ast.Expr(ast.Call(ast.Attribute(ast.Name() as row, "clear"))):
+            yield alone("n = []", n=row)
         case ast.Expr(value):
             yield alone("return e", e=value)
+            yield from [alone("e[n] = f(e[n])", **parts)] if (parts := parts_of(value, "f(e[n])")) else ()
             yield from (alone("n = e", n=name, e=value) for name in scope.names)
+        case ast.For(_, ast.Name() as row):
+            yield [changed(node, iter=filled("e[1:]", row, e=row))]
         case ast.Assign([target], value):
             yield from (alone(form, e=value) for form in ("e", "return e"))
+            if any(parts_of(each, "int(e)") for each in nodes_within(value)):
+                yield [changed(filled("try: pass\nexcept ValueError: continue", node), body=[node])]
             if isinstance(target, ast.Name | ast.Subscript):
                 yield from (alone(form, n=target, e=value) for form in ("n[:] = e", "n.append(e)"))
                 if isinstance(value, ast.Name | ast.Subscript):

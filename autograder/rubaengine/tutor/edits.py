@@ -154,7 +154,7 @@ ROUNDS = (
             _of_whole_functions(_of_blocks(blocks.first_values)),
         ],
     ),
-    Round(1.4, [_of_values(expressions.with_an_idle_name)]),
+    Round(1.4, [_of_values(expressions.with_an_idle_name), _of_values(expressions.with_a_size_or_item)]),
     Round(
         2.0,
         [

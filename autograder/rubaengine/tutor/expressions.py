@@ -234,8 +234,17 @@ def in_place_of(e: ast.expr, scope: Scope) -> Iterator[ast.expr]:
 def with_an_idle_name(e: ast.expr, scope: Scope) -> Iterator[ast.expr]:
     """A parameter or a variable that nothing reads was surely meant for somewhere."""
     for name in scope.idle if isinstance(e, ast.Name | ast.Constant | ast.List | ast.Tuple) else ():
-        forms = ("n", "e + n", "len(n)") if scope.holds(e) & NUMBER and _is_a_quantity(e) else ("n",)
+        forms = ("n", "e + n", "len(n)") if scope.holds(e) & NUMBER and _is_a_quantity(e) else ("n", "(n, e)")
         yield from (filled(form, e, e=e, n=name) for form in forms)
+
+
+def with_a_size_or_item(e: ast.expr, scope: Scope) -> Iterator[ast.expr]:
+    """A fixed number where a size was meant, or a loop's index where its item was."""
+    sizes = [name if scope.names[name] == NUMBER else f"len({name})" for name in scope.parameters]
+    if isinstance(e, ast.Constant) and type(e.value) is int and e.value > 2:
+        yield from (filled(form, e) for size in sizes for form in (size, f"{size} + 1"))
+    if isinstance(e, ast.Name) and e.id in scope.indexes:
+        yield filled("n[e]", e, e=e, n=scope.indexes[e.id])
 
 
 def wrappings(e: ast.expr, scope: Scope, is_looped_over: bool) -> Iterator[ast.expr]:

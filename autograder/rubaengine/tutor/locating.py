@@ -6,11 +6,13 @@ from dataclasses import replace
 from itertools import chain, takewhile
 
 from ..checking.examine import Answer
-from ..checking.own_code import patch_for
+from ..checking.own_code import Own, patch_for
 from ..checking.trial import DEAR
 from ..core.exercise import Exercise
 from ..core.outline import Outline
 from ..core.results import PartResult
+from ..core.rewriting import parts_of
+from ..core.syntax import statements_within
 from .searching import Place, Search
 from .trying import Bench, Spent
 from .weighing import Lead, Why, best_lead
@@ -42,15 +44,30 @@ def _searched(exercise: Exercise, answer: Answer, result: PartResult, outline: O
     return search
 
 
+def _never_returning(mistake: str, own: Own) -> Lead | None:
+    """With no return at all, the fault is in its last print, or after its last line."""
+    statements = list(statements_within(own.node))
+    if any(isinstance(node, ast.Return) and node.value for node in statements):
+        return None
+    prints = [node for node in statements if isinstance(node, ast.Expr) and parts_of(node.value, "print(e)")]
+    if mistake == "prints-not-returns" and prints:
+        return Lead(Why.SLIP, [Place(own.filename, prints[-1].lineno)])
+    is_missing = mistake == "no-return" and not prints and not own.of_class
+    return Lead(Why.FURTHER, [Place(own.filename, own.node.end_lineno or 0, is_gap=True)]) if is_missing else None
+
+
 def lead_for(exercise: Exercise, answer: Answer, result: PartResult, outline: Outline) -> Lead | None:
     assert result.failure
     if result.failure.slip:
         return Lead(Why.SLIP, [Place(*result.failure.slip)])
     search = _searched(exercise, answer, result, outline)
-    if not (search and (lead := best_lead(search))):
+    if not search:
+        return None
+    first = next(iter(search.root.functions))
+    unreturned = None if outline.is_a_cell(exercise.name) else _never_returning(result.failure.mistake, first)
+    if not (lead := best_lead(search) or unreturned):
         return None
     # What a cell runs again from earlier cells stands on the line above it, and is not to be found there.
-    first = next(iter(search.root.functions))
     above = (first.filename, first.node.lineno) if outline.is_a_cell(exercise.name) else None
     places = [place for place in lead.places if place[:2] != above]
     return lead._replace(places=places) if places else None

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import Flag, auto
 from typing import Any, NamedTuple
 
+from ..core.rewriting import parts_of
+
 LONGEST_PHRASE = 6  # names and constants
 
 
@@ -22,6 +24,7 @@ class Scope(NamedTuple):
     statements: Sequence[ast.stmt] = ()  # its simple ones
     arguments: Mapping[str, Any] = {}  # of the failing case
     idle: Sequence[str] = ()  # names that nothing reads
+    indexes: Mapping[str, ast.AST] = {}  # by a loop's variable, the list whose places it goes through
 
     def holds(self, e: ast.expr) -> Holds:
         match e:
@@ -103,4 +106,11 @@ def scope_of(function: ast.FunctionDef, outer: Scope) -> Scope:
     read = {node.id for node in ast.walk(function) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)}
     counters = {getattr(node.target, "id", "") for node in nodes if isinstance(node, ast.For)}
     idle = [name for name in own if name not in read | counters]
-    return Scope(own | outside | own, phrases, constants, parameters, simple, outer.arguments, idle)
+    indexes = {
+        getattr(loop.target, "id", ""): parts["e"]
+        for loop in nodes
+        if isinstance(loop, ast.For)
+        for node in ast.walk(loop.iter)
+        if (parts := parts_of(node, "len(e)"))
+    }
+    return Scope(own | outside | own, phrases, constants, parameters, simple, outer.arguments, idle, indexes)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ..checking.own_code import Own, lines_of_others, patch_for
 from ..core.calls import Call, Fault, Patch
+from ..core.errors import Cause, causes_of
 from ..core.outline import Outline
 from ..core.syntax import statement_keys
 from .edits import ROUNDS, Edit, Editor, Spot, edits_at, spots_in
@@ -224,7 +225,10 @@ class Search:
 
 def is_on_the_spot(fault: Fault) -> bool:
     """Is it an error whose cause is usually in the very line that raises it? A bad index comes from further away."""
-    return fault.name in ("TypeError", "NameError", "UnboundLocalError", "AttributeError")
+    causes = causes_of(fault)
+    return bool(causes & {Cause.UNKNOWN_NAME, Cause.NO_NUMBER}) or (
+        fault.name == "TypeError" and Cause.NONE_AS_A_VALUE not in causes
+    )
 
 
 def _is_of_use(before: Mark, after: Mark, step: Step, is_likely: bool) -> bool:

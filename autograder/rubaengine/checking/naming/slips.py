@@ -31,6 +31,9 @@ MISTAKES = {
     "swap-overwrites": Mistake(
         "A swap overwrites one of its two values before it is used.", "After its first line, where is the old value?"
     ),
+    "swaps-copies": Mistake(
+        "Two names are swapped, but the list that their values came from is not.", "What has to stand left of the =?"
+    ),
     "changed-while-looped": Mistake(
         "A list is changed while a loop goes through it.",
         "When an item is taken out or put in, the others move. Which does the loop see next?",
@@ -233,11 +236,21 @@ def _in_a_loop(loop: Loop, before: Sequence[ast.stmt], after: Sequence[ast.stmt]
             yield Slip("item-as-index", loop.lineno, {loop.iter: filled("range(len(e))", loop, **form)}, is_sure=False)
 
 
+def _swapping_copies(last: ast.stmt, before: Sequence[ast.stmt]) -> Iterator[Slip]:
+    if names := parts_of(last, "a, b = b, a"):
+        taken = (parts for node in before if (parts := parts_of(node, "n = e[k]")))
+        places = {ast.unparse(parts["n"]): filled("e[k]", last, **parts) for parts in taken}
+        if all(ast.unparse(name) in places for name in names.values()):
+            items = {key: places[ast.unparse(name)] for key, name in names.items()}
+            yield Slip("swaps-copies", last.lineno, {last: [filled("a, b = b, a", last, **items)]})
+
+
 def _in_a_block(block: Sequence[ast.stmt], known: Known) -> Iterator[Slip]:
     for n, node in enumerate(block):
         yield from (Slip(mistake, node.lineno, {node: cure}) for mistake, cure in _in_a_statement(node, known))
         yield from (Slip(mistake, node.lineno, {node: cure}, False) for mistake, cure in _doubtful(node, known))
         yield from _in_a_loop(node, block[:n], block[n + 1 :], known) if isinstance(node, Loop) else ()
+        yield from _swapping_copies(node, block[:n]) if node is block[-1] else ()
     for first, second in pairwise(block):
         one, other = parts_of(first, "a = b"), parts_of(second, "b = a")
         if one and other and same(one["a"], other["a"]) and same(one["b"], other["b"]):
