@@ -55,7 +55,7 @@ benchmark-%: $(READY)  ## Such as benchmark-grading. ONLY=versus runs one part o
 $(READY): pyproject.toml constraints.txt
 	@$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'Python 3.11 or later is needed: make PYTHON=python3.12')"
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt --editable ".[site,test,lint]"
+	$(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt --editable ".[site,canvas,test,lint]"
 	touch $@
 
 gradebook.db: | $(READY)

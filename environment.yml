@@ -25,4 +25,4 @@ dependencies:
   - typer>=0.12
   - pip
   - pip:
-      - --editable .[site,test]
+      - --editable .[site,canvas,test]

@@ -4,6 +4,7 @@ import ast
 import io
 import json
 import os
+import re
 import subprocess
 import sys
 import tarfile
@@ -82,16 +83,31 @@ def scores(course: Path, homework: str = "hw5") -> dict[str, float]:
         return {submission.student_id: submission.score for submission in gradebook.assignment_submissions(homework)}
 
 
+def marks_for(packet: Path) -> str:
+    """The file of a marker who gives everyone 2 for clarity."""
+    usual = {"time": 1, "sample": False, "scores": {"clarity": 2}, "comments": {}, "lines": [], "question": ""}
+    text = packet.read_text(encoding="utf-8")
+    marks = [usual | {"item": item} for item in re.findall(r'data-item="(\w+)"', text)]
+    return json.dumps({"ruba_marks": 1, "homework": "hw5", "marker": packet.stem, "marks": marks})
+
+
 def week(root: Path) -> None:
     course, size = course_with(root, {}, ()), CLASS
-    (course / "in.zip").write_bytes(zipped({f"sample_{1000 + n}_{n + 1}_hw5.ipynb": hand_in(n) for n in range(size)}))
-    rows = [(f"Sample, {n}", 1000 + n, f"s{n}", "1", "") for n in range(size)]
+    (downloads := root / "downloads").mkdir()
+    files = {f"sample_{1000 + n}_{n + 1}_hw5.ipynb": hand_in(n) for n in range(size)}
+    (downloads / "in.zip").write_bytes(zipped(files))
+    rows = [(f"Sample, {n}", 1000 + n, f"s{n}", f"Section {n % 12}", "") for n in range(size)]
     top = [("Student", "ID", "SIS Login ID", "Section", "HW5 (1)"), ("Points Possible", "", "", "", "10.00")]
-    (course / "roster.csv").write_text(csv_text([*top, *rows]), newline="")
-    steps = ["ruba collect hw5 in.zip --roster roster.csv", "nbgrader autograde hw5"]
-    steps += ["ruba export hw5 --automatic-only --gradebook roster.csv --feedback out.zip", "ruba report hw5"]
-    times = [timed(course, command)[0] for command in steps]
-    print(f"{size} hand-ins: collect, autograde, export and report took", ", ".join(f"{t:.1f} s" for t in times))
+    (downloads / "roster.csv").write_text(csv_text([*top, *rows]), newline="")
+    command = f"ruba week hw5 {downloads}"
+    first, again, status = (timed(course, each)[0] for each in (command, command, "ruba status"))
+    for packet in (course / "packets" / "hw5").iterdir():
+        (downloads / f"{packet.stem}.json").write_text(marks_for(packet))
+    second, after = (timed(course, command)[0] for _ in range(2))
+    assert (course / "upload-hw5.csv").is_file()
+    print(f"ruba week on {size} hand-ins: {first:.1f} s before marking, and {second:.1f} s after it")
+    for what, seconds in {"nothing new": again, "nothing new, once marked": after, "ruba status": status}.items():
+        print(f"  {what}: {seconds:.1f} s, or {seconds / first:.3f} of the first run")
 
 
 def versus(root: Path) -> None:

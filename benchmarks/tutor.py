@@ -9,7 +9,9 @@ import sys
 import time
 from collections.abc import Collection
 from contextlib import redirect_stdout
+from heapq import nlargest
 from multiprocessing import Pool
+from operator import itemgetter
 from statistics import median
 from typing import NamedTuple
 
@@ -67,9 +69,16 @@ def batch(name: str) -> None:
     print(f"batch {name}, {len(drafts)} drafts")
     print(*(f"  {what}: {count} ({count / len(drafts):.0%})" for what, count in counts.items()), sep="\n")
     print(f"  of all {len(every)} hints, {sum(bool(s.line and not s.faults) for s in every)} give an innocent line")
-    print(f"  a hint takes {median(s.seconds for s in every):.2f} s, and at most {max(s.seconds for s in every):.2f} s")
+    states = [
+        (step.seconds, draft, [each.faults[0] for each in steps[:n]])
+        for draft, steps in zip(drafts, walks, strict=True)
+        for n, step in enumerate(steps)
+    ]
+    # The slowest again, with no other process beside them.
+    slowest = max(told(draft, mended).seconds for _, draft, mended in nlargest(8, states, key=itemgetter(0)))
+    print(f"  a hint takes {median(step.seconds for step in every):.2f} s, and at most {slowest:.2f} s")
 
 
 if __name__ == "__main__":
-    for each in sys.argv[1:] or "4":
+    for each in sys.argv[1:] or "5":
         batch(each)

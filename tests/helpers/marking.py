@@ -33,7 +33,7 @@ def listed(packet):
 
 def marks_file(course, marker, scores, sample=False, comment="Fine.", homework="hw4", **more):
     """Scores for clarity, by student."""
-    keys = dict(entry for packet in (course / "packets").glob("*.html") for entry in listed(packet))
+    keys = dict(entry for packet in (course / "packets").rglob("*.html") for entry in listed(packet))
     marks = [
         {"item": keys[student], "time": next(CLOCK), "sample": sample, "lines": [], "question": ""}
         | {"scores": {} if score is None else {"clarity": score}, "comments": {"clarity": [comment]}}

@@ -64,14 +64,20 @@ def run_stock(*arguments, cwd):
     return done.stdout
 
 
-def ruba(course, *arguments):
-    """What the command prints, or its message as a Refusal. In this process, to spare the seconds of starting one."""
+def ruba_ending(course, *arguments):
+    """What the command prints, and what it exits with. In this process, to spare the seconds of starting one."""
     argv = patch.object(sys, "argv", ["ruba", *map(str, arguments)])
     with chdir(course), argv, redirect_stdout(io.StringIO()) as printed, pytest.raises(SystemExit) as ended:
         main()
-    if ended.value.code:
-        raise Refusal(ended.value.code)
-    return printed.getvalue()
+    return printed.getvalue(), ended.value.code
+
+
+def ruba(course, *arguments):
+    """What the command prints, or its message as a Refusal."""
+    printed, code = ruba_ending(course, *arguments)
+    if code:
+        raise Refusal(code if isinstance(code, str) else printed)
+    return printed
 
 
 def autograde(course, homework):

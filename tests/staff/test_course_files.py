@@ -13,6 +13,7 @@ from rubastaff.lms.pair_list import read_pairs
 from rubastaff.lms.roster import read_roster
 from rubastaff.policy.lateness import lateness
 from rubastaff.policy.people import People, Person
+from rubastaff.policy.standing import Class, Grade, Standing
 from rubastaff.policy.timestamps import moment_in
 
 ROSTER = """Student,ID,SIS User ID,SIS Login ID,Section,HW5 (12345),Current Score
@@ -79,7 +80,8 @@ def test_a_broken_roster_is_explained(saved, content, words):
 
 
 def upload_text(path, homework, scores):
-    return filled(read_roster(path, PEOPLE), homework, None, scores, 25, path).content.decode()
+    standings = {student: Standing({"cell": Grade(25, True, score)}) for student, score in scores.items()}
+    return filled(read_roster(path, PEOPLE), Class(homework, None, standings, 25), None, path).content.decode()
 
 
 def test_the_upload_keeps_the_exports_own_number_format(saved):

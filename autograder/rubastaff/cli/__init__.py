@@ -13,12 +13,14 @@ from rubaengine.core.refusal import Refusal
 from rubaengine.core.words import printable
 
 from ..course.starter import starter
-from . import grading, looking, preparing
+from . import grading, looking, preparing, week
 
 PANELS: dict[str, tuple[Callable[..., None], ...]] = {
     "Prepare": (preparing.init, preparing.new, preparing.update, preparing.prove),
     "Hand out": (preparing.handout, preparing.site, preparing.gradescope),
-    "Grade": (grading.collect, grading.mark, grading.export, grading.regrade, grading.grade),
+    "Each week": (week.week, week.status),
+    "Canvas": (week.connect, week.pull, week.push),
+    "Step by step": (grading.collect, grading.mark, grading.export, grading.regrade, grading.grade),
     "Look": (looking.report, looking.show, looking.quiz, looking.similar),
 }
 

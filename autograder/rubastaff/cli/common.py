@@ -15,6 +15,9 @@ if TYPE_CHECKING:
     from ..course.folder import Course
 
 HomeworkArgument = Annotated[str, typer.Argument(metavar="HOMEWORK", help="Such as lab1.")]
+AutomaticOnlyOption = Annotated[
+    bool, typer.Option("--automatic-only", help="Return the automatic points alone, without waiting for marks.")
+]
 YesOption = Annotated[bool, typer.Option("--yes", "-y", help="Go ahead without asking.")]
 
 
@@ -68,3 +71,17 @@ def screen_log() -> logging.Logger:
     log = logging.Logger("ruba")
     log.addHandler(logging.StreamHandler(sys.stdout))
     return log
+
+
+def markers_from(by: str | None, among: str | None) -> list[str]:
+    """None of them, for a packet for each section."""
+    from ..workflows.mark.pieces import ONE_MARKER
+
+    if by is not None and (among is not None or by.lower() not in ("section", "sections")):
+        raise Refusal("Give either --by section, or --among with the markers' names, such as --among ana,ben.")
+    if among is None:
+        return [] if by else [ONE_MARKER]
+    names = [" ".join(name.split()) for name in among.split(",") if name.strip()]
+    if not names or len({name.casefold() for name in names}) < len(names):
+        raise Refusal("--among needs each marker's name once, with commas between, such as --among ana,ben.")
+    return names

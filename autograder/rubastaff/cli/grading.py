@@ -8,7 +8,16 @@ from typing import Annotated
 import typer
 from rubaengine.core.refusal import Refusal
 
-from .common import HomeworkArgument, YesOption, agreed, locked_course, say, screen_log
+from .common import (
+    AutomaticOnlyOption,
+    HomeworkArgument,
+    YesOption,
+    agreed,
+    locked_course,
+    markers_from,
+    say,
+    screen_log,
+)
 
 
 def collect(
@@ -45,22 +54,10 @@ def collect(
             say(*undo_collect(Target(course, homework, unfinished)))
         elif download or roster or not unfinished:
             say(*collect(course, homework, download, roster, pairs, unfinished, anyway))
+            if not unfinished:
+                say(f"Next: nbgrader autograde {homework}")
         if unfinished:
             say(*check(course, unfinished, screen_log()))
-
-
-def _markers(by: str | None, among: str | None) -> list[str]:
-    """None of them, for a packet for each section."""
-    from ..workflows.mark.pieces import ONE_MARKER
-
-    if by is not None and (among is not None or by.lower() not in ("section", "sections")):
-        raise Refusal("Give either --by section, or --among with the markers' names, such as --among ana,ben.")
-    if among is None:
-        return [] if by else [ONE_MARKER]
-    names = [" ".join(name.split()) for name in among.split(",") if name.strip()]
-    if not names or len({name.casefold() for name in names}) < len(names):
-        raise Refusal("--among needs each marker's name once, with commas between, such as --among ana,ben.")
-    return names
 
 
 def mark(
@@ -85,13 +82,14 @@ def mark(
     """Share the marking by hand: write a page for each marker, or import the marks that they downloaded."""
     from ..course.output_kinds import PACKETS
     from ..course.outputs import Output, writing
+    from ..policy.waiting import on_stale_grades
     from ..store.results import read_results, results_now
     from ..workflows.mark.importing import close_questions, import_marks
     from ..workflows.mark.packets import Options, write_packets
 
     if importing != bool(files) or (accept and not importing) or (importing and (by or among)):
         raise Refusal(f"To import marks, run `ruba mark {homework} --import FILE...`, without --by or --among.")
-    options = Options(_markers(by, among), hide_names, sample, unmarked)
+    options = Options(markers_from(by, among), hide_names, sample, unmarked)
     with locked_course(homework) as (course, homework):
         if files:
             say(*import_marks(results_now(course, homework), files, accept or ()))
@@ -99,7 +97,9 @@ def mark(
             say(close_questions(results_now(course, homework), answered))
         if not (files or answered):
             with writing(course, Output(PACKETS, out)):
-                say(*write_packets(read_results(course, homework), out, options))
+                results = read_results(course, homework)
+                say(*write_packets(results, out, options), *on_stale_grades(results.now))
+                say(f"Send each marker their file. Then: ruba mark {homework} --import FILE...")
 
 
 def export(
@@ -113,9 +113,7 @@ def export(
         Path | None, typer.Option(metavar="FILE.zip", help="Also zip the feedback for the LMS.")
     ] = None,
     answers: Annotated[Path | None, typer.Option(metavar="DIR", help="Also write the answers as .py files.")] = None,
-    automatic_only: Annotated[
-        bool, typer.Option("--automatic-only", help="Return the automatic points alone, without waiting for marks.")
-    ] = False,
+    automatic_only: AutomaticOnlyOption = False,
 ) -> None:
     """Write final grades for the LMS, and those students' feedback. The others are held back, and named."""
     from ..course.output_kinds import ANSWERS, FEEDBACK_ZIP, GRADE_FILE

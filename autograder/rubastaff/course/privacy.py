@@ -13,6 +13,7 @@ from ..policy.settings import SETTINGS_FILE
 from .folder import COLLECTS, CONFIG_FILE, Course
 from .output_kinds import HANDOUT, RECORD_FILE, Record, is_of_kind, private_kind_of, read_record, write_record
 
+TOKEN_VARIABLE = "RUBA_CANVAS_TOKEN"  # no process that runs students' code may inherit it
 IGNORE_FILE = ".gitignore"
 HEADING = "# Added by ruba: students' work, their grades and the course's seed stay out of git."
 # At the top of a course folder. Each is a pattern both for git and for Python.

@@ -17,6 +17,7 @@ from typing import Any, Self, TypeVar
 
 from rubaengine.core.refusal import Refusal
 
+from ..course.privacy import TOKEN_VARIABLE
 from ..sandbox.client import TO_START
 from ..sandbox.launch import python_running
 from .hand_in import Graded, grader_fault
@@ -36,7 +37,9 @@ class GradingProcess:
     def __init__(self) -> None:
         # Its own session keeps Ctrl-C away from it. It ends when its input does, however this process ends.
         command = python_running("rubastaff.grader.process", "serve()")
-        self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True)
+        environment = {name: value for name, value in os.environ.items() if name != TOKEN_VARIABLE}
+        pipe = subprocess.PIPE
+        self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe, env=environment, start_new_session=True)
         self.protections = ""
 
     def brief(self, scheme: Scheme) -> None:

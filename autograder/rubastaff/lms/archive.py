@@ -30,6 +30,17 @@ class Item(NamedTuple):
     size: int
     is_link: bool
     read: Callable[[], bytes]
+    time: str = ""  # when it was handed in, if it was pulled from Canvas
+
+
+class Fetched(NamedTuple):
+    """A download that is in no file."""
+
+    name: str
+    items: list[Item]
+
+    def __str__(self) -> str:
+        return self.name
 
 
 def _tidy(name: str) -> str:
@@ -81,9 +92,9 @@ def work_inside(content: bytes) -> tuple[list[tuple[str, bytes]], str]:
 
 
 @contextmanager
-def opened(path: Path | None) -> Iterator[list[Item]]:
-    if path is None:
-        yield []
+def opened(path: Path | Fetched | None) -> Iterator[list[Item]]:
+    if not isinstance(path, Path):
+        yield path.items if path else []
         return
     if path.is_dir():
         files = sorted(islice((p for p in path.rglob("*") if p.is_file() or p.is_symlink()), MOST_ENTRIES + 1))

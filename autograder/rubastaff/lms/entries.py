@@ -43,7 +43,7 @@ def _attempts(claimed: Sequence[Claimed], lines: list[Line]) -> list[list[Claime
     newest = {}
     for item, claim in sorted(claimed, key=lambda pair: pair[1].receipt.number or 0):
         attempts[claim.receipt._replace(number=None)].append((item, claim))
-        newest[claim.receipt.late, _original(claim.file)] = item
+        newest[claim.receipt.timing, _original(claim.file)] = item
     uploads = []
     for attempt in attempts.values():
         files = []
@@ -52,7 +52,7 @@ def _attempts(claimed: Sequence[Claimed], lines: list[Line]) -> list[list[Claime
                 lines.append(Line(item.name, UNMATCHED, claim.person.id, "a receipt with no file"))
             elif not claim.file:
                 lines.append(Line(item.name, PLACED, claim.person.id))
-            elif claim.receipt.number and newest[claim.receipt.late, _original(claim.file)] is not item:
+            elif claim.receipt.number and newest[claim.receipt.timing, _original(claim.file)] is not item:
                 lines.append(Line(item.name, SUPERSEDED, claim.person.id, "a later upload of the same file counts"))
             else:
                 files.append((item, claim))
@@ -90,6 +90,7 @@ def claims_in(items: Iterable[Item], context: Context, lines: list[Line]) -> dic
     for item in items:
         try:
             claim = claim_for(item.name, context)
+            claim = claim._replace(receipt=claim.receipt._replace(local_time=item.time)) if item.time else claim
             if item.is_link or NOT_WORK & set(PurePosixPath(item.name).parts[:-1]):
                 raise Unmatched("a link, not a file" if item.is_link else "part of the handout")
             if item.size > MOST_BYTES:

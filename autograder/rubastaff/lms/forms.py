@@ -34,7 +34,7 @@ class Form(NamedTuple):
     point: str = "."
 
 
-def _mentions(homework: str) -> re.Pattern[str]:
+def mentions(homework: str) -> re.Pattern[str]:
     """hw2 may be written "Homework #02"."""
     words = re.findall(r"\d+|[^\W\d_]+", homework.lower())
     parts = ("(hw|homework)" if word in ("hw", "homework") else word.lstrip("0") for word in words)
@@ -52,7 +52,7 @@ def _column(roster: Roster, titles: Mapping[int, str], homework: str, wanted: st
         found = [n for names, n in spelt if wanted.strip().casefold() in map(str.casefold, names)]
     else:
         found = [
-            n for n, title in (titles or dict(enumerate(roster.heading))).items() if _mentions(homework).search(title)
+            n for n, title in (titles or dict(enumerate(roster.heading))).items() if mentions(homework).search(title)
         ]
     if len(found) != 1:
         choices = ", ".join(repr(roster.heading[n]) for n in found or titles) or "none; add it in your LMS first"

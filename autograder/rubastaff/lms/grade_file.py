@@ -8,8 +8,10 @@ from rubaengine.core.refusal import Refusal
 
 from ..course.files import csv_text, exact_csv, write_whole
 from ..policy.people import hidden_id
+from ..policy.standing import Class
 from ..policy.waiting import some
 from ..store.results import Results
+from ..store.returned import note_returned
 from .forms import Form, Lms, form_of
 from .names import moodle_sender
 from .roster import Roster, Row
@@ -61,25 +63,16 @@ def _refuse_another_assignment(roster: Roster, results: Results) -> None:
         raise Refusal(f"{cause}, so it is another assignment's. Download the worksheet of {homework}.")
 
 
-def filled(
-    roster: Roster,
-    homework: str,
-    column: str | None,
-    scores: Mapping[str, float],
-    most: float,
-    out: Path,
-    part: float | None = None,
-) -> Filled:
-    """If the scores are only a `part` of the points, a column that is worth just that takes them as they are."""
-    form = form_of(roster, homework, column)
-    most = form.possible if form.possible == part else most
+def filled(roster: Roster, now: Class, column: str | None, out: Path) -> Filled:
+    form = form_of(roster, now.homework, column)
+    scores = now.out_of(form.possible)
     cells, used = dict[int, str](), set[str]()
     excused, locked, capped, zeros = (list[str]() for _ in range(4))
     for row in roster.rows:
         if (student := _student(row, scores)) is None:
             continue
         used.add(student)
-        score = scores[student] * form.possible / (most or 1)
+        score = scores[student]
         if row.cells[form.column].upper() in EXCUSED:
             excused.append(student)
         elif row.values["changeable"].casefold() == "no":
@@ -118,10 +111,8 @@ def filled(
 
 def write_grades(results: Results, roster: Roster, column: str | None, out: Path) -> list[str]:
     """Returns the lines of a summary."""
-    now = results.now
     _refuse_another_assignment(roster, results)
-    scores = {student: own.final for student, own in now.standings.items() if own.final is not None}
-    part = max((now.standings[student].most for student in scores), default=None)
-    content, remarks = filled(roster, now.homework, column, scores, now.most, out, part)
+    content, remarks = filled(roster, results.now, column, out)
     write_whole(out, content)
+    note_returned(results.course, results.now)
     return [f"Wrote {out}: {remarks[0]}", *remarks[1:]]

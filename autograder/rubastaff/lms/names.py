@@ -219,3 +219,8 @@ def claim_for(name: str, context: Context) -> Claim:
     if _CANVAS.search(path.name) and not any(map(context.people.matches, path.parts[:-1])):
         return _canvas(path.name, context.people if context.has_roster else People([]))
     return _plain(path, context)
+
+
+def is_named_by_an_lms(name: str) -> bool:
+    base = PurePosixPath(name).name
+    return bool(_MOODLE.search(name) or _BRIGHTSPACE.search(name) or _BLACKBOARD.match(base) or _CANVAS.search(base))

@@ -15,7 +15,7 @@ from ..store.uploads import kept_in, uploads_in
 from ..store.versions import date, files_of, keep, open_for_changes, place, undated_in
 from .entries import PLACED, SUPERSEDED, Claimed, Line, uploads_from
 from .names import moodle_receipt
-from .provenance import Files, Repairs, from_moodle, seen_before
+from .provenance import Files, Repairs, by_the_other_way, from_moodle, seen_before
 
 
 class Target(NamedTuple):
@@ -41,7 +41,8 @@ class Target(NamedTuple):
         return self.course.folder("submitted", self.homework, student)
 
     def deadlines(self, gradebook: Gradebook, people: People) -> Deadlines:
-        return deadlines_of(self.course, gradebook, self.homework, people)._replace(waived=bool(self.checkpoint))
+        deadlines = deadlines_of(self.course, gradebook, self.homework, people)
+        return deadlines._replace(waived=True) if self.checkpoint else deadlines
 
     def receipts(self, people: People) -> dict[str, Receipt]:
         """Of every upload, by its folder."""
@@ -65,6 +66,10 @@ class Placing(NamedTuple):
             receipt = from_moodle(folder, files, receipt)
             if receipt.is_dated and (last := undated_in(folder)) and files_of(last.folder) == files:
                 date(last, receipt)
+        if receipt.lms == "canvas" and (twin := by_the_other_way(folder, files, receipt)):
+            if receipt.local_time:
+                date(twin, receipt)
+            return twin
         given = self.deadlines.handed_in.get(student) if before else None
         return keep(folder, files, receipt._replace(collected=self.when, after=given.isoformat() if given else ""))
 

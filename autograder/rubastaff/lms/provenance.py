@@ -44,6 +44,13 @@ def from_moodle(folder: Path, files: Files, receipt: Receipt) -> Receipt:
     return receipt
 
 
+def by_the_other_way(folder: Path, files: Files, receipt: Receipt) -> Upload | None:
+    """The same upload to Canvas, if one of the two came in a download and the other was pulled, with its time."""
+    alike = (each for each in kept_in(folder) if each.receipt.lms == "canvas" and each.receipt.number == receipt.number)
+    others = (each for each in alike if bool(each.receipt.local_time) != bool(receipt.local_time))
+    return next((each for each in others if files_of(each.folder) == files), None)
+
+
 class Repairs(NamedTuple):
     """A file from a plain folder is a mended copy of an upload, so it keeps that one's lateness and name."""
 

@@ -58,6 +58,12 @@ class Roster(NamedTuple):
     rows: list[Row]
 
     @property
+    def is_from_an_lms(self) -> bool:
+        """Does it have columns of grades? Blackboard's have their points in the heading."""
+        has_totals = any(re.search(r"\[.*\d.*\]", cell[:300]) for cell in self.heading)
+        return bool(self.points or {"participant", "end"} & self.columns.keys() or has_totals)
+
+    @property
     def people(self) -> list[Person]:
         return [row.person for row in self.rows if row.person]
 

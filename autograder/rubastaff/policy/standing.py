@@ -167,6 +167,18 @@ class Class(NamedTuple):
     most: float
     is_automatic_only: bool = False
 
+    @property
+    def finals(self) -> dict[str, float]:
+        return {student: final for student, own in self.standings.items() if (final := own.final) is not None}
+
+    def out_of(self, possible: float) -> dict[str, float]:
+        """The final grades, for an LMS's column. One worth just the automatic points takes those as they are."""
+        finals = self.finals
+        part = max((self.standings[student].most for student in finals), default=None)
+        return {
+            s: score * possible / ((possible if possible == part else self.most) or 1) for s, score in finals.items()
+        }
+
     def of(self, students: Iterable[str]) -> "Class":
         return self._replace(standings={s: self.standings[s] for s in students if s in self.standings})
 

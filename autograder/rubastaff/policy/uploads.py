@@ -22,7 +22,7 @@ class Receipt(NamedTuple):
     entries: tuple[str, ...] = ()  # its names in the download
     late: bool = False
     number: int | None = None  # Canvas's attachment id, which rises with time
-    local_time: str = ""  # with no zone; Canvas gives none
+    local_time: str = ""  # with no zone, unless it was pulled from Canvas, whose download gives no time
     draft: bool = False  # Moodle's download holds those too
     in_doubt: bool = False  # might it be late, though nothing here says so?
     is_mended: bool = False  # is it the instructor's copy of the upload that the rest describes?
@@ -58,7 +58,8 @@ class Upload(NamedTuple):
     def time(self, zones: tuple[tzinfo, ...]) -> datetime | None:
         """`zones` are the course's own, the likeliest first."""
         if self.receipt.local_time:
-            return datetime.fromisoformat(self.receipt.local_time).replace(tzinfo=zones[0]) if zones else None
+            time = datetime.fromisoformat(self.receipt.local_time)
+            return time if time.tzinfo else time.replace(tzinfo=zones[0]) if zones else None
         return moment_in(self.timestamp or "", zones)
 
 

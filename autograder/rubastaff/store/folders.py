@@ -5,7 +5,7 @@ import os
 from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import suppress
-from datetime import datetime, tzinfo
+from datetime import UTC, datetime, tzinfo
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
@@ -19,8 +19,11 @@ from ..policy.people import People, Person
 from ..policy.settings import SETTINGS_FILE, Late
 from ..policy.uploads import Upload
 from .cells import due_dates
+from .notes import Pulled, read_note
 from .students import listed_partners
 from .uploads import uploads_in
+
+NO_DATE = datetime(2999, 12, 31, tzinfo=UTC)  # for a student to whom Canvas gives none
 
 
 def _folders_by_name(course: Course, homework: str) -> dict[str, Path]:
@@ -72,6 +75,17 @@ def _has_a_late_rule(course: Course, homework: str) -> bool:
     return bool(course.option("LateSubmissionPlugin", "penalty_method") == "zero")
 
 
+def _with_canvas(deadlines: Deadlines, pulled: Pulled, people: People) -> Deadlines:
+    """Each student has the latest of their due dates, there and here. A penalty that Canvas takes is left to it."""
+    own = {lms_id: datetime.fromisoformat(due) if due else None for lms_id, due in pulled.due.items()}
+    if not (dates := [due for due in own.values() if due]):
+        return deadlines._replace(waived=pulled.takes_late)
+    extensions = dict(deadlines.extensions)
+    for person, due in ((people.by_lms_id[key], due or NO_DATE) for key, due in own.items() if key in people.by_lms_id):
+        extensions[person.id] = max(due, extensions.get(person.id, due))
+    return deadlines._replace(due=deadlines.due or min(dates), extensions=extensions, waived=pulled.takes_late)
+
+
 def deadlines_of(course: Course, gradebook: Gradebook, homework: str, people: People) -> Deadlines:
     settings = course.settings()
     own, students = settings.homeworks[homework], with_uploaders(course, homework, people)
@@ -82,7 +96,7 @@ def deadlines_of(course: Course, gradebook: Gradebook, homework: str, people: Pe
     with suppress(KeyError, ValueError, OSError, TypeError):
         zones.append(ZoneInfo(course.option("Exchange", "timezone")))
     extensions = {student: due + delay for student, delay in delays.items() if due}
-    return Deadlines(
+    deadlines = Deadlines(
         settings.late,
         due,
         tuple(zone for zone in zones if zone),
@@ -90,3 +104,9 @@ def deadlines_of(course: Course, gradebook: Gradebook, homework: str, people: Pe
         _by_student(own.handed_in, students, f"{homework}.handed_in"),
         listed_partners(gradebook, homework) if own.pairs else None,
     )
+    return _with_canvas(deadlines, read_note(course, homework, Pulled), people)
+
+
+def excused(course: Course, homework: str, people: People) -> set[str]:
+    """In Canvas."""
+    return {people.by_lms_id[key].id for key in read_note(course, homework, Pulled).excused if key in people.by_lms_id}

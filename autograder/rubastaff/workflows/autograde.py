@@ -41,6 +41,7 @@ class Options(NamedTuple):
     workers: int = 0  # 0 means one for each core
     file_mode: int = 0o444
     selected: Callable[[str], bool] = lambda student: True
+    summarise: bool = True
 
 
 def _write_notebook(course: Course, homework: str, student: str, work: Work, graded: Graded, mode: int) -> None:
@@ -74,7 +75,7 @@ def _summarise(now: Class, graded: int, log: Logger) -> None:
     log.warning("%d to look at:\n%s", len(flagged), "\n".join(shown))
 
 
-def _is_up_to_date(course: Course, now: Class, student: str) -> bool:
+def is_up_to_date(course: Course, now: Class, student: str) -> bool:
     own = now.standings[student]
     if own.entry is None or own.waiting or own.outdated or own.entry.status == Status.GRADER_FAULT:
         return False
@@ -102,7 +103,7 @@ def grade_class(
         recorder = Recorder(gradebook, homework)
         strangers = set() if options.create_students else work.keys() - recorder.students
         work = {student: own for student, own in work.items() if student not in strangers}
-        due = [student for student in work if options.force or not _is_up_to_date(course, before, student)]
+        due = [student for student in work if options.force or not is_up_to_date(course, before, student)]
         owners = defaultdict(list)  # partners may share one upload
         for student in due:
             owners[work[student].upload.folder].append(student)
@@ -117,10 +118,11 @@ def grade_class(
                 recorder.record(student, entry, before.standings[student].timestamp, write)
         now = sync_marks(gradebook, read_facts(course, gradebook, homework)) if due else before
     now = now.of(work)
-    _summarise(now, len(due), log)
+    if options.summarise:
+        _summarise(now, len(due), log)
     if strangers:
         raise Refusal(
             f"Not in the gradebook, so not graded: {', '.join(sorted(strangers))}. See `nbgrader db student add`."
         )
     if any(own.entry and own.entry.status == Status.GRADER_FAULT for own in now.standings.values()):
-        raise Refusal("The grader itself failed on the hand-ins marked above. They have no score. Run this again.")
+        raise Refusal("The grader itself failed on some hand-ins. They have no score. Run this again.")

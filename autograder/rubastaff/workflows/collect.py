@@ -14,7 +14,7 @@ from ..authoring.recognising import texts_by_homework
 from ..course.folder import Course
 from ..course.source import read_source
 from ..grader.choosing import pick_hand_in
-from ..lms.archive import WORK, Item, opened
+from ..lms.archive import WORK, Fetched, Item, opened
 from ..lms.entries import UNMATCHED, Line, account, claims_in
 from ..lms.names import Context, Unmatched, claim_for, context_for, may_be_late
 from ..lms.pair_list import read_pairs
@@ -28,7 +28,7 @@ from ..policy.uploads import Receipt
 from ..store.cells import require
 from ..store.checkpoints import Checkpoint
 from ..store.connection import Gradebook, open_gradebook
-from ..store.folders import uploads_by_student, with_uploaders
+from ..store.folders import excused, uploads_by_student, with_uploaders
 from ..store.journal import Collection, Missed, read_runs, write_runs
 from ..store.lists import changes_since, lists_in
 from ..store.students import enrol, list_pairs, list_participants, list_sections, participants_in, people_in
@@ -109,6 +109,7 @@ def _absent(gradebook: Gradebook, target: Target, context: Context, everyone: Pe
     if not target.checkpoint:
         uploads = uploads_by_student(target.course, target.homework, everyone, deadlines)
         present = set(counted_work(everyone, uploads, deadlines).work)
+        present |= excused(target.course, target.homework, everyone)
     absent = [each.label for each in context.people.by_id.values() if context.has_roster and each.id not in present]
     return f"{counted(len(absent), 'student')} handed in nothing" + (": " + ", ".join(absent) if absent else ".")
 
@@ -116,7 +117,7 @@ def _absent(gradebook: Gradebook, target: Target, context: Context, everyone: Pe
 def collect(
     course: Course,
     homework: str,
-    download: Path | None,
+    download: Path | Fetched | None,
     roster: Path | None,
     pairs: Path | None,
     checkpoint: Checkpoint | None = None,
@@ -169,5 +170,4 @@ def collect(
         *remarks,
         *on_pairs,
         absent,
-        *([] if checkpoint else [f"Next: nbgrader autograde {homework}"]),
     ]

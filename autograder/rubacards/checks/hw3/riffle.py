@@ -223,9 +223,7 @@ MISTAKES = {
         "Every round starts from the original deck.",
         "What should the second round cut, and is each round's result kept?",
     ),
-    "wrong-round-count": Mistake(
-        "One round is right, but the number of rounds is not r.", "How often does your loop run?"
-    ),
+    "wrong-round-count": Mistake("The number of rounds is not r.", "How often does your loop run?"),
     "wrong-cut": Mistake("The deck is cut in the wrong place.", "Which half gets the odd card?"),
     "bits-swapped": Mistake("0 and 1 are the wrong way round.", "Which half does a 0 take from?"),
     "takes-from-back": Mistake(

@@ -303,6 +303,10 @@ def diagnose(finding: Finding, run: Runner) -> str | None:
 
 
 MISTAKES = {
+    "missing-stash": Mistake(
+        "The index of a player with no stash is not refused.",
+        "Is there a test for `m in P`? If it fails, is the whole reply then asked for again?",
+    ),
     "non-number-accepted": Mistake(
         "A reply that is not a number is not refused.", "What does int() do with it, and what should happen then?"
     ),

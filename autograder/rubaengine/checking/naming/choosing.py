@@ -31,7 +31,8 @@ MISTAKES = {
         "Which line removes, adds or sorts? Should it work on a copy?",
     ),
     "rebinds-list": Mistake(
-        "The caller's list does not change.", "`name = ...` makes a new list. What changes the one you were given?"
+        "The caller's list does not change.",
+        "Which line should change that very list, and does it run? `name = ...` alone never changes one.",
     ),
     "endless-loop": Mistake("The loop never ends.", "What has to change for its condition to become false?"),
     "endless-recursion": Mistake(
@@ -80,13 +81,18 @@ def bears_on(slip: slips.Slip, before: Finding, after: Tried) -> bool:
         return False
     if not now:
         return True
-    if was.fault and was.fault.line != slip.line and not slip.is_sure:  # it may only steer round the error
+    is_at_the_error = bool(was.fault and was.fault.line == slip.line)
+    if now.fault and now.fault.line == slip.line and not is_at_the_error:
         return False
-    if now.fault and now.fault.line == slip.line and not (was.fault and was.fault.line == slip.line):
+    if was.fault and not (is_at_the_error or slip.is_sure):  # it may only steer round the error
         return False
     if was.fault and now.fault:
-        return was.fault != now.fault and after.outcome.steps >= before.outcome.steps
-    return was != now if slip.is_sure else worth(after.finding) > worth(before) + 0.05
+        further = after.outcome.steps - before.outcome.steps
+        return further > 0 or (further == 0 and was.fault.name != now.fault.name)
+    if slip.is_sure:
+        return was != now
+    # Any edit may happen to bring a number nearer.
+    return not (now.values and isinstance(now.values[1], int | float)) and worth(after.finding) > worth(before) + 0.05
 
 
 def _tried(examiner: Examiner, calls: Sequence[Call]) -> list[Tried]:

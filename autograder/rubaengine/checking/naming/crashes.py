@@ -34,7 +34,10 @@ _BY_CAUSE = (
     (
         Cause.TEXT_AND_NUMBER,
         "text-as-number",
-        Mistake("Text and numbers are mixed up: '3' is not 3.", "Where is an f-string, str() or int() needed?"),
+        Mistake(
+            "Text stands where a number is needed, or a number where text is.",
+            "Is a str() or an int() missing? Or, if the text is in [ ], should that list be a dictionary?",
+        ),
     ),
     (Cause.NOTHING_TO_TAKE, "empty-list", Mistake("Something is taken from a list that is empty.")),
     (Cause.MISSING_KEY, "missing-key", Mistake("A key is looked up that the dictionary does not have.")),

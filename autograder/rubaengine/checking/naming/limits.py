@@ -1,6 +1,6 @@
 """What a plan does achieve: the simplest kind of case that it always gets right, found from the public cases."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import pairwise, permutations
 from typing import Any, NamedTuple
@@ -34,11 +34,11 @@ def _has_repeats(items: Any) -> bool:
     return len(set(map(repr, items))) < len(items)
 
 
-def _of_one(name: str, value: Any) -> Iterator[tuple[str, str, object]]:
+def _of_one(name: str, value: Any, least: int | None) -> Iterator[tuple[str, str, object]]:
     if type(value) is int:
         yield "zero", f"{name} is 0", value == 0
         yield "negative", f"{name} is below 0", value < 0
-        yield from ((f"above-{n}", f"{name} is more than {n}", value > n) for n in (1, 2, 3, 9))
+        yield f"from-{least}", f"{name} is {least} or more", least is not None and value >= least
     if not isinstance(value, list | tuple | str | dict):
         return
     noun = "character" if isinstance(value, str) else "item"
@@ -76,20 +76,22 @@ def _of_two(name: str, value: Any, whole: str, items: Any) -> Iterator[tuple[str
         yield "too-many", f"{name} is more than the length of {whole}", value > len(items)
 
 
-def _traits(call: Call) -> list[Trait]:
-    found = [(name, each) for name, value in call.args.items() for each in _of_one(name, value)]
+def _traits(call: Call, least: Mapping[str, int]) -> list[Trait]:
+    """`least` has the smallest value with which each whole number fails."""
+    found = [(name, each) for name, value in call.args.items() for each in _of_one(name, value, least.get(name))]
     found += [(a[0], each) for a, b in permutations(call.args.items(), 2) for each in _of_two(*a, *b)]
     return [Trait(f"{kind}-{name}", words) for name, (kind, words, holds) in found if holds]
 
 
 def limit(shown_case: Call, cases: Sequence[Tried]) -> tuple[str, Mistake] | None:
     """Of the traits that every failing case has, the one that leaves the fewest cases unexplained."""
-    shared = _traits(shown_case)
-    for call, _, finding in cases:
-        if finding and shared:
-            own = _traits(call)
-            shared = [trait for trait in shared if trait in own]
-    passing = [_traits(call) for call, _, finding in cases if not finding] if shared else []
+    failing = [shown_case, *(call for call, _, finding in cases if finding)]
+    numbers = [name for name in shown_case.args if all(type(call.args[name]) is int for call in failing)]
+    least = {name: min(call.args[name] for call in failing) for name in numbers}
+    shared = _traits(shown_case, least)
+    for own in (_traits(call, least) for call in failing if shared):
+        shared = [trait for trait in shared if trait in own]
+    passing = [_traits(call, least) for call, _, finding in cases if not finding] if shared else []
     if not (spared := {trait: sum(trait in own for own in passing) for trait in shared}):
         return None
     trait, wrong = min(spared, key=spared.__getitem__), len(cases) - len(passing)

@@ -81,11 +81,11 @@ MISTAKES = {
         "The text differs only in its spaces, line breaks, commas or capitals.", "Compare it character by character."
     ),
     "too-high": Mistake(
-        "Whenever the number is wrong, it is too high.",
+        "The number is too high here, as in this check's other failing cases.",
         "Work the case by hand. What is counted or chosen that should not be?",
     ),
     "too-low": Mistake(
-        "Whenever the number is wrong, it is too low.",
+        "The number is too low here, as in this check's other failing cases.",
         "Work the case by hand. What is passed over, or lost on the way?",
     ),
     "text-missing": Mistake("A part of the text is missing.", "Which line should add the first thing that is missing?"),

@@ -92,6 +92,19 @@ def _students_named(results: Results, names: Collection[str]) -> set[str]:
     return {results.work.people.called(name).id for name in names if name != EVERYONE}
 
 
+def troubles_with(results: Results, paths: Sequence[Path]) -> dict[Path, str]:
+    """Why each that cannot be imported cannot."""
+    homework, rubric, troubles = results.now.homework, rubric_to_mark(results), dict[Path, str]()
+    with open_gradebook(results.course) as gradebook:
+        items = packed_in(gradebook, homework)
+    for path in paths:
+        try:
+            read_marks(path, homework, rubric, items)
+        except Refusal as refusal:
+            troubles[path] = str(refusal)
+    return troubles
+
+
 def import_marks(results: Results, paths: Sequence[Path], accept: Collection[str]) -> list[str]:
     """Returns the lines of a summary. The caller holds the course's lock."""
     course, homework, rubric = results.course, results.now.homework, rubric_to_mark(results)

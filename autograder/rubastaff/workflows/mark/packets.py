@@ -1,7 +1,7 @@
 """`ruba mark`: one page for each marker, which needs no server."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,9 +15,10 @@ from ...course.rubric import Rubric, read_rubric
 from ...pages.comments import MARKUP
 from ...pages.rendering import rendered
 from ...policy.people import folder_name
-from ...policy.waiting import on_stale_grades
+from ...policy.standing import Class
 from ...store.connection import open_gradebook
 from ...store.marks import keys_for
+from ...store.notes import Packets, read_note, write_note
 from ...store.results import Results
 from .exhibits import Exhibit, exhibit
 from .marks_file import FORMAT
@@ -31,6 +32,7 @@ class Options(NamedTuple):
     hide_names: bool = False
     sample: int | None = None
     only_unmarked: bool = False
+    students: Collection[str] | None = None  # if not everyone
 
 
 class Screen(NamedTuple):
@@ -86,7 +88,7 @@ def _file_names(shares: Sequence[Share]) -> list[str]:
 def write_packets(results: Results, out: Path, options: Options) -> list[str]:
     """Returns the lines of a summary."""
     course, homework, rubric = results.course, results.now.homework, rubric_to_mark(results)
-    pieces = pieces_of(results.now, results.reader())
+    pieces = pieces_of(results.now if options.students is None else results.now.of(options.students), results.reader())
     if options.only_unmarked and not (pieces := [piece for piece in pieces if piece.standing.needs_marking]):
         return ["Everything is marked, so no packet was written."]
     with open_gradebook(course) as gradebook:
@@ -105,9 +107,23 @@ def write_packets(results: Results, out: Path, options: Options) -> list[str]:
         write_whole(out / on_disk(name), page)
         sample = f", and {len(share.sample)} of the common sample" if share.sample else ""
         lines.append(f"Wrote {out / name}: {counted(len(share.pieces), 'hand-in')}{sample}")
-    return [
-        *lines,
-        *rubric.remarks,
-        *on_stale_grades(results.now),
-        f"Send each marker their file. Then: ruba mark {homework} --import FILE...",
-    ]
+    _note_holders(results, shares)
+    return [*lines, *rubric.remarks]
+
+
+def _note_holders(results: Results, shares: Sequence[Share]) -> None:
+    course, now = results.course, results.now
+    students = ((student, share.marker) for share in shares for piece in share.pieces for student in piece.item)
+    new = {student: (marker, _written(now, student)) for student, marker in students}
+    write_note(course, now.homework, Packets({**read_note(course, now.homework, Packets).holders, **new}))
+
+
+def _written(now: Class, student: str) -> str:
+    entry = now.standings[student].entry
+    return entry.written if entry else ""
+
+
+def holders_of(results: Results) -> dict[str, str]:
+    """By student, the marker whose packet has their work as it is now."""
+    now, holders = results.now, read_note(results.course, results.now.homework, Packets).holders
+    return {s: marker for s, (marker, work) in holders.items() if s in now.standings and work == _written(now, s)}

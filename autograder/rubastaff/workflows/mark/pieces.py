@@ -52,7 +52,7 @@ def together(now: Class, students: Iterable[str]) -> list[list[str]]:
 
 
 def pieces_of(now: Class, reader: Reader) -> list[Piece]:
-    graded = (student for student in now.work.work if not now.standings[student].waiting)
+    graded = (student for student, own in now.standings.items() if student in now.work.work and not own.waiting)
     works = {student: reader.read(now.work.work[student].upload.folder) for student in graded}
     return [
         Piece({student: works[student].digest for student in group}, now.standings[group[0]], works[group[0]])

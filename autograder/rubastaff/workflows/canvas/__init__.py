@@ -1,0 +1,1 @@
+"""`ruba connect`, `ruba pull` and `ruba push`."""

@@ -1,0 +1,1 @@
+"""`ruba week` and `ruba status`."""

@@ -1,0 +1,101 @@
+"""`ruba week` on a folder of downloads, among other files, and `ruba status`."""
+
+import shutil
+
+import pytest
+from lms_files import COLUMNS, DOWNLOADS, DUE, RIGHT, SAVES, TABLES, WORKSHEET, WRONG, participant
+from marking import marks_file
+from rubastaff.course.files import zipped
+from samples import model_notebook
+from support import as_bytes, read_csv, ruba, ruba_ending
+
+OTHER_CLASS = [*TABLES["Canvas"][:2], ["Doe, Al", "31", "al", "A", ""], ["Roe, Bea", "32", "bea", "A", ""]]
+CLUTTER = {
+    "hw3 submissions.zip": zipped({f"rossiada_{n}_7{n}_hw3.ipynb": as_bytes(model_notebook("hw3")) for n in (1, 2)}),
+    "photos.zip": zipped({"IMG_2027_03_05.jpg": b"JFIF"}),
+    "one student.zip": zipped({"hw4/hw4.ipynb": RIGHT}),
+    "cut off.zip": b"PK\3\4",
+    "another class.csv": SAVES[0](OTHER_CLASS),
+    "another worksheet.csv": SAVES[0]([WORKSHEET, participant(81, "Ada Rossi"), participant(82, "Zoë O'Neil-Díaz")]),
+    "bank.csv": b"date,amount\n2027-03-01,5\n",
+    "notes.txt": b"\xff\x00 no table",
+    "marks-hw3.json": b'{"ruba_marks": 1, "homework": "hw3"}',
+    "hw4.ipynb": RIGHT,
+}
+
+
+@pytest.fixture
+def downloads(course, tmp_path):
+    (course / "ruba.toml").write_text(DUE)
+    for name, content in CLUTTER.items():
+        (tmp_path / name).write_bytes(content)
+    return tmp_path
+
+
+def download(folder, lms):
+    (folder / "a.zip").write_bytes(zipped(DOWNLOADS[lms]))
+    (folder / "b.csv").write_bytes(SAVES[0](TABLES[lms]))
+
+
+def files_in(course):
+    own = (path for path in course.rglob("[!.]*") if path.is_file() and ".collects" not in path.parts)
+    return {path: path.stat().st_mtime_ns for path in own}
+
+
+def status(course):
+    return " ".join(ruba(course, "status").splitlines()[2].split())
+
+
+@pytest.mark.parametrize("lms", DOWNLOADS)
+def test_two_runs_take_a_folder_of_downloads_to_grades(course, downloads, lms):
+    download(downloads, lms)
+    first = ruba(course, "week", "hw4", downloads, "--among", "ana,ben")
+    assert "2 of 3 in, 2 graded, 0 marked" in first and "ana: 1 unmarked\n  ben: 1 unmarked" in first
+    assert not (course / "upload-hw4.csv").exists()
+    for marker, student, score in (("ana", "ada", 3), ("ben", "zoë" if lms == "Moodle" else "zoe", 1)):
+        shutil.move(marks_file(course, marker, {student: score}), downloads)
+    assert "Next: Upload upload-hw4.csv" in ruba(course, "week", "hw4", downloads)
+    rows = [list(row.values()) for row in read_csv(course / "upload-hw4.csv")]
+    assert [float(row[COLUMNS[lms] - 2 * (lms == "Brightspace")]) for row in rows[-3:]] == [10, 8, 4]
+
+    for name in ("upload-hw4.csv", "feedback-hw4.zip"):
+        shutil.copy(course / name, downloads)
+    before = files_in(course)
+    assert "Next: Nothing" in ruba(course, "week", "hw4") and files_in(course) == before
+    assert status(course) == "hw4 5 Mar 23:59 2 of 3 2 2 0 2 Nothing"
+
+
+def test_of_two_files_that_could_be_meant_neither_is_taken_until_one_is_named(course, downloads):
+    download(downloads, "Canvas")
+    shutil.copy(downloads / "a.zip", downloads / "a (1).zip")
+    (downloads / "c.zip").write_bytes(zipped({"rossiada_1_80_hw4.ipynb": WRONG}))
+    said, code = ruba_ending(course, "week", "hw4", downloads)
+    assert code == 1 and "c.zip could each be the download of hw4, so neither" in said
+    assert not list(course.glob("submitted/*"))
+    assert "2 graded" in ruba(course, "week", "hw4", downloads, downloads / "a.zip")
+    assert "Collecting" not in ruba(course, "week", "hw4", downloads)
+
+
+def test_later_work_gets_its_own_packet_and_a_damaged_file_holds_up_no_other(course, downloads):
+    download(downloads, "Canvas")
+    assert "Section" not in ruba(course, "week", "hw4", downloads) and status(course).endswith("then ruba week hw4")
+    sent = (course / "packets" / "hw4" / "A.html").read_bytes()
+    shutil.move(marks := marks_file(course, "ana", {"ada": 3}), downloads)
+    (downloads / "cut off.json").write_bytes((downloads / marks.name).read_bytes()[:70])
+    shutil.unpack_archive(downloads / "a.zip", downloads / "submissions")
+    (downloads / "submissions" / "bergjo_3_93_hw4.ipynb").write_bytes(WRONG)
+    said, code = ruba_ending(course, "week", "hw4")
+    assert code == 1 and "cut off.json is cut off" in said
+    assert "3 of 3 in, 3 graded, 1 marked, 2 held back, 1 returned.\n  A: 1 unmarked\n  B: 1 unmarked" in said
+    assert [path.name for path in (course / "packets" / "hw4-2").iterdir()] == ["B.html"]
+    assert (course / "packets" / "hw4" / "A.html").read_bytes() == sent
+
+
+def test_a_checkpoint_is_not_taken_for_the_hand_ins_and_changed_checks_wait_for_a_regrade(course, downloads):
+    download(downloads, "Canvas")
+    ruba(course, "collect", "hw4", downloads / "a.zip", "--roster", downloads / "b.csv", "--checkpoint", "week1")
+    assert "collected as a checkpoint" in ruba(course, "week", "hw4", downloads)
+    (downloads / "c.zip").write_bytes(zipped({"rossiada_1_99_hw4.ipynb": RIGHT}))
+    assert "1 of 3 in, 1 graded" in ruba(course, "week", "hw4")
+    (course / "ruba.toml").write_text(DUE.replace("tests", "another"))
+    assert "Grading" not in ruba(course, "week", "hw4") and status(course).endswith("ruba regrade hw4")
