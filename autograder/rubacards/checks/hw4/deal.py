@@ -154,6 +154,11 @@ def _wrong_deal(call: Call, outcome: Outcome) -> Failure | None:
 # ---- The usual mistakes, and their hints
 
 
+def _has_lost_a_card(finding: Finding) -> bool:
+    before, after = finding.call.args, finding.outcome.args
+    return set(chain(after["D"], after["T"], *after["H"])) < {*before["D"], *before["T"]}
+
+
 def diagnose(finding: Finding, run: Runner) -> str | None:
     if finding.failure.kind == Stop.ERROR:
         return None
@@ -167,10 +172,9 @@ def diagnose(finding: Finding, run: Runner) -> str | None:
         return None
     if not any(map(judge, probes, outcomes)):
         before, after = finding.call.args, finding.outcome.args
-        cards = [card for cards in (after["D"], after["T"], *after["H"]) for card in cards]
         short = len(before["D"]) < 3 * before["N"] + 4 - min(4, len(before["T"]))
         return first_true(
-            ("card-vanishes", set(cards) < {*before["D"], *before["T"]}),
+            ("card-vanishes", _has_lost_a_card(finding)),
             ("last-deal-skipped", short and after["D"] and finding.failure.kind != Kind.CARDS),
         )
     pile, (D, T, H) = probes[0].args["D"], (outcomes[0].args[name] for name in "DTH")
@@ -184,6 +188,7 @@ def diagnose(finding: Finding, run: Runner) -> str | None:
         return first_true(
             ("rebinds-list", not any(H) or (len(D) == 11 and not T)),
             ("cards-not-removed", any(card in D for hand in H for card in hand)),
+            ("card-vanishes", _has_lost_a_card(finding)),
         )
     if sizes != {3}:
         return first_true(("wrong-hand-size", len(sizes) == 1 and len(H) == 3 and tables == [4, 4, 5]))

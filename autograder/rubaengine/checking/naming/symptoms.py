@@ -3,6 +3,7 @@
 What is said of "this case" needs only the case that is shown. A habit must hold in several other failing cases too.
 """
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -88,6 +89,26 @@ MISTAKES = {
         "The number is too low here, as in this check's other failing cases.",
         "Work the case by hand. What is passed over, or lost on the way?",
     ),
+    "too-easily-true": Mistake(
+        "It says True where it should say False, and never the other way round in this check.",
+        "Which rule does the case break? Which line should notice that, and does its finding last?",
+    ),
+    "too-easily-false": Mistake(
+        "It says False where it should say True, and never the other way round in this check.",
+        "Follow the case through your code. Which line turns it down?",
+    ),
+    "wrong-sign": Mistake("The number is right but for its sign.", "Where does the minus come from, or get lost?"),
+    "not-whole": Mistake("It gives a fraction where a whole number is wanted.", "How do / and // differ?"),
+    "number-in-text": Mistake(
+        "The text is right but for a number in it.",
+        "Find the first that differs. Which line works it out, and from what?",
+    ),
+    "too-many-items": Mistake(
+        "There are more items than there should be.", "How often does the line that adds one run?"
+    ),
+    "too-few-items": Mistake(
+        "There are fewer items than there should be.", "How often does the line that adds one run?"
+    ),
     "text-missing": Mistake("A part of the text is missing.", "Which line should add the first thing that is missing?"),
     "text-extra": Mistake("The text has something in it that it should not.", "Which line adds the first such thing?"),
     "wrong-values": Mistake(
@@ -156,6 +177,8 @@ HABITS: dict[str, Callable[[Pair], object]] = {
     "one-too-many": lambda p: _are_rows(p) and p.expected in (p.got[1:], p.got[:-1]),
 }
 LEANINGS: dict[str, Callable[[Pair], object]] = {
+    "too-easily-true": lambda p: p.got is True and p.expected is False,
+    "too-easily-false": lambda p: p.got is False and p.expected is True,
     "too-high": lambda p: _are_numbers(p) and p.got > p.expected,
     "too-low": lambda p: _are_numbers(p) and p.got < p.expected,
 }
@@ -230,5 +253,13 @@ def vaguely(pair: Pair) -> str | None:
     """What can still be said when nothing more telling fits."""
     got, expected, _ = pair
     if isinstance(got, str) and isinstance(expected, str):
-        return first_true(("text-missing", _is_within(got, expected)), ("text-extra", _is_within(expected, got)))
-    return first_true(("wrong-values", _are_rows(pair) and len(got) == len(expected)))
+        return first_true(
+            ("number-in-text", re.split(r"-?\d+", got) == re.split(r"-?\d+", expected)),
+            ("text-missing", _is_within(got, expected)),
+            ("text-extra", _is_within(expected, got)),
+        )
+    if _are_rows(pair):
+        more = len(got) - len(expected)
+        return "too-many-items" if more > 0 else "too-few-items" if more else "wrong-values"
+    is_a_fraction = type(got) is float and type(expected) is int and got % 1
+    return first_true(("wrong-sign", _are_numbers(pair) and got == -expected), ("not-whole", is_a_fraction))
