@@ -5,6 +5,7 @@ import shutil
 import pytest
 from lms_files import COLUMNS, DOWNLOADS, DUE, RIGHT, SAVES, TABLES, WORKSHEET, WRONG, participant
 from marking import marks_file
+from rubaengine.core.refusal import Refusal
 from rubastaff.course.files import zipped
 from samples import model_notebook
 from support import as_bytes, read_csv, ruba, ruba_ending
@@ -17,6 +18,7 @@ CLUTTER = {
     "cut off.zip": b"PK\3\4",
     "another class.csv": SAVES[0](OTHER_CLASS),
     "another worksheet.csv": SAVES[0]([WORKSHEET, participant(81, "Ada Rossi"), participant(82, "Zoë O'Neil-Díaz")]),
+    "attendance.csv": b"Name,ID,Present\nAda Rossi,1,yes\nZo\xc3\xab O'Neil-D\xc3\xadaz,2,no\nJo Berg,3,yes\n",
     "bank.csv": b"date,amount\n2027-03-01,5\n",
     "notes.txt": b"\xff\x00 no table",
     "marks-hw3.json": b'{"ruba_marks": 1, "homework": "hw3"}',
@@ -34,7 +36,9 @@ def downloads(course, tmp_path):
 
 def download(folder, lms):
     (folder / "a.zip").write_bytes(zipped(DOWNLOADS[lms]))
-    (folder / "b.csv").write_bytes(SAVES[0](TABLES[lms]))
+    *others, zoe, jo = TABLES[lms]
+    ungraded = ["" if cell in ("1", "1.00") else cell for cell in zoe]
+    (folder / "b.csv").write_bytes(SAVES[0]([*others, ungraded, jo]))
 
 
 def files_in(course):
@@ -62,7 +66,7 @@ def test_two_runs_take_a_folder_of_downloads_to_grades(course, downloads, lms):
         shutil.copy(course / name, downloads)
     before = files_in(course)
     assert "Next: Nothing" in ruba(course, "week", "hw4") and files_in(course) == before
-    assert status(course) == "hw4 5 Mar 23:59 2 of 3 2 2 0 2 Nothing"
+    assert status(course) == "hw4 5 Mar 23:59 2 of 3 2 2 0 2 Nothing, once upload-hw4.csv is in the LMS"
 
 
 def test_of_two_files_that_could_be_meant_neither_is_taken_until_one_is_named(course, downloads):
@@ -72,8 +76,36 @@ def test_of_two_files_that_could_be_meant_neither_is_taken_until_one_is_named(co
     said, code = ruba_ending(course, "week", "hw4", downloads)
     assert code == 1 and "c.zip could each be the download of hw4, so neither" in said
     assert not list(course.glob("submitted/*"))
-    assert "2 graded" in ruba(course, "week", "hw4", downloads, downloads / "a.zip")
-    assert "Collecting" not in ruba(course, "week", "hw4", downloads)
+    assert "2 graded" in ruba(course, "week", "hw4", downloads / "a.zip")
+    said = ruba(course, "week", "hw4", downloads / "hw3 submissions.zip", "--among", "ana")
+    assert "Collecting" not in said and "Nothing was taken from" in said and "only for later work" in said
+
+
+def test_a_download_waits_for_its_export_and_a_grade_given_in_the_lms_stays(course, downloads):
+    def export(name, grade):
+        heading, points, ada, *others = TABLES["Canvas"]
+        (downloads / name).write_bytes(SAVES[0]([heading, points, [*ada[:-1], grade], *others]))
+
+    def uploaded():
+        return list(read_csv(course / "upload-hw4.csv")[1].values())[-1]
+
+    (downloads / "a.zip").write_bytes(zipped(DOWNLOADS["Canvas"]))
+    with pytest.raises(Refusal, match="need commas"):
+        ruba(course, "week", "hw4", downloads, "--among", "ana", "ben")
+    said, code = ruba_ending(course, "week", "hw4", downloads)
+    assert code == 1 and "no export of the LMS's grades" in said and not list(course.glob("submitted/*"))
+    export("b.csv", "")
+    assert "A: 1 unmarked" in ruba(course, "week", "hw4")
+    shutil.move(marks_file(course, "ana", {"ada": 3}), downloads)
+    assert "can wait until the marking is done" in ruba(course, "week", "hw4") and uploaded() == "10.00"
+    export("c.csv", "10.00")
+    export("d.csv", "9.50")
+    shutil.move(marks_file(course, "ben", {"zoe": 1}), downloads)
+    said, code = ruba_ending(course, "week", "hw4")
+    assert code == 1 and "could each be the export" in said and "Upload" not in said
+    assert "Choose between two files" in status(course)
+    assert "Someone gave another grade in the LMS" in ruba(course, "week", "hw4", downloads / "d.csv")
+    assert uploaded() == "9.50"
 
 
 def test_later_work_gets_its_own_packet_and_a_damaged_file_holds_up_no_other(course, downloads):

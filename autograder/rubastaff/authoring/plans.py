@@ -51,6 +51,8 @@ def homework_named(course: Course, typed: str) -> str:
     homeworks = written_homeworks(course)
     if name := typed if typed in homeworks else next((n for n in homeworks if n.lower() == typed.lower()), None):
         return name
+    if Path(typed).is_absolute() or Path(typed).parent.name:
+        raise Refusal(f"{typed} is a path. Give the homework's name first: there are {', '.join(homeworks) or 'none'}.")
     course.settings()  # a fault in them may be the cause
     add = "`ruba init .` adds it" if typed in starter().homeworks else f"`ruba new {typed} FUNCTION` adds one"
     cause = f"There is no {course.shown(course.notebook('source', typed))}, so no such homework"

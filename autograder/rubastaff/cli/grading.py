@@ -134,8 +134,9 @@ def export(
         roster = read_roster(gradebook, results.work.people) if gradebook else None
         results = results.knowing(roster.participants) if roster else results
         results = results.automatic if automatic_only else results
-        if roster:
-            say(*write_grades(results, roster, column, out))
+        say(
+            *write_grades(results, roster, column, out) if roster else ["No grade file is written without --gradebook."]
+        )
         say(*write_feedback(results, feedback))
         if answers:
             say(f"Wrote {write_answers(results, answers)} files of answers in {answers}")

@@ -31,7 +31,7 @@ def init(
 
     made = init_course(folder, new_settings, empty)
     print("\n".join(f"Added {name}" for name in made) or "Nothing was missing, so nothing was changed.")
-    print("Next, in that folder: `ruba handout HOMEWORK`, or `ruba new HOMEWORK NAME` to write your own.")
+    print("Next, in that folder: `ruba site HOMEWORK` or `ruba handout HOMEWORK`. `ruba new` adds your own.")
 
 
 def new(

@@ -23,7 +23,8 @@ from .common import (
 def week(
     homework: HomeworkArgument,
     places: Annotated[
-        list[Path] | None, typer.Argument(metavar="[FOLDER] [FILE]...", help="Where your downloads are. Remembered.")
+        list[Path] | None,
+        typer.Argument(metavar="PLACE", help="Your folder of downloads, which is remembered, and any file to prefer."),
     ] = None,
     by: Annotated[str | None, typer.Option(metavar="section", help="A packet for each section: the default.")] = None,
     among: Annotated[
@@ -44,12 +45,12 @@ def week(
         raise typer.Exit(1)
 
 
-def status() -> None:
+def status(homework: Annotated[str | None, typer.Argument(help="Only this one.")] = None) -> None:
     """Show the term on one screen: how far each homework has got, and the next thing to do."""
     from ..workflows.week.status import print_status
 
     with locked_folder() as course:
-        print_status(course)
+        print_status(course, homework)
 
 
 def _ask_for_a_secret(question: str) -> str:

@@ -90,8 +90,6 @@ class Finder:
         self.has_roster = any(person.last_name for person in known.by_id.values())
         self._paths: list[Path] = []
         for place in places:
-            if not place.exists():
-                raise Refusal(f"There is no file or folder called {place}. Check its name.")
             is_one_thing = place.is_file() or _is_an_unpacked_download(place)
             self._paths += [place] if is_one_thing else sorted(place.glob("[!.]*"))
 
@@ -180,6 +178,8 @@ class Finder:
                 if path.suffix.lower() == ".zip" or (path.is_dir() and _is_an_unpacked_download(path)):
                     with opened(path) as items:
                         found += filter(None, [self._download_in(path, items, taken)])
-            except (Refusal, OSError) as trouble:
-                self.remarks.append(f"Could not look into {path.name}: {trouble}")
+            except (Refusal, OSError):
+                self.remarks.append(
+                    f"Passed over {path.name}, which cannot be opened. If it is the hand-ins, download it again."
+                )
         return _once_each(iter(found))

@@ -5,16 +5,20 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rubaengine.core.refusal import Refusal
+from rubaengine.core.words import counted
 
 from ..course.files import csv_text, exact_csv, write_whole
 from ..policy.people import hidden_id
+from ..policy.pushing import Verdict, verdict
 from ..policy.standing import Class
 from ..policy.waiting import some
+from ..store.notes import Returned, read_note
 from ..store.results import Results
-from ..store.returned import note_returned
+from ..store.returned import note_returned, note_sending
 from .forms import Form, Lms, form_of
 from .names import moodle_sender
 from .roster import Roster, Row
+from .sheet import number_in
 
 EXCUSED = ("EX", "EXCUSED", "EXEMPT", "N/A")
 MOODLE_UPLOAD = (
@@ -26,6 +30,7 @@ MOODLE_UPLOAD = (
 class Filled(NamedTuple):
     content: bytes
     remarks: list[str]  # what the instructor should know about it
+    scores: dict[str, float]  # those that were written, by student
 
 
 def _student(row: Row, scores: Collection[str]) -> str | None:
@@ -63,28 +68,31 @@ def _refuse_another_assignment(roster: Roster, results: Results) -> None:
         raise Refusal(f"{cause}, so it is another assignment's. Download the worksheet of {homework}.")
 
 
-def filled(roster: Roster, now: Class, column: str | None, out: Path) -> Filled:
+def _is_anothers(there: float | None, score: float, student: str, earlier: Returned) -> bool:
+    return verdict(score, there, None, earlier.scores_of(student)) == Verdict.CHANGED
+
+
+def filled(roster: Roster, now: Class, column: str | None, out: Path, earlier: Returned | None = None) -> Filled:
+    """Given what went out `earlier`, any other grade in the LMS is someone's own, and is left alone."""
     form = form_of(roster, now.homework, column)
     scores = now.out_of(form.possible)
-    cells, used = dict[int, str](), set[str]()
-    excused, locked, capped, zeros = (list[str]() for _ in range(4))
+    cells, used, written = dict[int, str](), set[str](), dict[str, float]()
+    excused, locked, changed, capped, zeros = (list[str]() for _ in range(5))
     for row in roster.rows:
         if (student := _student(row, scores)) is None:
             continue
         used.add(student)
-        score = scores[student]
+        score = round(min(scores[student], form.possible) if form.lms == Lms.MOODLE else scores[student], 2)
         if row.cells[form.column].upper() in EXCUSED:
             excused.append(student)
         elif row.values["changeable"].casefold() == "no":
             locked.append(student)
+        elif earlier and _is_anothers(number_in(row.cells[form.column]), score, student, earlier):
+            changed.append(student)
         else:
-            if form.lms == Lms.MOODLE:
-                if round(score, 2) > form.possible:
-                    capped.append(student)
-                if round(score, 2) == 0:
-                    zeros.append(student)
-                score = min(score, form.possible)
-            cells[row.line] = f"{score:.2f}".replace(".", form.point)
+            capped += [student] if score < round(scores[student], 2) else []
+            zeros += [student] if form.lms == Lms.MOODLE and score == 0 else []
+            cells[row.line], written[student] = f"{score:.2f}".replace(".", form.point), score
     if scores and not used:
         cause = f"{roster.sheet.path} lists none of the students who are graded, such as {next(iter(scores))}"
         raise Refusal(
@@ -93,11 +101,12 @@ def filled(roster: Roster, now: Class, column: str | None, out: Path) -> Filled:
     groups = {
         "Excused, though they handed in": excused,
         "Warning: Moodle has locked the grade, which is left as it was, of": locked,
+        "Someone gave another grade in the LMS, which stays unless `ruba export --gradebook` replaces it, to": changed,
         "Moodle takes no more than the maximum, so the score is cut to that for": capped,
         "Some versions of Moodle pass over a 0, so check that it arrives for": zeros,
     }
     remarks = [
-        f"{len(cells)} scores out of {form.possible:g}, in {roster.heading[form.column]}, for {form.lms}. "
+        f"{counted(len(cells), 'score')} out of {form.possible:g}, in {roster.heading[form.column]}, for {form.lms}. "
         f"Left as they were: {len(roster.people) - len(cells)}.",
         *roster.sheet.remarks,
         *(f"{words}: {some(students)}" for words, students in groups.items() if students),
@@ -106,13 +115,16 @@ def filled(roster: Roster, now: Class, column: str | None, out: Path) -> Filled:
         remarks.append(MOODLE_UPLOAD)
     if strangers := [student for student in scores if student not in used]:
         remarks.append(f"Warning: graded, but not in {roster.sheet.path.name}: {', '.join(strangers)}")
-    return Filled(_content(roster, form, cells, out), remarks)
+    return Filled(_content(roster, form, cells, out), remarks, written)
 
 
-def write_grades(results: Results, roster: Roster, column: str | None, out: Path) -> list[str]:
+def write_grades(results: Results, roster: Roster, column: str | None, out: Path, overwrite: bool = True) -> list[str]:
     """Returns the lines of a summary."""
     _refuse_another_assignment(roster, results)
-    content, remarks = filled(roster, results.now, column, out)
+    course, now = results.course, results.now
+    earlier = None if overwrite else read_note(course, now.homework, Returned)
+    content, remarks, scores = filled(roster, now, column, out, earlier)
     write_whole(out, content)
-    note_returned(results.course, results.now)
+    note_sending(course, now.homework, scores)
+    note_returned(course, now)
     return [f"Wrote {out}: {remarks[0]}", *remarks[1:]]

@@ -38,7 +38,11 @@ class Returned(NamedTuple):
 
     stamps: Mapping[str, str] = {}  # of the grade and feedback that last went into a grade file, or to Canvas
     sent: Mapping[str, float] = {}  # the score that was seen to arrive in Canvas
-    sending: Mapping[str, Sequence[float]] = {}  # any that were under way since, and may have arrived
+    sending: Mapping[str, Sequence[float]] = {}  # any that went out since, and may have arrived
+
+    def scores_of(self, student: str) -> list[float]:
+        """Those that the LMS may have from the kit."""
+        return [*self.sending.get(student, ()), *([self.sent[student]] if student in self.sent else [])]
 
 
 class Week(NamedTuple):

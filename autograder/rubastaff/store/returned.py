@@ -1,6 +1,7 @@
 """Which final grades have left the course."""
 
 import hashlib
+from collections.abc import Mapping
 
 from ..course.folder import Course
 from ..policy.standing import Class, Standing
@@ -22,3 +23,15 @@ def note_returned(course: Course, now: Class) -> None:
     """All of its final grades."""
     note, stamps = read_note(course, now.homework, Returned), {s: stamp_of(now.standings[s]) for s in now.finals}
     write_note(course, now.homework, note._replace(stamps={**note.stamps, **stamps}))
+
+
+def note_sending(course: Course, homework: str, scores: Mapping[str, float]) -> None:
+    note = read_note(course, homework, Returned)
+    more = {student: sorted({*note.sending.get(student, ()), score}) for student, score in scores.items()}
+    write_note(course, homework, note._replace(sending={**note.sending, **more}))
+
+
+def note_sent(course: Course, homework: str, scores: Mapping[str, float]) -> None:
+    note = read_note(course, homework, Returned)
+    sending = {student: own for student, own in note.sending.items() if student not in scores}
+    write_note(course, homework, note._replace(sent={**note.sent, **scores}, sending=sending))

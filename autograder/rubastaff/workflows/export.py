@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from rubaengine.core.results import Status
+from rubaengine.core.words import counted
 
 from ..course.files import on_disk, write_whole
 from ..lms.feedback_zip import write_zip
@@ -35,9 +36,12 @@ def write_feedback(results: Results, archive: Path | None = None, students: Coll
     everyone = sorted({*results.work.people.by_id, *results.now.standings}) if students is None else students
     folder = results.course.options["feedback_directory"]
     if archive is None:
-        return [f"Wrote {sum(1 for _ in _written(results, everyone))} feedback pages in {folder}/"]
+        return [f"Wrote {counted(sum(1 for _ in _written(results, everyone)), 'feedback page')} in {folder}/"]
     pages = dict(_written(results, everyone))
-    return [f"Wrote {len(pages)} feedback pages in {folder}/, and {archive}", *write_zip(results, pages, archive)]
+    return [
+        f"Wrote {counted(len(pages), 'feedback page')} in {folder}/, and {archive}",
+        *write_zip(results, pages, archive),
+    ]
 
 
 def write_answers(results: Results, folder: Path) -> int:

@@ -1,7 +1,7 @@
 """`ruba push`: previews, asks, and sends final grades with their feedback."""
 
 import hashlib
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from logging import Logger
 from typing import NamedTuple
 
@@ -16,9 +16,9 @@ from ...lms.canvas.sending import entered, has_feedback, send_feedback, send_sco
 from ...pages.feedback import as_html, feedback_for
 from ...policy.pushing import Verdict, verdict
 from ...policy.waiting import MOST_NAMED, some
-from ...store.notes import Pulled, Returned, read_note, write_note
+from ...store.notes import Pulled, Returned, read_note
 from ...store.results import Results
-from ...store.returned import note_returned, returned
+from ...store.returned import note_returned, note_sending, note_sent, returned
 from .pull import Seen
 
 
@@ -96,13 +96,6 @@ def _preview(rows: Sequence[Row], pages: int, assignment: Json) -> Iterator[str]
     )
 
 
-def _note(results: Results, sent: Mapping[str, float], sending: Mapping[str, float]) -> None:
-    note = read_note(results.course, results.now.homework, Returned)
-    under_way = {student: scores for student, scores in note.sending.items() if student not in sent}
-    under_way |= {student: [*under_way.get(student, ()), score] for student, score in sending.items()}
-    write_note(results.course, results.now.homework, note._replace(sent={**note.sent, **sent}, sending=under_way))
-
-
 def _send_page(results: Results, canvas: Canvas, assignment: Json, row: Row) -> bool:
     """Its comment bears a digest of the page, by which Canvas itself shows whether it has been sent."""
     if not (feedback := feedback_for(results, row.student)):
@@ -131,13 +124,13 @@ def _send(results: Results, canvas: Canvas, seen: Seen, approved: Sequence[Row],
     }
     rows, troubles = [row for row in same if row.user not in moved], dict[int, str]()
     if grades := [row for row in rows if row.verdict.is_to_send]:
-        _note(results, {}, {row.student: row.score for row in grades})
+        note_sending(results.course, results.now.homework, {row.student: row.score for row in grades})
         was = {row.user: entered(row.submission) for row in grades}
         troubles = send_scores(canvas, seen.assignment, {row.user: row.score for row in grades}, was)
         now = as_it_is()
     arrived = [row._replace(submission=now[row.user]) for row in rows if entered(now.get(row.user, {})) == row.score]
     pages, done = 0, list[Row]()
-    _note(results, {row.student: row.score for row in arrived if row.verdict.is_to_send}, {})
+    note_sent(results.course, results.now.homework, {r.student: r.score for r in arrived if r.verdict.is_to_send})
     try:
         for row in with_progress(arrived, len(arrived), log, "Sent feedback to") if arrived else ():
             try:
@@ -146,7 +139,7 @@ def _send(results: Results, canvas: Canvas, seen: Seen, approved: Sequence[Row],
             except Declined as refusal:
                 troubles[row.user] = str(refusal)
     finally:
-        _note(results, {row.student: row.score for row in done}, {})
+        note_sent(results.course, results.now.homework, {row.student: row.score for row in done})
         note_returned(results.course, results.now.of(row.student for row in done))
     count = sum(row.verdict.is_to_send for row in arrived)
     yield f"Sent {counted(count, 'grade')} and {counted(pages, 'feedback page')}."

@@ -1,6 +1,6 @@
 """How far a homework has got, what is outstanding, and who has it."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from rubaengine.core.words import counted
 from ...policy.standing import Class, Hold
 from ...policy.waiting import held_back, on_what_to_look_at, remedy, some
 from ...store.folders import excused
-from ...store.notes import link_of
+from ...store.notes import Week, link_of, read_note
 from ...store.results import Results
 from ...store.returned import returned
 from ..mark.packets import holders_of
@@ -34,12 +34,17 @@ def owed_a_grade(results: Results) -> Class:
     return results.now.of(student for student in results.now.standings if student not in spared)
 
 
+def _absent(results: Results) -> list[str]:
+    now, people = results.now, results.work.people
+    return sorted(people.by_id.keys() - now.standings.keys() - excused(results.course, now.homework, people))
+
+
 def counts_of(results: Results) -> Counts:
-    now, people = owed_a_grade(results), results.work.people
-    everyone = {*people.by_id, *now.standings} - excused(results.course, now.homework, people)
-    graded = [own for own in now.standings.values() if own.so_far is not None]
-    marked, held = sum(not own.needs_marking for own in graded), len(now.standings) - len(now.finals)
-    return Counts(len(everyone), len(now.standings), len(graded), marked, held, len(returned(results.course, now)))
+    now = owed_a_grade(results)
+    handed_in, graded = len(now.standings), [own for own in now.standings.values() if own.so_far is not None]
+    marked, held = sum(not own.needs_marking for own in graded), handed_in - len(now.finals)
+    expected = handed_in + len(_absent(results))
+    return Counts(expected, handed_in, len(graded), marked, held, len(returned(results.course, now)))
 
 
 def unmarked(results: Results) -> list[str]:
@@ -48,16 +53,20 @@ def unmarked(results: Results) -> list[str]:
 
 
 def with_markers(results: Results) -> Iterator[str]:
-    """Such as "Section B: 14 unmarked". A pair's work counts once."""
-    holders = holders_of(results)
-    left = Counter(holders.get(group[0], "In no packet") for group in together(results.now, unmarked(results)))
-    return (f"{marker}: {count} unmarked" for marker, count in sorted(left.items()))
+    """Such as "Section B: 14 unmarked". A pair's work is marked once."""
+    holders, left = holders_of(results), defaultdict[str, list[int]](list)
+    for group in together(results.now, unmarked(results)):
+        left[holders.get(group[0], "In no packet")].append(len(group))
+    for marker, sizes in sorted(left.items()):
+        yield f"{marker}: {len(sizes)} unmarked" + (f", of {sum(sizes)} students" if max(sizes) > 1 else "")
 
 
 def next_step(results: Results) -> str:
     """The first thing that moves it on."""
     course, now, counts = results.course, owed_a_grade(results), counts_of(results)
     week, holds, is_connected = f"ruba week {now.homework}", held_back(now), bool(link_of(course))
+    if read_note(course, now.homework, Week).rivals:
+        return f"Choose between two files: {week} says how"
     if not now.standings:
         return week if is_connected else f"Download the hand-ins and grades, then {week} FOLDER"
     if any(hold in BY_THE_WEEK for hold in holds) or set(unmarked(results)) - holders_of(results).keys():
@@ -66,16 +75,13 @@ def next_step(results: Results) -> str:
         return f"ruba regrade {now.homework}"
     if waiting := list(with_markers(results)):
         return f"Get the markers' files ({some(waiting)}), then {week}"
+    has_a_form = grade_file_of(course, now.homework).exists()
     if counts.returned < len(now.finals):
-        has_a_form = grade_file_of(course, now.homework).exists()
-        return (
-            f"ruba push {now.homework}"
-            if is_connected
-            else week
-            if has_a_form
-            else f"Export the LMS's grades, then {week}"
-        )
-    return f"Settle what is held back: {week} says how" if holds else "Nothing"
+        by_file = week if has_a_form else f"Export the LMS's grades, then {week}"
+        return f"ruba push {now.homework}" if is_connected else by_file
+    if holds:
+        return f"Settle what is held back: {week} says how"
+    return f"Nothing, once upload-{now.homework}.csv is in the LMS" if has_a_form and not is_connected else "Nothing"
 
 
 def outstanding(results: Results) -> Iterator[str]:
@@ -90,4 +96,6 @@ def outstanding(results: Results) -> Iterator[str]:
             yield f"  You: {len(students)} {hold} ({some(students)}). {remedy(hold, now.homework)}"
     if questions := {(mark.marker, mark.item) for own in now.standings.values() for mark in own.questions}:
         yield f"  You: {counted(len(questions), 'question')} from markers, in the report."
+    if now.standings and (absent := _absent(results)):
+        yield f"  No hand-in, and so no grade, for {len(absent)}: {some(absent)}"
     yield from (f"  {line}" for line in on_what_to_look_at(now))

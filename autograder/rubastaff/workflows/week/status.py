@@ -8,7 +8,7 @@ from rich.text import Text
 from rubaengine.core.refusal import Refusal
 from rubaengine.core.words import printable
 
-from ...authoring.plans import written_homeworks
+from ...authoring.plans import homework_named, written_homeworks
 from ...course.folder import Course
 from ...store.results import results_now
 from .outstanding import counts_of, next_step
@@ -29,13 +29,13 @@ def _row(course: Course, homework: str) -> list[str]:
     return [homework, when, *numbers, "Not due yet" if is_early else next_step(results)]
 
 
-def print_status(course: Course) -> None:
+def print_status(course: Course, homework: str | None) -> None:
     table = Table(box=None, pad_edge=False, padding=(0, 1, 0, 0), header_style="bold")
     for heading in ("Homework", "Due", *NUMBERS):
         table.add_column(heading, justify="right" if heading in NUMBERS else "left", no_wrap=True)
     table.add_column("Next", overflow="fold")
-    for homework in written_homeworks(course):
-        table.add_row(*(Text(printable(cell)) for cell in _row(course, homework)))
+    for name in [homework_named(course, homework)] if homework else written_homeworks(course):
+        table.add_row(*(Text(printable(cell)) for cell in _row(course, name)))
     console = Console(highlight=False)
     console.width = console.width if console.is_terminal else 200
     console.print(table)

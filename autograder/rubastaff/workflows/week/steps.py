@@ -101,6 +101,8 @@ class Run:
         )
 
     def export(self) -> None:
+        if self.week.rivals:  # the file that is in doubt may change any grade
+            return
         form, out, archive = grade_file_of(self.course, self.homework), *self._for_the_lms()
         has_a_form, column = form.exists() and not link_of(self.course), self.week.column
         digest = self._digest(has_a_form and form.read_bytes(), column)
@@ -116,9 +118,10 @@ class Run:
         ):
             roster = read_roster(form, self.results.work.people)
             roster = roster._replace(sheet=roster.sheet._replace(path=Path("the LMS's grade file")))
-            self.say(write_grades(self.results, roster, column, out))
+            self.say(write_grades(self.results, roster, column, out, overwrite=False))
             self.say(write_feedback(self.results, archive))
-        self.to_do.append(f"Upload {out} to your LMS, and then {archive}.")
+        wait = " That can wait until the marking is done." if unmarked(self.results) else ""
+        self.to_do.append(f"Upload {out} to your LMS, and then {archive}.{wait}")
 
     def _for_the_lms(self) -> tuple[Path, Path]:
         return Path(f"upload-{self.homework}.csv"), Path(f"feedback-{self.homework}.zip")
@@ -133,7 +136,13 @@ class Run:
 
 def _remember(run: Run, places: Sequence[Path], markers: Sequence[str] | None, column: str | None) -> Sequence[Path]:
     """Returns where to look. With no place given, that is the last folder."""
+    for place in (place for place in places if not place.exists()):
+        comma = " Markers' names need commas between them, as in --among ana,ben." if markers else ""
+        raise Refusal(f"There is no file or folder called {place}. Check its name.{comma}")
     week = run.week
+    if markers not in (None, week.markers) and packets.holders_of(run.results):
+        again = f"`ruba mark {run.homework} --unmarked` with that option shares out the rest anew"
+        run.say([f"Packets were written before, so that choice of markers is only for later work. {again}."])
     folder = next((str(place.resolve()) for place in places if place.is_dir()), week.folder)
     markers = week.markers if markers is None else markers
     write_note(run.course, run.homework, week._replace(folder=folder, markers=markers, column=column or week.column))
