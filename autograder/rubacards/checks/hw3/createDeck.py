@@ -67,16 +67,14 @@ def is_fresh(cards: Any, N: int, S: Sequence[str]) -> bool:
     return all(0 < value <= N and S.index(suit) * N + value == count for count, (value, suit) in enumerate(cards, 1))
 
 
-def _in_the_pack(N: int, S: Sequence[str]) -> list[Card] | None:
+def _wrong_deck(got: object, N: int, S: Sequence[str]) -> Failure:
+    """Only a part of the ordinary pack is set out in full. No function here returns it, as students get this file."""
+    summary = "createDeck did not return the right list of cards."
     if N > MOST_VALUES or not set(S) <= set(SUITS):
-        return None
-    return sorted((card for card in fresh_deck(N) if card[1] in S), key=lambda card: S.index(card[1]))
-
-
-def _expected(N: int, S: Sequence[str]) -> str:
-    if (deck := _in_the_pack(N, S)) is not None:
-        return shown(deck)
-    return f"{N * len(S)} cards, from {(1, S[0])} to {(N, S[-1])}" if S else "[]"
+        expected = f"{N * len(S)} cards, from {(1, S[0])} to {(N, S[-1])}" if S else "[]"
+        return Failure(Wrong.RESULT, summary, got_and_expected(shown(got), expected))
+    deck = sorted((card for card in fresh_deck(N) if card[1] in S), key=lambda card: S.index(card[1]))
+    return Failure(Wrong.RESULT, summary, got_and_expected(shown(got), shown(deck)), values=(got, deck))
 
 
 def judge(call: Call, outcome: Outcome) -> Failure | None:
@@ -87,11 +85,7 @@ def judge(call: Call, outcome: Outcome) -> Failure | None:
         before = ("First call", shown(first)), ("Then", "The caller takes the last card off that list.")
         is_right_but_for_that = starts_right and second in (first, first[:-1])
         return Failure(Kind.SHARED, summary, (*before, ("Second call", shown(second))), aside=is_right_but_for_that)
-    if not starts_right:
-        facts, deck = got_and_expected(shown(first), _expected(**call.args)), _in_the_pack(**call.args)
-        summary = "createDeck did not return the right list of cards."
-        return Failure(Wrong.RESULT, summary, facts, values=None if deck is None else (first, deck))
-    return None
+    return None if starts_right else _wrong_deck(first, **call.args)
 
 
 # ---- The usual mistakes, and their hints
