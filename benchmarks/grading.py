@@ -137,17 +137,26 @@ def loops(root: Path) -> None:
     print(f"clean {times[0]:.1f} s; with 10 endless {times[1]:.1f} s; ratio {times[1] / times[0]:.2f}")
 
 
-def commands(root: Path) -> None:
-    """Against the release of format 2, turn and turn about. It needs the checkout's git history."""
-    old, size = root / "format 2", CLASS // 3
+def format_2_in(folder: Path) -> Path:
+    """It needs the checkout's git history."""
     archive = subprocess.run(["git", "archive", FORMAT_2], cwd=CHECKOUT, capture_output=True, check=True).stdout
     with tarfile.open(fileobj=io.BytesIO(archive)) as files:
-        files.extractall(old, filter="data")
+        files.extractall(folder, filter="data")
+    return folder
+
+
+def path_to(kit: Path) -> str:
+    return os.pathsep.join(str(kit / folder) for folder in ("autograder", "widgets"))
+
+
+def commands(root: Path) -> None:
+    """Against the release of format 2, turn and turn about."""
+    old, size = format_2_in(root / "format 2"), CLASS // 3
     kits, notebooks = {FORMAT_2: old, "now": CHECKOUT}, {n: hand_in(n) for n in range(size)}
     times: dict[tuple[str, str], list[float]] = defaultdict(list)
     steps, marks = ("nbgrader autograde hw5", "ruba report hw5"), {}
     for name in [*kits] * 3:
-        os.environ["PYTHONPATH"] = os.pathsep.join(str(kits[name] / folder) for folder in ("autograder", "widgets"))
+        os.environ["PYTHONPATH"] = path_to(kits[name])
         timed(kits[name], "python -m compileall -q autograder widgets")
         course = course_with(root, notebooks, range(size))
         for command in steps:

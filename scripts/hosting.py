@@ -20,12 +20,17 @@ class Host(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.site, self.sent, self.missing = site, list[Path](), list[str]()
         self.withheld: set[str] = set()  # names of files that it pretends not to have
+        self.is_reachable = True
         self.origin = f"http://127.0.0.1:{self.server_port}"
         self.url = self.origin + SUB_PATH.replace(" ", "%20")
 
 
 class _Handler(SimpleHTTPRequestHandler):
     server: Host
+
+    def do_GET(self) -> None:
+        if self.server.is_reachable:
+            super().do_GET()
 
     def translate_path(self, path: str) -> str:
         self.directory, prefix = str(self.server.site), self.server.url.removeprefix(self.server.origin)
@@ -68,6 +73,10 @@ class Visitor:
         self.page.get_by_role("link", name=title).click()
         return self.ready()
 
+    def until_kept(self) -> None:
+        """The browser then has all that it needs with no network."""
+        self.page.locator("body[data-ruba-kept]").wait_for(state="attached")
+
     def ready(self) -> Page:
         wait_until(self.page, IS_IDLE)
         return self.page
@@ -78,10 +87,16 @@ def new_visitor(host: Host, browser: Browser, width: int = 1100, height: int = 9
 
 
 @contextmanager
-def hosted(site: Path) -> Iterator[tuple[Host, Browser]]:
-    with Host(site) as host, running_chromium() as browser:
+def serving(site: Path) -> Iterator[Host]:
+    with Host(site) as host:
         threading.Thread(target=host.serve_forever, daemon=True).start()
         try:
-            yield host, browser
+            yield host
         finally:
             host.shutdown()
+
+
+@contextmanager
+def hosted(site: Path) -> Iterator[tuple[Host, Browser]]:
+    with serving(site) as host, running_chromium() as browser:
+        yield host, browser

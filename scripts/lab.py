@@ -6,6 +6,7 @@ import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 import urllib.request
 from collections.abc import Iterator
@@ -14,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, BrowserContext, Page, sync_playwright
 
 TOKEN = "local-test"
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
@@ -48,6 +49,15 @@ def running_chromium() -> Iterator[Browser]:
             yield browser
         finally:
             browser.close()
+
+
+@contextmanager
+def chromium_with_a_profile() -> Iterator[BrowserContext]:
+    """A new one on disk, whose cache keeps large files too."""
+    with sync_playwright() as playwright, tempfile.TemporaryDirectory() as profile:
+        options: dict[str, Any] = {"executable_path": chromium(), "args": [*QUIET, NO_TOOLBAR, NO_OTHER_HOST]}
+        with playwright.chromium.launch_persistent_context(profile, **options) as context:
+            yield context
 
 
 def wait_until(page: Page, condition: str, arg: object = None) -> None:

@@ -1,5 +1,8 @@
 """`ruba site`, as an instructor meets it. test_site_in_a_browser.py has the students' side."""
 
+import gzip
+import io
+import json
 import os
 import re
 import shutil
@@ -27,11 +30,25 @@ def files_in(folder):
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
+def checks_on(site):
+    bundle = io.BytesIO(gzip.decompress((site / "jupyter/static/python/checks.bundle").read_bytes()))
+    return {path.partition("site-packages/")[2]: bundle.read(size) for path, size in json.loads(bundle.readline())}
+
+
 def test_it_is_small_holds_no_secret_and_leaves_the_hosts_own_files(course_with_site):
     files = files_in(site := course_with_site / "site")
     assert sum(map(len, files.values())) <= 45e6
-    assert {path.name for path in site.iterdir()} == {".git", ".nojekyll", "CNAME", "index.html", "jupyter"}
+    assert {path.name for path in site.iterdir()} == {
+        ".git",
+        ".nojekyll",
+        "CNAME",
+        "index.html",
+        "jupyter",
+        "offline.js",
+    }
     assert not [name for name in files if "nbgrader" in name]
+    files |= {name: gzip.decompress(content) for name, content in files.items() if name.endswith(".bundle")}
+    assert "rubacheck/__pycache__/finding.cpython-314.pyc" in checks_on(site)
     secrets = b"BEGIN SOLUTION", b"BEGIN HIDDEN", bytes(course_with_site.parent)
     assert not [name for name, content in files.items() if any(secret in content for secret in secrets)]
 
@@ -100,9 +117,11 @@ def registry(tmp_path):
 def test_missing_parts_are_named_and_then_a_site_holds_just_what_the_zip_does(
     course_with_site, old_course, registry, tmp_path
 ):
-    """With no npm. The first fixture has filled the cache of parts."""
+    """With no npm or Node. The first fixture has filled the cache of parts."""
     (served, address), six = registry, "six-1.17.0-py2.py3-none-any.whl"
     cache = shutil.copytree(cache_folder(), tmp_path / "cache" / "rubamazzetto" / "site")
+    for compiled in cache.glob("bytecode-*"):
+        compiled.unlink()
     (cache / six).write_bytes(b"cut short")
     served.write_bytes((cache / RUNTIME).read_bytes() + b"changed")
     (cache / RUNTIME).unlink()
@@ -124,12 +143,12 @@ def test_missing_parts_are_named_and_then_a_site_holds_just_what_the_zip_does(
         write_whole(old_course / "solutions" / "hw3" / name, content)
     add_cells(old_course, "hw3", cell("ox", "![An ox](pictures/ox.png) is in words.txt.", kind="markdown"))
     said = run("ruba", "site", "hw3", cwd=old_course, **own).text
-    assert "22 of the site's 24 parts are in" in said and (old_course / "site" / "index.html").is_file()
+    assert "18 of the site's 20 parts are in" in said and "Node.js 18 or later could not be run" in said
 
     app = old_course / "site" / "jupyter"
     assert files_in(app / "files") == {f"hw3/{name}": content for name, content in beside.items()} | {
         "hw3/hw3.ipynb": ANY
     }
     ruba(old_course, "handout", "hw3")
-    handout, checks = zipfile.ZipFile(old_course / "hw3.zip"), zipfile.ZipFile(app / "static/python/checks-0.zip")
-    assert all(checks.read(name) == handout.read(f"hw3/{name}") for name in checks.namelist())
+    handout, checks = zipfile.ZipFile(old_course / "hw3.zip"), checks_on(app.parent)
+    assert checks and all(content == handout.read(f"hw3/{name}") for name, content in checks.items())

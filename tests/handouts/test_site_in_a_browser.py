@@ -24,6 +24,8 @@ from sweeps import slow
 
 TABLET = {"width": 820, "height": 1180, "has_touch": True, "is_mobile": True}
 PHONE = {"width": 375, "height": 667, "has_touch": True, "is_mobile": True}
+COMPLETE = """code => jupyterapp.shell.currentWidget.sessionContext.session.kernel
+    .requestComplete({code, cursor_pos: code.length}).then(reply => reply.content.matches)"""
 DELETE_CELL = """source => {
     const notebook = jupyterapp.shell.currentWidget.model.sharedModel;
     notebook.deleteCell(notebook.cells.findIndex(cell => cell.getSource() === source));
@@ -105,8 +107,14 @@ def escape_endless_loops(page):
     command(page, "notebook:clear-all-cell-outputs")
 
 
-def test_hw3_with_endless_loops_its_riffles_and_its_plot(visit, site_course):
-    page = visit().open("HW3")
+def test_hw3_with_endless_loops_its_riffles_and_its_plot(visit, site_course, monkeypatch):
+    """After a first look at another homework, with no network."""
+    visitor = visit()
+    visitor.open("HW4")
+    visitor.until_kept()
+    visitor.context.new_cdp_session(visitor.page).send("Network.clearBrowserCache")
+    monkeypatch.setattr(visitor.host, "is_reachable", False)
+    page = visitor.open("HW3")
     escape_endless_loops(page)
     do_the_homework(page, "hw3")
     expect(page.locator(".ruba-note")).to_have_count(0)
@@ -164,3 +172,19 @@ def test_hw5_on_a_phone_with_its_tree_and_a_tournament(visit, site_course):
     page.reload()
     assert_only_pictures_are_left(page, 5)
     download_and_hand_in(page, site_course, "hw5")
+
+
+def test_a_new_build_reaches_a_browser_that_has_kept_the_old_one(visit, site_course):
+    """This is the last test here, since it changes the site."""
+    visitor = visit()
+    visitor.open("HW3")
+    visitor.until_kept()
+    run("ruba", "new", "hw6", "total", cwd=site_course)
+    run("ruba", "site", "hw3", "hw4", "hw5", "hw6", cwd=site_course)
+    visitor.host.sent.clear()
+    page = visitor.open("HW6")
+    shown = run_in_a_new_cell(page, "from rubacheck.hw6 import check\ncheck('total')")
+    expect(shown).to_contain_text("total")
+    expect(shown).not_to_contain_text("ImportError")
+    assert {"checks.bundle", "library.bundle"} & {path.name for path in visitor.host.sent} == {"checks.bundle"}
+    assert page.evaluate(COMPLETE, "from random import shu") == ["shuffle"]

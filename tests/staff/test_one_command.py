@@ -69,6 +69,14 @@ def test_two_runs_take_a_folder_of_downloads_to_grades(course, downloads, lms):
     assert status(course) == "hw4 5 Mar 23:59 2 of 3 2 2 0 2 Nothing, once upload-hw4.csv is in the LMS"
 
 
+def test_the_report_of_a_huge_class_counts_everyone_and_holds_only_some_pages(course, downloads, monkeypatch):
+    monkeypatch.setattr("rubastaff.workflows.report.MOST_PAGES", 1)
+    download(downloads, "Canvas")
+    ruba(course, "week", "hw4", downloads)
+    page = (course / "report-hw4.html").read_text(encoding="utf-8")
+    assert "2 hand-ins" in page and "the feedback of 1 student," in page and page.count('class="student"') == 1
+
+
 def test_of_two_files_that_could_be_meant_neither_is_taken_until_one_is_named(course, downloads):
     download(downloads, "Canvas")
     shutil.copy(downloads / "a.zip", downloads / "a (1).zip")

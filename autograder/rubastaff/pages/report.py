@@ -65,7 +65,7 @@ def _mistakes(failures: Failures) -> list[Shared]:
     ]
 
 
-def report_page(results: Results, pages: Mapping[str, str]) -> str:
+def report_page(results: Results, pages: Mapping[str, str], left_out: int) -> str:
     """`pages` holds each student's feedback. It goes inside, since JupyterLab lets no link lead to another file."""
     now, people = results.now, results.work.people
     exercises = outline_in(results.course, now.homework, with_hidden=True).subjects
@@ -79,6 +79,7 @@ def report_page(results: Results, pages: Mapping[str, str]) -> str:
         "report.html",
         f"{title_of(now.homework)} class report",
         now=now,
+        left_out=left_out,
         label=people.label,
         held={remedy(hold, now.homework): students for hold, students in held_back(now).items()},
         final=sum(own.final is not None for own in now.standings.values()),

@@ -12,11 +12,15 @@ from ..pages.report import report_page
 from ..pages.term import term_page, term_rows
 from ..store.results import Results
 
+MOST_PAGES = 1000  # of students' feedback, at some 20 kB each, so that the report opens quickly
+
 
 def write_report(results: Results, out: Path) -> None:
-    graded = (student for student, own in results.now.standings.items() if not own.waiting)
-    pages = {student: feedback_body(own) for student in graded if (own := feedback_for(results, student))}
-    write_whole(out, report_page(results, pages))
+    standings = results.now.standings
+    graded = [student for student, own in standings.items() if not own.waiting]
+    chosen = set(sorted(graded, key=lambda student: not standings[student].flags)[:MOST_PAGES])
+    pages = {s: feedback_body(own) for s in graded if s in chosen and (own := feedback_for(results, s))}
+    write_whole(out, report_page(results, pages, len(graded) - len(chosen)))
 
 
 def write_term(course: Course, out: Path) -> list[str]:

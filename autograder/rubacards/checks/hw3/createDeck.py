@@ -12,7 +12,7 @@ from rubaengine.core.calls import SPOIL
 from rubaengine.core.exercise import Passed
 from rubaengine.core.judging import got_and_expected, shown
 from rubaengine.core.results import Runner, Wrong
-from rubamazzetto.cards import MOST_VALUES, SUITS, Card, fresh_deck
+from rubamazzetto.cards import MOST_VALUES, SUITS, fresh_deck
 
 from ..cards import card_exercise
 

@@ -10,20 +10,31 @@ from rubaengine.core.refusal import Refusal
 
 from ...course.files import write_whole
 from ...course.source import Json
-from .parts import Parts
-from .runtime import STATIC, runtime_files
+from .parts import STATIC, Parts
+from .runtime import NEED_NO_INSTALL
 
 EXTENSION = "rubamazzetto"
 APPS = ("notebooks", "tree", "edit")  # a notebook, the list of files, and a text file
 # The last two say "Last Checkpoint: 2 days ago" and "Not Trusted" of work that is saved and sound.
 LEFT_OUT = ("tab-icon", "kernel-logo", "checkpoints", "trusted")
+# Each would be started at every visit, and offers a beginner nothing.
+UNUSED = [
+    "@jupyter-notebook/console-extension",
+    *(f"@jupyterlab/{name}-extension" for name in ("console", "inspector", "launcher", "lsp", "running", "statusbar")),
+    *(f"@jupyterlab/{name}-extension" for name in ("celltags", "metadataform", "settingeditor", "logconsole")),
+    # These need one of those.
+    *(f"@jupyterlab/notebook-extension:{name}" for name in ("language-server", "update-raw-mimetype")),
+    "@jupyterlab/fileeditor-extension:language-server",
+    "@jupyterlab/tooltip-extension:consoles",
+    "@jupyterlite/application-extension:lsp-connection-manager",
+]
 
 
-def _config(packages: list[str], modules: Mapping[str, str]) -> Json:
+def _config(modules: Mapping[str, str]) -> Json:
     kernel = {
         "pyodideUrl": "./static/python/python.js",
         "disablePyPIFallback": True,
-        "loadPyodideOptions": {"packages": packages},
+        "loadPyodideOptions": {"packages": NEED_NO_INSTALL},
     }
     settings = {
         "@jupyterlab/apputils-extension:themes": {"adaptive-theme": True},
@@ -31,7 +42,7 @@ def _config(packages: list[str], modules: Mapping[str, str]) -> Json:
     }
     data = {
         "appUrl": "./tree",
-        "disabledExtensions": [f"@jupyter-notebook/notebook-extension:{name}" for name in LEFT_OUT],
+        "disabledExtensions": [*UNUSED, *(f"@jupyter-notebook/notebook-extension:{name}" for name in LEFT_OUT)],
         "exposeAppInBrowser": True,
         "litePluginSettings": {"@jupyterlite/pyodide-kernel-extension:kernel": kernel},
         "settingsOverrides": settings,
@@ -47,12 +58,9 @@ def _extension_files() -> dict[str, bytes]:
     return files | {"package.json": json.dumps(package).encode()}
 
 
-def build_app(
-    scratch: Path, parts: Parts, files: Mapping[str, bytes], modules: Mapping[str, str], students: dict[str, bytes]
-) -> Path:
+def build_app(scratch: Path, parts: Parts, files: Mapping[str, bytes], modules: Mapping[str, str]) -> Path:
     """`files` are what students see, and `modules` are by homework. Returns the built folder, in `scratch`."""
-    runtime, packages = runtime_files(parts, students)
-    inputs: dict[str, str | bytes] = {"jupyter-lite.json": json.dumps(_config(packages, modules))}
+    inputs: dict[str, str | bytes] = {"jupyter-lite.json": json.dumps(_config(modules))}
     inputs |= {f"files/{name}": content for name, content in files.items()}
     inputs |= {f"own/{name}": content for name, content in _extension_files().items()}
     options = {
@@ -75,6 +83,4 @@ def build_app(
         raise Refusal(f"JupyterLite could not build the site, so it was not written. It said: {said}\n{remedy}")
     for name in (name for name in files if not (scratch / "built" / "files" / name).is_file()):
         raise Refusal(f"JupyterLite leaves out {name} for its name, so the site was not written. Rename it.")
-    for name, content in runtime.items():
-        write_whole(scratch / "built" / "static" / "python" / name, content)
     return scratch / "built"

@@ -19,6 +19,8 @@ from .app import build_app
 from .bundling import bundled_libraries
 from .pages import front_page, pages_of, site_notebook
 from .parts import fetch_parts
+from .runtime import runtime_files
+from .starting import OFFLINE, SERVICE_WORKER, let_browsers_keep, start_python_early
 
 # What a host's own folder may hold before the first build, besides hidden files.
 HOSTS_OWN = ("CNAME", "README.md", "LICENSE")
@@ -56,6 +58,7 @@ def _put_in_place(app: Path, page: str, out: Path) -> None:
             (out / APP).replace(Path(staging, "old"))
         arrived.replace(out / APP)
         write_whole(out / "index.html", page)
+        write_whole(out / OFFLINE, (out / APP / SERVICE_WORKER).read_bytes())
         write_whole(out / ".nojekyll", "")  # or GitHub Pages leaves out some of the files
 
 
@@ -80,8 +83,12 @@ def build_site(
     files |= {f"{page.name}/{path}": content for page in pages for path, content in page.release.files.items()}
     modules = {page.name: page.release.plan.outline.module for page in pages}
     with tempfile.TemporaryDirectory(prefix="ruba-site-") as scratch:
-        app = build_app(Path(scratch), parts, files, modules, student_packages(releases) | libraries)
-        _put_in_place(app, front_page(pages), out.resolve())
+        app, front = build_app(Path(scratch), parts, files, modules), front_page(pages)
+        for name, content in runtime_files(parts, student_packages(releases) | libraries, say).items():
+            write_whole(app / "static" / "python" / name, content)
+        start_python_early(app)
+        let_browsers_keep(app, front)
+        _put_in_place(app, front, out.resolve())
     size = sum(path.stat().st_size for path in (out / APP).rglob("*") if path.is_file())
     say(f"Wrote {out}, with {', '.join(homeworks)}: {size / 1e6:.0f} MB. Put all of it on a host that has https.")
     for line in (line for release in releases for line in record_release(course, release)):

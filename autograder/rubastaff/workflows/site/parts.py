@@ -22,6 +22,7 @@ HASHES = {name: digest for group in PINS.values() for name, digest in group.item
 # Pure wheels, whatever this machine's own Python is.
 PIP = ("download", "--no-deps", "--only-binary=:all:", "--platform=any", "--python-version=3.14", "--quiet")
 MOST_SECONDS = 600
+STATIC = Path(__file__).with_name("static")
 
 
 class Parts(NamedTuple):

@@ -6,6 +6,7 @@ import { mended, offerRestart } from "./kernel.js";
 import { keepSaved } from "./saving.js";
 
 const KERNEL = "@jupyterlite/pyodide-kernel-extension:kernel";
+const FRONT_PAGES_WORKER = "../offline.js";
 const PATIENCE = 10_000;
 const NO_PYTHON = "Python could not start. Check your connection, and reload this page. Your work is kept.";
 const FLOOD = "A cell is still running, and shows too much. If it never ends, press ■.";
@@ -27,6 +28,18 @@ async function serviceWorkerIsReady(manager) {
   return manager.enabled;
 }
 
+// JupyterLite removes every service worker that it has not seen before, and with no network none could come back.
+function vouchForServiceWorkers(base, version) {
+  for (const name of ["service-worker.js?enableCache=false", FRONT_PAGES_WORKER]) localStorage.setItem(`${new URL(name, base)}-version`, version);
+}
+
+async function keepForOffline(base) {
+  await navigator.serviceWorker.register(new URL(FRONT_PAGES_WORKER, base));
+  navigator.serviceWorker.onmessage = () => (document.body.dataset.rubaKept = "");
+  const used = performance.getEntriesByType("resource").map(({ name }) => name);
+  navigator.serviceWorker.controller.postMessage({ keep: used });
+}
+
 // The front page's links ask for the copy that was last worked in. Any other address means the file that it names.
 async function followTheLink(copies, path) {
   if (!new URLSearchParams(location.search).has("latest")) return;
@@ -40,6 +53,7 @@ export async function makePlugin(shared) {
   const base = PageConfig.getBaseUrl();
   const path = new URLSearchParams(location.search).get("path") ?? "";
   tellTheKernelItsFile(PageConfig, path);
+  vouchForServiceWorkers(base, PageConfig.getOption("appVersion"));
   // A list of files that the browser kept from last week would lack this week's homework.
   const folder = encodeURIComponent(path.split("/")[0]);
   const lists = ["api/contents/all.json", ...(path.includes("/") ? [`api/contents/${folder}/all.json`, `files/${folder}/${folder}.ipynb`] : [])];
@@ -67,6 +81,7 @@ export async function makePlugin(shared) {
           onFlood: (isFlooding) => bar?.say(isFlooding ? FLOOD : "", "flood"),
         });
         kernel.ready.catch(() => kernel.isDisposed || bar?.say(NO_PYTHON, "python"));
+        kernel.ready.then(() => keepForOffline(base)).catch(() => null);
         return kernel;
       });
       offerRestart(notebooks, dialogs);
