@@ -6,7 +6,8 @@ Steps are lines run, so a slow machine gives the same verdict as a fast one.
 import io
 import sys
 from _thread import get_ident
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import wraps
 from inspect import CO_GENERATOR
 from opcode import opmap
@@ -44,6 +45,7 @@ def _is_huge(value: Any) -> bool:
 
 class Guard:
     active: "Guard | None" = None
+    traces = True
 
     def __init__(self, call: Call, output: io.StringIO, watcher: Watcher | None = None) -> None:
         self.steps = call.steps
@@ -208,6 +210,19 @@ class _Rearm:
         if self.guard._armed:
             sys.settrace(self.guard._tracer)
             self.frame.f_trace = self.guard._others
+
+
+@contextmanager
+def kept_tracing() -> Iterator[None]:
+    """For many short calls in a row. From 3.12, to switch tracing on or off rewrites every running function."""
+    is_switched = sys.version_info >= (3, 12) and sys.gettrace() is None
+    try:
+        if is_switched:
+            sys.settrace(lambda frame, event, arg: None)
+        yield
+    finally:
+        if is_switched:
+            sys.settrace(None)
 
 
 def trusted(function: Callable[Params, Result]) -> Callable[Params, Result]:

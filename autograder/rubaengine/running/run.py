@@ -5,7 +5,7 @@ import io
 import random
 import sys
 from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from functools import lru_cache
 from typing import Any, ClassVar, Self
 
@@ -14,7 +14,7 @@ from ..core.calls import BY_PLACE, SPOIL, STEPS, Call, Outcome, Stop
 from ..core.plain import copies, plain, plain_text
 from .doubles import ROLES, Role
 from .folders import folder_with
-from .guard import Guard
+from .guard import Guard, kept_tracing
 from .signatures import signature
 from .stepping import drive
 from .surroundings import surrounded
@@ -124,7 +124,8 @@ def run_call(
     sys.stdout, sys.stderr = output, io.StringIO()
     random.seed(call.seed)
     try:
-        result, args, same_as, tally = _repeat(guard, function, call)
+        with kept_tracing() if call.repeat > 2 and guard.traces else nullcontext():
+            result, args, same_as, tally = _repeat(guard, function, call)
     finally:
         ROLES.clear()
         guard.close()

@@ -33,6 +33,8 @@ def _arguments(function: FunctionType, args: tuple[Any, ...], kwargs: Mapping[st
 class Meter(Guard):
     """Whatever it cannot vouch for, it stops as a runaway. The grader then asks the real guard."""
 
+    traces = False
+
     def _make_tracer(self) -> Callable[..., Any]:
         watcher, left, depth, deepest = self.watcher, self.steps, 0, 1
         shallow: CodeType | None = None  # the watched function's code, while just one call of it is open
