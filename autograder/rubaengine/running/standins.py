@@ -39,6 +39,11 @@ def _as_given(stand_in: Function, args: tuple[Any, ...], kwargs: dict[str, Any])
     return values and {name: value for name, value in values.items() if name != "self"}
 
 
+@lru_cache(maxsize=256)  # binding is slow
+def _takes(function: Function, count: int, *keywords: str) -> bool:
+    return bound(function, [None] * count, dict.fromkeys(keywords)) is not None
+
+
 def _parameters(stand_in: Function) -> list[str]:
     known = signature(stand_in)
     return list(known.parameters) if known else []
@@ -88,19 +93,20 @@ class StandIns:
 
     def supplied(self, *stand_ins: Function, given: bool = True) -> dict[str, Role]:
         """The student's own version runs if only it can take the call or, for a given one, if the call's way is so."""
-        fitting: dict[tuple[object, ...], bool] = {}  # by the call's shape, since binding is slow
+        role = self._supply
+        return {stand_in.__name__: partial(role, given, stand_in) for stand_in in stand_ins}
 
-        def role(stand_in: Function, own: Function | None, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
-            self.met_own |= given and own is not None
-            if (fits := fitting.get(shape := (stand_in, len(args), *kwargs))) is None:
-                fits = fitting[shape] = _as_given(stand_in, args, kwargs) is not None
-            if own and (not fits or (given and self.call.way)):
-                return call_back(own, *args, **kwargs)
-            if not fits:
-                raise _misfit(stand_in)
-            return stand_in(*args, **kwargs)
-
-        return {stand_in.__name__: partial(role, stand_in) for stand_in in stand_ins}
+    def _supply(
+        self, given: bool, stand_in: Function, own: Function | None, args: tuple[Any, ...], kwargs: dict[str, Any]
+    ) -> Any:
+        self.met_own |= given and own is not None
+        function = getattr(stand_in, "__func__", stand_in)
+        fits = _takes(function, len(args) + (function is not stand_in), *kwargs)
+        if own and (not fits or (given and self.call.way)):
+            return call_back(own, *args, **kwargs)
+        if not fits:
+            raise _misfit(stand_in)
+        return stand_in(*args, **kwargs)
 
     def looked_up(self, name: str, result_for: Callable[[tuple[Any, ...]], Any]) -> dict[str, Role]:
         """Stands in with frozen results, which give no answer away. Where there is none, the student's version runs."""
