@@ -12,6 +12,7 @@ import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from statistics import median
 
@@ -22,7 +23,7 @@ from rubastaff.course.source import nbgrader_of
 from samples import CHECKOUT, edited, header, notebook_with, samples
 
 os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-CLASS, FORMAT_2 = 600, "a2d4e41"
+CLASS, SECTION, FORMAT_2 = 600, 50, "a2d4e41"
 STOCKS_SHARES = range(25), range(25, 50)
 CORPUS = [sample for sample in samples() if sample.homework == "hw5" and sample.blind]
 ENDLESS = {
@@ -59,11 +60,9 @@ def timed(folder: Path, command: str, watch_memory: bool = False) -> tuple[float
     start, peak = time.perf_counter(), 0.0
     process = psutil.Popen(command.split(), cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     while watch_memory and process.poll() is None:
-        try:
+        with suppress(psutil.Error):
             peak = max(peak, sum(p.memory_info().rss for p in (process, *process.children(recursive=True))) / 1e6)
-        except psutil.Error:
-            continue
-        time.sleep(1)  # looking takes CPU time of its own
+            process.wait(0.5)  # looking takes CPU time of its own
     assert not process.wait(), command
     return time.perf_counter() - start, peak
 
@@ -91,21 +90,26 @@ def marks_for(packet: Path) -> str:
     return json.dumps({"ruba_marks": 1, "homework": "hw5", "marker": packet.stem, "marks": marks})
 
 
-def week(root: Path) -> None:
-    course, size = course_with(root, {}, ()), CLASS
-    (downloads := root / "downloads").mkdir()
+def downloads_for(course: Path, size: int) -> Path:
+    """A folder beside the course, with Canvas's zip and its grade file."""
+    (downloads := course.with_name(f"{course.name}-downloads")).mkdir()
     files = {f"sample_{1000 + n}_{n + 1}_hw5.ipynb": hand_in(n) for n in range(size)}
     (downloads / "in.zip").write_bytes(zipped(files))
-    rows = [(f"Sample, {n}", 1000 + n, f"s{n}", f"Section {n % 12}", "") for n in range(size)]
+    rows = [(f"Sample, {n}", 1000 + n, f"s{n}", f"Section {n % (size // SECTION)}", "") for n in range(size)]
     top = [("Student", "ID", "SIS Login ID", "Section", "HW5 (1)"), ("Points Possible", "", "", "", "10.00")]
     (downloads / "roster.csv").write_text(csv_text([*top, *rows]), newline="")
+    return downloads
+
+
+def week(root: Path) -> None:
+    downloads = downloads_for(course := course_with(root, {}, ()), CLASS)
     command = f"ruba week hw5 {downloads}"
     first, again, status = (timed(course, each)[0] for each in (command, command, "ruba status"))
     for packet in (course / "packets" / "hw5").iterdir():
         (downloads / f"{packet.stem}.json").write_text(marks_for(packet))
     second, after = (timed(course, command)[0] for _ in range(2))
     assert (course / "upload-hw5.csv").is_file()
-    print(f"ruba week on {size} hand-ins: {first:.1f} s before marking, and {second:.1f} s after it")
+    print(f"ruba week on {CLASS} hand-ins: {first:.1f} s before marking, and {second:.1f} s after it")
     for what, seconds in {"nothing new": again, "nothing new, once marked": after, "ruba status": status}.items():
         print(f"  {what}: {seconds:.1f} s, or {seconds / first:.3f} of the first run")
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from logging import Logger
 from pathlib import Path
+from typing import Any
 
 from rubaengine.core.outline import title_of
 from rubaengine.core.refusal import Refusal
@@ -67,7 +68,8 @@ def write_similar(results: Results, also: Sequence[Path], out: Path, log: Logger
     wanted, scheme = [*ours, *(each for own in earlier.values() for each in own)], scheme_of(course, homework)
     with Graders(core_count()) as graders:
         done = with_progress(graders.do_all(scheme, profiling, wanted), len(wanted), log, "Read")
-        outcomes = {id(specimen): outcome for specimen, outcome in done}
+        seen: dict[Any, Any] = {}
+        outcomes = {id(specimen): own.sharing(seen) if isinstance(own, Profile) else own for specimen, own in done}
     found = {key: outcome for key, outcome in outcomes.items() if isinstance(outcome, Profile)}
     for folder, own in earlier.items():
         if not any(id(each) in found and found[id(each)].parts[WHOLE] for each in own):
@@ -76,7 +78,7 @@ def write_similar(results: Results, also: Sequence[Path], out: Path, log: Logger
     read, partners = _once_for_partners(results, [(each, found[id(each)]) for each in wanted if id(each) in found])
     specimens, profiles = [specimen for specimen, _ in read], [profile for _, profile in read]
     places = {specimen.student: n for n, specimen in enumerate(specimens) if not specimen.term}
-    apart = [(places[one], places[other]) for one, other in partners.items() if {one, other} <= places.keys()]
+    apart = {(places[one], places[other]) for one, other in partners.items() if {one, other} <= places.keys()}
     rarity, line = Rarity(profiles), standing_out_from(sum(bool(profile.parts[WHOLE]) for profile in profiles))
     pairs = likeliest(profiles, rarity, len(places), apart, MOST_ROWS)
     high = [pair for pair in pairs if pair.score >= line]

@@ -38,7 +38,7 @@ def telling(one: Profile, other: Profile, rarity: Rarity) -> dict[Kind, list[Tra
     def is_evidence(trait: Trait) -> bool:
         return trait.kind not in QUOTED or (trait.what in one.wording and says_something(trait))
 
-    common = filter(is_evidence, one.parts[WHOLE] & other.parts[WHOLE])
+    common = filter(is_evidence, set(one.parts[WHOLE]).intersection(other.parts[WHOLE]))
     shared = sorted(common, key=lambda trait: (rarity.holders(trait), trait))
     least = TELLING * rarity.of_count(rarity.holders(shared[0])) if shared else 0
 

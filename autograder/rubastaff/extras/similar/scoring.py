@@ -1,7 +1,8 @@
 """How alike two hand-ins are, from 0 to 1: the share of what is rare in them that they have in common."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from itertools import islice
 from math import log, sqrt
 from typing import NamedTuple
 
@@ -49,7 +50,8 @@ class Rarity:
         return WEIGHTS[trait.kind] * self.of_count(self.counts[trait])
 
 
-def _scores(parts: Sequence[Collection[Trait]], rarity: Rarity) -> NDArray[np.float32]:
+def _scores(parts: Sequence[Collection[Trait]], rarity: Rarity) -> Iterator[NDArray[np.float64]]:
+    """For each hand-in in turn, against those after it. All at once, they would fill the memory of a large class."""
     holders = defaultdict(list)
     for n, traits in enumerate(parts):
         for trait in traits:
@@ -58,15 +60,20 @@ def _scores(parts: Sequence[Collection[Trait]], rarity: Rarity) -> NDArray[np.fl
     weights: dict[tuple[int, ...], float] = defaultdict(float)
     for trait, places in holders.items():
         # Words and names are soon changed, so those that nobody shares are no sign of independent work.
-        if trait.kind == Kind.STRUCTURE or rarity.counts[trait] > 1:
-            weights[tuple(places)] += rarity.weight(trait)
-    shared = np.zeros((len(parts), len(parts)), np.float32)
-    for group, weight in weights.items():
-        if weight:
-            shared[np.ix_(group, group)] += weight
-    own = np.sqrt(shared.diagonal())
-    scores: NDArray[np.float32] = shared / (np.outer(own, own) + DOUBT * rarity.of_count(2))
-    return scores
+        if (trait.kind == Kind.STRUCTURE or rarity.counts[trait] > 1) and (weight := rarity.weight(trait)):
+            weights[tuple(places)] += weight
+    groups: list[list[tuple[NDArray[np.intp], float]]] = [[] for _ in parts]
+    for members, weight in weights.items():
+        group = np.array(members), weight
+        for n in members:
+            groups[n].append(group)
+    own = np.sqrt([sum(weight for _, weight in each) for each in groups])
+    for n, each in enumerate(groups):
+        shared = np.zeros(len(parts))
+        for others, weight in each:
+            shared[others] += weight
+        shared[: n + 1] = 0
+        yield shared / (own[n] * own + DOUBT * rarity.of_count(2))
 
 
 def likeliest(
@@ -74,15 +81,14 @@ def likeliest(
 ) -> list[Pair]:
     """The first `current` profiles are this term's. Two earlier ones, and two that are `apart`, are no pair."""
     names = list(dict.fromkeys([WHOLE, *(name for profile in profiles for name in profile.parts)]))
-    best, which = np.zeros((current, len(profiles)), np.float32), np.zeros((current, len(profiles)), np.int16)
-    for n, name in enumerate(names):
-        scores = _scores([profile.parts.get(name, ()) for profile in profiles], rarity)[:current]
-        scores *= 1 if name == WHOLE else ONE_PART
-        which[scores > best], best = n, np.maximum(best, scores)
-    best = np.triu(best, 1)
-    for one, other in apart:
-        best[one, other] = 0
-    places = zip(
-        *np.unravel_index(np.argsort(-best.round(4), axis=None, kind="stable")[:most], best.shape), strict=True
-    )
-    return [Pair(float(best[a, b]), int(a), int(b), names[which[a, b]]) for a, b in places if best[a, b] > 0]
+    worth = np.array([[1 if name == WHOLE else ONE_PART] for name in names])
+    rows = zip(*(_scores([profile.parts.get(name, ()) for profile in profiles], rarity) for name in names), strict=True)
+    pairs, least = list[Pair](), 0.0
+    for one, row in enumerate(islice(rows, current)):
+        scores = (worth * row).round(4)
+        best, which = scores.max(axis=0), scores.argmax(axis=0)
+        others = (other for other in np.flatnonzero(best > least).tolist() if (one, other) not in apart)
+        if more := [Pair(float(best[other]), one, other, names[which[other]]) for other in others]:
+            pairs = sorted(pairs + more, key=lambda pair: -pair.score)[:most]
+            least = pairs[-1].score if len(pairs) == most else 0
+    return pairs

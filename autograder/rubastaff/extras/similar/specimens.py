@@ -1,8 +1,8 @@
 """The hand-ins that are compared: this class's, and those of earlier terms."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rubaengine.checking.own_code import in_a_file
 from rubaengine.core.plain import plain_text
@@ -22,10 +22,19 @@ FEW_TRAITS = 60  # about ten lines' worth, which two students may well write ali
 
 
 class Profile(NamedTuple):
-    parts: dict[str, set[Trait]]  # the whole, and each answer with the functions that it uses
+    parts: Mapping[str, Collection[Trait]]  # the whole, and each answer with the functions that it uses
     header: dict[str, str]
     code: str  # a digest
-    wording: set[str]  # the names and phrases that stand anywhere in it
+    wording: Collection[str]  # the names and phrases that stand anywhere in it
+
+    def sharing(self, seen: dict[Any, Any]) -> "Profile":
+        """The same in far less memory: what earlier profiles have too is held once, in `seen`."""
+
+        def shared(items: Collection[Any]) -> tuple[Any, ...]:
+            return tuple(map(seen.setdefault, items, items))
+
+        parts = {name: shared(traits) for name, traits in self.parts.items()}
+        return self._replace(parts=parts, wording=shared(self.wording))
 
 
 class Specimen(NamedTuple):
