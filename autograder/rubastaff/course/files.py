@@ -6,7 +6,7 @@ import os
 import re
 import time
 import zipfile
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 
@@ -25,10 +25,12 @@ def write_whole(path: Path, content: str | bytes, mode: int | None = None) -> No
         partial.unlink(missing_ok=True)
 
 
-def zipped(files: Mapping[str, str | bytes], executable: Iterable[str] = ()) -> bytes:
+def zipped(
+    files: Mapping[str, str | bytes] | Iterator[tuple[str, str | bytes]], executable: Iterable[str] = ()
+) -> bytes:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
-        for name, content in files.items():
+        for name, content in files.items() if isinstance(files, Mapping) else files:
             entry = zipfile.ZipInfo(name, time.localtime()[:6])
             entry.external_attr = (0o100755 if name in executable else 0o100644) << 16
             archive.writestr(entry, content, zipfile.ZIP_DEFLATED)

@@ -1,7 +1,7 @@
 """Feedback under the name, and in the form, by which each LMS gives it back to its student."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator
 from pathlib import Path, PurePosixPath
 
 from ..course.files import write_whole, zipped
@@ -45,19 +45,23 @@ def _content(name: str, feedback: Feedback) -> str | bytes:
     return {".html": as_html, ".ipynb": as_notebook}.get(suffix, as_comments)(feedback)
 
 
-def write_zip(results: Results, pages: Mapping[str, Feedback], archive: Path) -> list[str]:
-    """`pages` are of the students whose grade is final. Returns what the instructor should know."""
-    readers, files, left_out = defaultdict(list), {}, defaultdict[str, list[str]](list)
+def write_zip(results: Results, feedback_of: Callable[[str], Feedback | None], archive: Path) -> list[str]:
+    """`feedback_of` is asked once of each student with work, and gives only what is final. Returns what to tell."""
+    readers, left_out = defaultdict(list), defaultdict[str, list[str]](list)
     for student, work in results.work.work.items():
         readers[_name_for(student, work, results.participants.get(student))].append(student)
-    for name, students in readers.items():
-        own = [pages[student] for student in students if student in pages]
-        if name and len(own) == len(students) and all(each.says_the_same_as(own[0]) for each in own):
-            files[name] = _content(name, own[0]._replace(who=" and ".join(each.who for each in own)))
-        elif own:
-            why = "their team gets one file, and their feedback differs" if name else "only their partner uploaded"
-            left_out[why] += [student for student in students if student in pages]
-    write_whole(archive, zipped(files))
+
+    def files() -> Iterator[tuple[str, str | bytes]]:
+        for name, students in readers.items():
+            pages = {student: page for student in students if (page := feedback_of(student))}
+            own = list(pages.values())
+            if name and len(own) == len(students) and all(each.says_the_same_as(own[0]) for each in own):
+                yield name, _content(name, own[0]._replace(who=" and ".join(each.who for each in own)))
+            elif own:
+                why = "their team gets one file, and their feedback differs" if name else "only their partner uploaded"
+                left_out[why] += pages
+
+    write_whole(archive, zipped(files()))
     sources = {work.upload.receipt.lms for work in results.work.work.values()}
     return [
         *(how for lms, how in HOW_TO_RETURN.items() if lms in sources),

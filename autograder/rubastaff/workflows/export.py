@@ -1,6 +1,6 @@
 """`ruba export`: feedback for students, and their answers for a similarity tool."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from pathlib import Path
 
 from rubaengine.core.results import Status
@@ -27,21 +27,20 @@ def write_page(results: Results, student: str) -> Feedback | None:
     return feedback
 
 
-def _written(results: Results, students: Collection[str]) -> Iterator[tuple[str, Feedback]]:
-    return ((student, feedback) for student in students if (feedback := write_page(results, student)))
-
-
 def write_feedback(results: Results, archive: Path | None = None, students: Collection[str] | None = None) -> list[str]:
     """Write each student's page and, if asked, a zip for the LMS. Returns the lines of a summary."""
-    everyone = sorted({*results.work.people.by_id, *results.now.standings}) if students is None else students
-    folder = results.course.options["feedback_directory"]
-    if archive is None:
-        return [f"Wrote {counted(sum(1 for _ in _written(results, everyone)), 'feedback page')} in {folder}/"]
-    pages = dict(_written(results, everyone))
-    return [
-        f"Wrote {counted(len(pages), 'feedback page')} in {folder}/, and {archive}",
-        *write_zip(results, pages, archive),
-    ]
+    has_page: dict[str, bool] = {}
+
+    def written(student: str) -> Feedback | None:
+        has_page[student] = (feedback := write_page(results, student)) is not None
+        return feedback
+
+    told = write_zip(results, written, archive) if archive else []
+    for student in sorted({*results.work.people.by_id, *results.now.standings}) if students is None else students:
+        if student not in has_page:
+            written(student)
+    where = f"{results.course.options['feedback_directory']}/" + (f", and {archive}" if archive else "")
+    return [f"Wrote {counted(sum(has_page.values()), 'feedback page')} in {where}", *told]
 
 
 def write_answers(results: Results, folder: Path) -> int:

@@ -155,8 +155,8 @@ def _figures(results: Results, piece: Piece, checks: Checks) -> list[Written]:
     return [Written("Figures", "As the hand-in drew them in grading.", figures[:MOST_FIGURES])] if figures else []
 
 
-def exhibit(results: Results, piece: Piece, checks: Checks, rubric: Rubric, hidden: bool) -> Exhibit:
-    people, status, work = results.work.people, piece.standing.status, piece.work
+def exhibit(results: Results, piece: Piece, work: OwnWork, checks: Checks, rubric: Rubric, hidden: bool) -> Exhibit:
+    people, status = results.work.people, piece.standing.status
     owners = [people.by_id.get(student, Person(student)) for student in piece.item]
     reworded = name_hider([*owners, *results.named_in_header(piece.student)]) if hidden else str
     label = "" if piece.counts else LABELS.get(status, f"Not graded: {status}. There is nothing to mark.")

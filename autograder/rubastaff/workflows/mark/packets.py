@@ -1,7 +1,7 @@
 """`ruba mark`: one page for each marker, which needs no server."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -62,18 +62,17 @@ def _marks_so_far(results: Results, piece: Piece, rubric: Rubric) -> list[str]:
     ]
 
 
-def _screens(results: Results, share: Share, rubric: Rubric, hide_names: bool) -> list[Screen]:
-    checks = full_checks(results.course, results.now.homework)
-    screens = [
-        Screen(piece.key, exhibit(results, piece, checks, rubric, True), True, True, False, [])
-        for piece in share.sample
-    ]
-    copies, last = Counter(piece.work.code_digest for piece in share.pieces if piece.counts), ""
+def _screens(
+    results: Results, share: Share, rubric: Rubric, exhibits: Mapping[str, Exhibit], unnamed: Mapping[str, Exhibit]
+) -> list[Screen]:
+    """The exhibits are by student, and the `unnamed` ones are of the common sample."""
+    screens = [Screen(piece.key, unnamed[piece.student], True, True, False, []) for piece in share.sample]
+    copies, last = Counter(piece.code for piece in share.pieces if piece.counts), ""
     for piece in share.pieces:
-        code = piece.work.code_digest if piece.counts else ""
+        code = piece.code if piece.counts else ""
         remarks = [f"{copies[code]} hand-ins in a row have this same code."] if copies[code] > 1 else []
         remarks += _marks_so_far(results, piece, rubric)
-        shown = exhibit(results, piece, checks, rubric, hide_names)
+        shown = exhibits[piece.student]
         screens.append(Screen(piece.key, shown, False, piece.counts, piece.counts and code == last, remarks))
         last = code
     return screens
@@ -88,8 +87,13 @@ def _file_names(shares: Sequence[Share]) -> list[str]:
 def write_packets(results: Results, out: Path, options: Options) -> list[str]:
     """Returns the lines of a summary."""
     course, homework, rubric = results.course, results.now.homework, rubric_to_mark(results)
-    pieces = pieces_of(results.now if options.students is None else results.now.of(options.students), results.reader())
-    if options.only_unmarked and not (pieces := [piece for piece in pieces if piece.standing.needs_marking]):
+    checks, reader = full_checks(course, homework), results.reader()
+    pieces, exhibits = list[Piece](), dict[str, Exhibit]()
+    for piece, work in pieces_of(results.now if options.students is None else results.now.of(options.students), reader):
+        if piece.standing.needs_marking or not options.only_unmarked:
+            pieces.append(piece)
+            exhibits[piece.student] = exhibit(results, piece, work, checks, rubric, options.hide_names)
+    if options.only_unmarked and not pieces:
         return ["Everything is marked, so no packet was written."]
     with open_gradebook(course) as gradebook:
         points = {question.cell: question.points for question in rubric.questions}
@@ -100,8 +104,10 @@ def write_packets(results: Results, out: Path, options: Options) -> list[str]:
     shares = among(pieces, options.markers) if options.markers else by_section(pieces, results.sections, homework)
     lines = [f"Nothing is left for {share.marker}." for share in shares if not share.pieces]
     shares = with_sample([share for share in shares if share.pieces], options.sample)
+    sampled = pieces_of(results.now.of({s for share in shares for piece in share.sample for s in piece.item}), reader)
+    unnamed = {piece.student: exhibit(results, piece, work, checks, rubric, True) for piece, work in sampled}
     for share, name in zip(shares, _file_names(shares), strict=True):
-        screens = _screens(results, share, rubric, options.hide_names)
+        screens = _screens(results, share, rubric, exhibits, unnamed)
         about = {"format": FORMAT, "homework": homework, "marker": share.marker, "markup": MARKUP.pattern}
         page = rendered("packet.html", f"Marking {title_of(homework)}", STATIC, screens=screens, rubric=rubric, **about)
         write_whole(out / on_disk(name), page)

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from rubaengine.core.refusal import Refusal
@@ -22,7 +22,7 @@ class Piece(NamedTuple):
 
     item: Item
     standing: Standing
-    work: OwnWork
+    code: str  # a digest
     key: str = ""
 
     @property
@@ -43,28 +43,28 @@ class Share(NamedTuple):
 
 def together(now: Class, students: Iterable[str]) -> list[list[str]]:
     """Partners who share one piece of work, and everyone else alone. One whose work is not refused comes first."""
-    refused = {student for student, own in now.standings.items() if own.status == Status.LATE}
-    groups: dict[str, list[str]] = {}
+    students, groups = list(students), dict[str, list[str]]()
+    refused = {student for student, own in now.of(students).standings.items() if own.status == Status.LATE}
     for student in sorted(students, key=lambda each: (each in refused, each)):
         partner = now.standings[student].partner if student in now.standings else None
         groups.setdefault(partner if partner and partner in groups else student, []).append(student)
     return list(groups.values())
 
 
-def pieces_of(now: Class, reader: Reader) -> list[Piece]:
+def pieces_of(now: Class, reader: Reader) -> Iterator[tuple[Piece, OwnWork]]:
+    """One at a time, since a large class's work would fill the memory."""
     graded = (student for student, own in now.standings.items() if student in now.work.work and not own.waiting)
-    works = {student: reader.read(now.work.work[student].upload.folder) for student in graded}
-    return [
-        Piece({student: works[student].digest for student in group}, now.standings[group[0]], works[group[0]])
-        for group in together(now, works)
-    ]
+    for group in together(now, graded):
+        works = [reader.read(now.work.work[student].upload.folder) for student in group]
+        item = {student: work.digest for student, work in zip(group, works, strict=True)}
+        yield Piece(item, now.standings[group[0]], works[0].code_digest), works[0]
 
 
 def _alike(pieces: Iterable[Piece]) -> list[list[Piece]]:
     """Those with the same code. Work that needs no mark stands alone, and last."""
     groups = defaultdict(list)
     for piece in sorted(pieces, key=lambda piece: not piece.counts):
-        groups[piece.work.code_digest if piece.counts else piece.key].append(piece)
+        groups[piece.code if piece.counts else piece.key].append(piece)
     return list(groups.values())
 
 
