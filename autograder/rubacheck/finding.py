@@ -15,17 +15,21 @@ HAS_STAFF = PACKAGE.with_name(STAFF).is_dir()  # or this is a handout
 
 
 @cache
-def _plan_in(text: bytes, path: Path) -> Plan:
+def _plan_in(text: bytes, path: Path, is_tried: bool = False) -> Plan:
+    """To try it compiles its checks, which is slow in a browser."""
     try:
-        checks_from(plan := plan_from(json.loads(text)))
+        plan = plan_from(json.loads(text))
+        if is_tried:
+            checks_from(plan)
     except (ValueError, TypeError, LookupError):
         raise Refusal(f"{path} is damaged or old, so the checks cannot run. Get the homework's folder again.") from None
     return plan
 
 
 def _with_plans(paths: list[Path], others: Homeworks) -> Homeworks:
-    plans = {plan.outline.name: plan for plan in (_plan_in(path.read_bytes(), path) for path in paths)}
-    return others.beneath({name: plan.outline for name, plan in plans.items()}, plans.__getitem__)
+    read = {_plan_in(text := path.read_bytes(), path).outline.name: (text, path) for path in paths}
+    outlines = {name: _plan_in(*own).outline for name, own in read.items()}
+    return others.beneath(outlines, lambda name: _plan_in(*read[name], is_tried=True))
 
 
 def homeworks_here() -> Homeworks:

@@ -143,7 +143,7 @@ def test_missing_parts_are_named_and_then_a_site_holds_just_what_the_zip_does(
         write_whole(old_course / "solutions" / "hw3" / name, content)
     add_cells(old_course, "hw3", cell("ox", "![An ox](pictures/ox.png) is in words.txt.", kind="markdown"))
     said = run("ruba", "site", "hw3", cwd=old_course, **own).text
-    assert "18 of the site's 20 parts are in" in said and "Node.js 18 or later could not be run" in said
+    assert "17 of the site's 19 parts are in" in said and "Node.js 18 or later could not be run" in said
 
     app = old_course / "site" / "jupyter"
     assert files_in(app / "files") == {f"hw3/{name}": content for name, content in beside.items()} | {

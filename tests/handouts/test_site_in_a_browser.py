@@ -188,3 +188,4 @@ def test_a_new_build_reaches_a_browser_that_has_kept_the_old_one(visit, site_cou
     expect(shown).not_to_contain_text("ImportError")
     assert {"checks.bundle", "library.bundle"} & {path.name for path in visitor.host.sent} == {"checks.bundle"}
     assert page.evaluate(COMPLETE, "from random import shu") == ["shuffle"]
+    expect(run_in_a_new_cell(page, "%pip install numpy")).to_contain_text("Nothing can be installed")

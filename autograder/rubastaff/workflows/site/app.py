@@ -22,6 +22,7 @@ UNUSED = [
     "@jupyter-notebook/console-extension",
     *(f"@jupyterlab/{name}-extension" for name in ("console", "inspector", "launcher", "lsp", "running", "statusbar")),
     *(f"@jupyterlab/{name}-extension" for name in ("celltags", "metadataform", "settingeditor", "logconsole")),
+    "@jupyterlite/application-extension:resolver",  # or a notebook waits half a second for its workspace
     # These need one of those.
     *(f"@jupyterlab/notebook-extension:{name}" for name in ("language-server", "update-raw-mimetype")),
     "@jupyterlab/fileeditor-extension:language-server",

@@ -15,7 +15,7 @@ from .parts import STATIC, Parts
 LOCK = "pyodide-lock.json"
 # Many hosts serve .mjs as a download, which a browser will not run. static/python.js loads these.
 RUNTIME = {"pyodide.mjs": "pyodide.js", "pyodide.asm.mjs": "pyodide.asm.js", "pyodide.asm.wasm": "pyodide.asm.wasm"}
-KERNELS_OWN = ("ipykernel-", "piplite-", "pyodide_kernel-")  # wheels inside the kernel's extension
+KERNELS_OWN = ("ipykernel-", "pyodide_kernel-")  # wheels inside the kernel's extension
 # The kernel installs each of these at every start, unless it is told that they are there. Tab completes without jedi.
 NEED_NO_INSTALL = ["micropip", "piplite", "ipykernel", "comm", "pyodide-kernel", "jedi", "ipython"]
 # What is meant for a server, and the colouring of some 500 other languages.
