@@ -12,6 +12,7 @@ from lab import wait_until
 from playwright.sync_api import expect
 from stock import check, solution, write_assignment
 from support import ROOT, exported, hand_in, ruba, run
+from sweeps import slow
 
 EXAMPLE = ROOT / "examples" / "first-course"
 ANSWERS = {
@@ -61,6 +62,7 @@ def test_each_kind_has_its_smallest_case_a_hint_and_slow_motion(example, tmp_pat
             assert "in slow motion" in [kernel.run(f"hint({name!r})") for _ in range(3)][-1]
 
 
+@slow
 def test_it_is_solved_on_the_site_and_graded(example, browser_needed):
     assert [path.name for path in (example / "solutions").iterdir()] == ["week1"]
     write_assignment(example / "solutions" / "ps", PLAIN)

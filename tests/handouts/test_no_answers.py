@@ -19,6 +19,7 @@ from rubaengine.running.guard import trusted
 from rubaengine.running.signatures import bound
 from samples import model_notebook, samples, script_with
 from support import CHECKS, HOMEWORKS, OUTLINES, PLANS, as_bytes, blank, graded, ruba
+from sweeps import IS_WHOLE
 
 
 @pytest.fixture(scope="module")
@@ -54,9 +55,12 @@ def passes_a_part(checks, exercise, function):
         return False
     answer = local_answer(checks.stand_ins, exercise.entry, trusted(lambda *args: function(*args)), checks.own)
     examiner = Examiner(exercise, answer.run)
-    return any(not examiner.trial(exercise.readings, part.cases(frozenset())).finding for part in exercise.parts)
+    parts = [part.cases(frozenset()) for part in exercise.parts]
+    tried = (cases for cases in parts if IS_WHOLE or all(call.repeat < 100 for call in cases))
+    return any(not examiner.trial(exercise.readings, cases).finding for cases in tried)
 
 
+@pytest.mark.sweep
 @pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")  # from methods with no object
 @pytest.mark.parametrize("homework", HOMEWORKS)
 def test_no_function_answers_this_homework_or_a_later_one(handouts, homework, tmp_path, monkeypatch):

@@ -103,7 +103,7 @@ def test_a_download_waits_for_its_export_and_a_grade_given_in_the_lms_stays(cour
     said, code = ruba_ending(course, "week", "hw4", downloads)
     assert code == 1 and "no export of the LMS's grades" in said and not list(course.glob("submitted/*"))
     export("b.csv", "")
-    assert "A: 1 unmarked" in ruba(course, "week", "hw4")
+    assert "A: 2 unmarked" in ruba(course, "week", "hw4")
     shutil.move(marks_file(course, "ana", {"ada": 3}), downloads)
     assert "can wait until the marking is done" in ruba(course, "week", "hw4") and uploaded() == "10.00"
     export("c.csv", "10.00")

@@ -131,6 +131,7 @@ def test_the_report_in_a_browser(week, browser_needed):
         assert page.inner_text("body").count(MARKUP) >= 3 and page.locator("img, script").count() == 0
 
 
+@slow
 def test_blackboard_reaches_the_same_grades(course):
     receipts = {f"Home_work 4_{login}_attempt_2027-02-19-20-00-00.txt": "Receipt" for login in ("s_01", "s_17")}
     assert "a receipt with no file" in collect(

@@ -13,7 +13,7 @@ from rubaengine.notebook import hints
 from rubaengine.notebook.live import answer_in
 from samples import edited
 from support import graded, ruba
-from sweeps import swept
+from sweeps import slow, swept
 
 pytestmark = pytest.mark.filterwarnings("ignore::SyntaxWarning")
 DRAFTS = {each.name: each for path in sorted(FOLDER.glob("drafts-[12]*.txt")) for each in drafts_in(path)}
@@ -100,6 +100,7 @@ def test_mending_only_the_line_that_is_pointed_at_leads_to_green(name, capsys):
     assert "passes every check" in second_hint(draft.checks, draft.exercise, draft.namespace(mended), capsys)
 
 
+@slow
 def test_ruba_grade_gives_the_line_that_hint_gives_first(course, capsys):
     drafts = [DRAFTS[name] for name in ("gives-up-at-once", "copied-helper", "whole-tuples", "bubble-lost-swap")]
     write_course(drafts[0].path, course)

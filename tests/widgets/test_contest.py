@@ -8,6 +8,7 @@ from rubamazzetto import tournament
 from rubamazzetto.rules.game import SINGLES, SUMS, after, dealt, shuffled_game, why_illegal
 from rubamazzetto.table.players import PLAYERS
 from samples import edited
+from sweeps import slow
 
 
 def test_a_tournament_is_seeded_fair_and_replayable():
@@ -75,5 +76,6 @@ def test_hidden_cards_cannot_affect_the_expert(rules, players, values):
         position = after(rules, position, PLAYERS["greedy"](rules, position, rng))
 
 
+@slow
 def test_the_expert_beats_greedy():
     assert tournament(["expert", "greedy"], games=20, seed=1).win_rate["expert"] > 0.65
