@@ -1,5 +1,6 @@
 """`ruba week` on a folder of downloads, among other files, and `ruba status`."""
 
+import json
 import shutil
 
 import pytest
@@ -104,7 +105,8 @@ def test_a_download_waits_for_its_export_and_a_grade_given_in_the_lms_stays(cour
     assert code == 1 and "no export of the LMS's grades" in said and not list(course.glob("submitted/*"))
     export("b.csv", "")
     assert "A: 2 unmarked" in ruba(course, "week", "hw4")
-    shutil.move(marks_file(course, "ana", {"ada": 3}), downloads)
+    retyped = json.dumps(json.loads(marks_file(course, "ana", {"ada": 3}).read_text()), sort_keys=True, indent=900)
+    (downloads / "ana.json").write_text(retyped)
     assert "can wait until the marking is done" in ruba(course, "week", "hw4") and uploaded() == "10.00"
     export("c.csv", "10.00")
     export("d.csv", "9.50")

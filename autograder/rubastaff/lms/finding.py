@@ -101,8 +101,8 @@ class Finder:
 
     def marks(self) -> list[Found]:
         """One that is cut off is found too, so that it can be spoken of."""
-        own = re.compile(rf'(?s)"ruba_marks".{{0,200}}"homework":\s*"{re.escape(self.homework)}"')
-        texts = ((path, data) for path, data in self._texts((".json", ".txt")) if own.search(decoded(data[:2000])))
+        own = re.compile(rf'(?s)(?=.*"ruba_marks")(?=.*"homework":\s*"{re.escape(self.homework)}")')
+        texts = ((path, data) for path, data in self._texts((".json", ".txt")) if own.match(decoded(data)))
         return _once_each(Found(path, hashlib.sha256(data).hexdigest()) for path, data in texts)
 
     @cached_property
