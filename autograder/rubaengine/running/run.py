@@ -103,7 +103,8 @@ def run_call(
         return outcome._replace(files=written)
     output = io.StringIO()
     guard = batch.guard_for(call, output, watcher)
-    prompts, asked_at = list[str](), list[int]()
+    prompts: list[str] = []
+    asked_at: list[int] = []
 
     def keyboard(_own: object, args: tuple[Any, ...], kwargs: dict[str, Any]) -> str:
         if len(args) + len(kwargs) > 1:
@@ -144,7 +145,7 @@ def run_call(
         steps=steps + STEPS_OF_A_REPEAT * call.repeat if call.counted or call.patch else 0,
         trace=guard.trace(),
         asked_at=tuple(asked_at[:1000]),
-        lines=tuple(dict.fromkeys(guard.path or ())),
+        lines=tuple(dict.fromkeys(guard.path)) if guard.path else (),
     )
 
 
@@ -184,7 +185,7 @@ def _repeat(guard: Guard, function: Callable[..., object], call: Call) -> tuple[
             copy = plain(result)
             tally.setdefault(repr(copy), [copy, 0])[1] += 1
     same_as = ""
-    if isinstance(result, list | dict | set):
+    if isinstance(result, (list, dict, set)):
         same_as = next((name for name, value in [*args.items(), ("earlier", earlier)] if value is result), "")
     last = plain(result)
     for kept, place, item in reversed(taken):  # the student's code may still hold that list

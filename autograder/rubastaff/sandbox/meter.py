@@ -52,7 +52,7 @@ class Meter(Guard):
             return True
 
         def caught(lines: int) -> None:
-            if self.stopped or isinstance(sys.exception(), RecursionError | MemoryError):
+            if self.stopped or isinstance(sys.exception(), (RecursionError, MemoryError)):
                 give_up()
 
         def watched(function: FunctionType) -> Function:
