@@ -10,7 +10,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from ..core.plan import SHARED, CheckFiles, parsed
+from ..core.plan import SHARED, CheckFiles
 from .blame import keep_source
 
 
@@ -51,7 +51,7 @@ def _root_of(files: CheckFiles) -> str:
     def run(module: ModuleType) -> None:
         label, source = modules[module.__name__]
         keep_source(label, source)
-        exec(compile(parsed(label, source), label, "exec"), vars(module))
+        exec(compile(source, label, "exec"), vars(module))
 
     for name in (root, f"{root}.homework"):
         sys.modules.setdefault(name, ModuleType(name)).__path__ = [Finder(modules.__contains__, run).place_for(name)]
