@@ -17,7 +17,7 @@ def ratios(root: Path) -> None:
     notebooks = {n: hand_in(n, **ENDLESS if n % 50 == 1 else {}) for n in range(CLASS)}  # type: ignore[arg-type]
     course = course_with(root, notebooks, range(CLASS))
     before = timed(course, "nbgrader autograde hw5")[0]
-    commands = "tournament hw5", "quiz hw5", "similar hw5", "mark hw5 --among a,b,c,d,e,f", "report", "show hw5 s1"
+    commands = "tournament hw5", "quiz hw5"
     times = {command: timed(course, f"ruba {command}")[0] for command in commands}
     after = timed(course, "nbgrader autograde hw5 --force")[0]
     print(f"nbgrader autograde on {CLASS}: {before:.0f} s and {after:.0f} s")

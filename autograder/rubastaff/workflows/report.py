@@ -12,7 +12,7 @@ from ..pages.report import report_page
 from ..pages.term import term_page, term_rows
 from ..store.results import Results
 
-MOST_PAGES = 1000  # of students' feedback, at some 20 kB each, so that the report opens quickly
+MOST_PAGES = 1000  # of students' feedback, so that the report opens quickly
 
 
 def write_report(results: Results, out: Path) -> None:
