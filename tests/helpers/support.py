@@ -5,7 +5,6 @@ import io
 import json
 import logging
 import os
-import re
 import shutil
 import signal
 import subprocess
@@ -53,10 +52,16 @@ def run(*command, cwd=None, ok=True, **env):
         options = {"capture_output": True, "encoding": "utf-8", "errors": "replace"}
         done = subprocess.run([program, *arguments], cwd=cwd, env=environment(**env), **options)
     done.text = done.stdout + done.stderr
-    # On a busy machine, a Jupyter kernel may print a traceback of its own as it is shut down.
-    assert not re.search(r'Traceback(?!.*\n  File "[^"]*/(zmq|ipykernel)/)', done.text), done.text
+    assert "Traceback" not in done.text, done.text
     assert ok is None or (done.returncode == 0) == ok, done.text
     return done
+
+
+def run_stock(*arguments, cwd):
+    """A command of nbgrader's that starts kernels. On a busy machine, one may print a traceback as it is shut down."""
+    done = subprocess.run(["nbgrader", *arguments], cwd=cwd, env=environment(), capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
 
 
 def ruba_ending(course, *arguments):

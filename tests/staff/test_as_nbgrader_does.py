@@ -7,7 +7,7 @@ import pytest
 from authoring import cell
 from nbgrader.api import Gradebook
 from stock import cell_scores, check, hand_in_all, hidden, solution, write_assignment
-from support import exported, run
+from support import exported, run, run_stock
 
 CONFIG = """c = get_config()
 c.CourseDirectory.source_directory = "masters"
@@ -72,10 +72,10 @@ def stock(tmp_path_factory):
     helpers = "def numbers(path):\n    return [int(word) for word in open(path).read().split()]"
     beside = {"helpers.py": helpers, "data/n.txt": "1 2 3", "data/rain.csv": "day,mm\nMon,3\nTue,7\n"}
     write_assignment(course / "masters" / "ps 1", {"Part one.ipynb": FIRST, "plots.ipynb": SECOND, **beside})
-    run("nbgrader", "generate_assignment", "ps 1", cwd=course)
+    run_stock("generate_assignment", "ps 1", cwd=course)
     for student, sources in STUDENTS.items():
         hand_in_all(course, course / "for students" / "ps 1", student, sources)
-    run("nbgrader", "autograde", "ps 1", cwd=course)
+    run_stock("autograde", "ps 1", cwd=course)
     with Gradebook(f"sqlite:///{course / 'gradebook.db'}") as book:
         for name, score in (("essay", 1.5), ("task", 3)):
             grade = book.find_grade(name, "Part one", "ps 1", "right")

@@ -6,7 +6,7 @@ import zipfile
 import pytest
 from nbgrader.api import Gradebook
 from samples import edited, model_answers, model_notebook, notebook_with
-from support import FULL, HOMEWORKS, ROOT, blank, exported, hand_in, ruba, run
+from support import FULL, HOMEWORKS, ROOT, blank, exported, hand_in, ruba, run, run_stock
 from sweeps import IS_WHOLE
 
 PARTLY_RIGHT = {
@@ -49,7 +49,7 @@ def test_stock_nbgrader_gives_the_same_scores(course):
     config = course / "nbgrader_config.py"
     config.write_text(config.read_text().replace("install(c)", "pass"))
     students = list(expected("hw3")) if IS_WHOLE else ["partly"]
-    run("nbgrader", "autograde", "hw*", "--student", "*" if IS_WHOLE else "partly", cwd=three_students(course))
+    run_stock("autograde", "hw*", "--student", "*" if IS_WHOLE else "partly", cwd=three_students(course))
     with Gradebook(f"sqlite:///{course / 'gradebook.db'}") as book:
         for homework in HOMEWORKS:
             scores = {each.student_id: each.score for each in book.assignment_submissions(homework)}
@@ -60,7 +60,7 @@ def test_validate_passes_the_model_and_fails_the_blank(course):
     hand_in(course, "model", "hw5", model_notebook("hw5"))
     hand_in(course, "partly", "hw5", notebook_with("hw5", **PARTLY_RIGHT["hw5"][0]))
     notebooks = "submitted/model/hw5/hw5.ipynb", "assignments/hw5/hw5.ipynb", "submitted/partly/hw5/hw5.ipynb"
-    text = run("nbgrader", "validate", *notebooks, cwd=course).stdout
+    text = run_stock("validate", *notebooks, cwd=course)
     assert "helper must find every legal capture" in text and "Not yet" not in text
     assert text.index("Success! Your notebook passes all the tests.") < text.index("VALIDATION FAILED ON 12 CELL(S)")
 

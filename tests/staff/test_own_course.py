@@ -12,7 +12,7 @@ from rubastaff.authoring.plans import plan_of
 from rubastaff.course.folder import course_at
 from samples import cell_named, model_answers
 from staff import text_of
-from support import as_bytes, edit_source, hand_in, read_csv, ruba, run
+from support import as_bytes, edit_source, hand_in, read_csv, ruba, run, run_stock
 
 LONGEST, LONGEST_INPUTS, ROLL_CHECKS = MANUAL[:3]
 SETTINGS = """seed = "tests"
@@ -229,7 +229,7 @@ def test_stock_nbgrader_and_the_exchange_have_the_courses_checks_too(own, handou
 
     config = course / "nbgrader_config.py"
     config.write_text(config.read_text().replace("install(c)", "pass"))
-    run("nbgrader", "autograde", "hw6", "--student", "wrong", "--force", cwd=course)
+    run_stock("autograde", "hw6", "--student", "wrong", "--force", cwd=course)
     run("nbgrader", "export", "--assignment", "hw6", "--student", "wrong", cwd=course)
     assert [float(row["score"]) for row in read_csv(course / "grades.csv")] == [total_of("hw6", 2)]
 

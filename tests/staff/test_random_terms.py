@@ -269,7 +269,7 @@ def test_random_terms(course, monkeypatch):
         monkeypatch.setattr(module, "Graders", QuickGraders)
         monkeypatch.setattr(module, "prove_grader", lambda course, homework: None)
     monkeypatch.setattr(Term, "first", course)
-    terms = int(os.environ.get("RUBA_TERMS", "3"))
+    terms = int(os.environ.get("RUBA_TERMS", "5"))
     options = {
         "deadline": None,
         "database": None,
