@@ -5,7 +5,7 @@ Steps are lines run, so a slow machine gives the same verdict as a fast one.
 
 import io
 import sys
-from _thread import get_ident
+import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import wraps
@@ -43,8 +43,16 @@ def _is_huge(value: Any) -> bool:
     )
 
 
+class _ThisThread(threading.local):
+    """A kernel's other threads meet what is patched for the whole process, but no guard."""
+
+    guard: "Guard | None" = None
+
+
+_this_thread = _ThisThread()
+
+
 class Guard:
-    active: "Guard | None" = None
     traces = True
 
     def __init__(self, call: Call, output: io.StringIO, watcher: Watcher | None = None) -> None:
@@ -55,7 +63,6 @@ class Guard:
         self.stopped = False
         self.in_kit = False
         self._armed = False
-        self.thread = get_ident()
         self.banned = call.banned
         self.library: set[str] = set()
         self.path: list[int] | None = [] if call.patch else None  # the lines that have run
@@ -64,12 +71,12 @@ class Guard:
 
     def run(self, function: Callable[..., object], args: Sequence[Any], kwargs: Mapping[str, Any]) -> object:
         """Call the function. If it gives no result, `self.fault` says why."""
-        outer, Guard.active = Guard.active, self
+        outer, _this_thread.guard = _this_thread.guard, self
         try:
             try:
                 return self._traced(function, args, kwargs)
             finally:
-                Guard.active = outer
+                _this_thread.guard = outer
         except KeyboardInterrupt:
             raise
         except BaseException as error:
@@ -230,9 +237,8 @@ def trusted(function: Callable[Params, Result]) -> Callable[Params, Result]:
 
     @wraps(function)
     def call_trusted(*args: Params.args, **kwargs: Params.kwargs) -> Result:
-        guard = Guard.active
-        # A kernel's other threads can get here too, through what is patched for the whole process.
-        if guard is None or guard.in_kit or guard.thread != get_ident():
+        guard = _this_thread.guard
+        if guard is None or guard.in_kit:
             return function(*args, **kwargs)
         guard.in_kit = True
         try:
@@ -248,8 +254,7 @@ _TRUSTED = trusted(print).__code__
 
 def current_guard() -> Guard | None:
     """The guard round the code that this thread is running."""
-    guard = Guard.active
-    return guard if guard and guard.thread == get_ident() else None
+    return _this_thread.guard
 
 
 def call_back(function: Callable[..., Result], *args: Any, **kwargs: Any) -> Result:

@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 
 from rubaengine.core.calls import Call, Fault, Stop
 from rubaengine.core.program import Program
-from rubaengine.running.guard import LONGEST_LIST, MOST_DEPTH, Guard, trusted
+from rubaengine.running.guard import LONGEST_LIST, MOST_DEPTH, Guard, current_guard, trusted
 from rubaengine.running.signatures import Function, bound
 from rubaengine.running.watch import Watcher
 
@@ -90,8 +90,8 @@ class Meter(Guard):
         def outermost(function: FunctionType, args: tuple[Any, ...], kwargs: Mapping[str, Any]) -> Any:
             nonlocal depth, shallow
             given = _arguments(function, args, kwargs)
-            if not watcher or given is None or Guard.active is not self:
-                (Guard.active or self).stop(None, Stop.STEPS)  # a faulty call, or a function kept from an earlier one
+            if not watcher or given is None or current_guard() is not self:
+                (current_guard() or self).stop(None, Stop.STEPS)  # a faulty call, or a function kept from an earlier one
             watcher.begin(given)
             depth, shallow, watcher.raising, result = 1, function.__code__, True, None
             try:
