@@ -10,7 +10,7 @@ from functools import lru_cache
 
 from .plain import MOST_BITS
 
-_BLOCKS = "body", "handlers", "orelse", "finalbody"
+BLOCKS = "body", "handlers", "orelse", "finalbody"
 
 
 def _is_filler(node: object) -> bool:
@@ -33,7 +33,7 @@ def _counts(node: object, without: Collection[str]) -> bool:
 
 def length(node: ast.AST, without: Collection[str]) -> int:
     """How many statements it holds, at any depth."""
-    inside = (statement for block in _BLOCKS for statement in getattr(node, block, ()))
+    inside = (statement for block in BLOCKS for statement in getattr(node, block, ()))
     return sum(1 + length(statement, without) for statement in inside if _counts(statement, without))
 
 
@@ -61,7 +61,7 @@ def fingerprint(definition: ast.FunctionDef | ast.ClassDef, without: frozenset[s
 
 def statements_within(node: ast.AST) -> Iterator[ast.AST]:
     """At any depth. Far quicker than ast.walk, which also visits every expression."""
-    for block in _BLOCKS:
+    for block in BLOCKS:
         for statement in getattr(node, block, ()):
             yield statement
             yield from statements_within(statement)
@@ -129,9 +129,9 @@ def written_signature(definition: ast.FunctionDef) -> str:
 
 def statement_keys(node: ast.AST, above: str = "") -> Iterator[tuple[ast.stmt, str]]:
     """Each statement inside, with a digest of its first line and of those that it stands under."""
-    for block in _BLOCKS:
+    for block in BLOCKS:
         for inner in getattr(node, block, ()):
-            first = {name: value for name, value in ast.iter_fields(inner) if name not in _BLOCKS}
+            first = {name: value for name, value in ast.iter_fields(inner) if name not in BLOCKS}
             shape = ascii([above, block, type(inner).__name__, [*filter(None, _shape(list(first.values()), ()))]])  # type: ignore[call-overload]
             key = _key(shape)
             if isinstance(inner, ast.stmt) and not (isinstance(inner, ast.Expr) and _is_filler(inner)):

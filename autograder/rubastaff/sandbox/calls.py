@@ -23,7 +23,7 @@ from rubaengine.running.watch import Watcher
 from rubaengine.running.wire import outcome_line
 
 from .meter import IDLE, guard_for
-from .metering import TICK, WATCHED
+from .metering import CALLED, ENTER, LEAVE
 from .serve import Limits, send, supply_commands
 from .tracing import guard_or_tracer
 
@@ -62,10 +62,10 @@ def _answer(calls: list[Call], program: Program, function: Function, replies: IO
 def warm_up() -> None:
     """What Python does on first use is then done once, and not in every worker."""
     source = f"""def answer(i):
-    @{WATCHED}
+    {CALLED}(1)
     def helper(c):
-        {TICK}(1)
-        return helper(c - 1) + [(c, [random.random()])] if c else []
+        {ENTER}(1)
+        return {LEAVE}(helper(c - 1) + [(c, [random.random()])] if c else [])
     print(helper(i), input("?"))"""
     step = Step(marshal.dumps(compile(source, "warm-up", "exec")), True)
     program = Program(CheckFiles(), "", "answer", (step,), {}, frozenset(), inner=frozenset({"helper"}))

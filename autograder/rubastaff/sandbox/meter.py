@@ -4,130 +4,112 @@ import builtins
 import io
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from inspect import CO_GENERATOR
-from types import CodeType, FunctionType
+from traceback import walk_tb
+from types import TracebackType
 from typing import Any, NoReturn
 
 from rubaengine.core.calls import Call, Fault, Stop
 from rubaengine.core.program import Program
-from rubaengine.running.guard import LONGEST_LIST, MOST_DEPTH, Guard, current_guard, trusted
-from rubaengine.running.signatures import Function, bound
+from rubaengine.running.guard import LONGEST_LIST, MOST_DEPTH, Guard, trusted
+from rubaengine.running.signatures import Function
 from rubaengine.running.watch import Watcher
 
-from .metering import CAUGHT, TICK, WATCHED
+from .metering import CALLED, CAUGHT, ENTER, LEAVE, TICK
 
 # Between calls, and under the real guard, the added code does nothing.
-IDLE = {TICK: bool, CAUGHT: bool, WATCHED: trusted(lambda function: function)}
-
-
-def _arguments(function: FunctionType, args: tuple[Any, ...], kwargs: Mapping[str, Any]) -> dict[str, Any] | None:
-    """By name, as the guard would find them in the frame."""
-    code, defaults = function.__code__, function.__defaults__ or ()
-    names = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
-    if not (kwargs or code.co_kwonlyargcount) and 0 <= (lacking := len(names) - len(args)) <= len(defaults):
-        return dict(zip(names, args + defaults[len(defaults) - lacking :]))  # noqa: B905 - strict is slow
-    everything = bound(function, args, kwargs)
-    return everything and {name: everything[name] for name in names}
+IDLE = dict.fromkeys((TICK, CALLED, CAUGHT, ENTER), bool) | {LEAVE: trusted(lambda result: result)}
+_BUILTINS = vars(builtins)
 
 
 class Meter(Guard):
-    """Whatever it cannot vouch for, it stops as a runaway. The grader then asks the real guard."""
+    """Whatever it cannot vouch for, it stops as a runaway. The grader then asks the real guard.
+
+    The methods that the added code calls run thousands of times in a hand-in, so none of them calls another.
+    """
 
     traces = False
 
+    def __init__(self, call: Call, output: io.StringIO, watcher: Watcher | None) -> None:
+        super().__init__(call, output, watcher if watcher and watcher.most else None)
+        self._depth = self._deepest = 0  # open calls of the watched function
+
     def _make_tracer(self) -> Callable[..., Any]:
-        watcher, left, depth, deepest = self.watcher, self.steps, 0, 1
-        shallow: CodeType | None = None  # the watched function's code, while just one call of it is open
+        self._others = {
+            TICK: self._tick,
+            CALLED: self._called,
+            CAUGHT: self._caught,
+            ENTER: self._enter,
+            LEAVE: self._leave,
+        }
+        return bool
 
-        def give_up() -> NoReturn:
-            self.stop(None, Stop.STEPS)
+    def _give_up(self) -> NoReturn:
+        self.stop(None, Stop.STEPS)
 
-        def tick(lines: int) -> bool:
-            nonlocal left
-            left -= lines
-            if left < 0:
-                give_up()
-            if shallow and (frame := sys._getframe(1)).f_code is not shallow and watcher:
-                watcher.enter_other(frame)
-            return True
+    def _tick(self, lines: int) -> bool:
+        self.steps -= lines
+        if self.steps < 0:
+            self._give_up()
+        return True
 
-        def caught(lines: int) -> None:
-            if self.stopped or isinstance(sys.exception(), (RecursionError, MemoryError)):
-                give_up()
+    def _called(self, lines: int) -> bool:
+        self.steps -= lines
+        if self.steps < 0:
+            self._give_up()
+        if self._depth == 1 and self.watcher:
+            self.watcher.enter_other(sys._getframe(1))
+        return True
 
-        def watched(function: FunctionType) -> Function:
-            if not watcher or function.__code__.co_name != watcher.name:
-                return function
-            if function.__code__.co_flags & CO_GENERATOR:
-                give_up()
+    def _caught(self, lines: int) -> None:
+        if self.stopped or isinstance(sys.exception(), (RecursionError, MemoryError)):
+            self._give_up()
 
-            def sized(*args: Any, **kwargs: Any) -> Any:
-                result = function(*args, **kwargs)
-                if type(result) is list and len(result) > LONGEST_LIST:
-                    give_up()
-                return result
+    def _enter(self, lines: int) -> None:
+        self.steps -= lines
+        if self.steps < 0:
+            self._give_up()
+        depth = self._depth = self._depth + 1
+        if depth == 1 and self.watcher:
+            self.watcher.enter(sys._getframe(1))
+        elif depth > self._deepest:
+            self._deepest = depth
 
-            def call(*args: Any, **kwargs: Any) -> Any:
-                nonlocal depth, deepest, shallow
-                if not depth:
-                    return outermost(function, args, kwargs)
-                depth += 1
-                shallow = None
-                if depth > deepest:
-                    deepest = depth
-                try:
-                    result = function(*args, **kwargs)
-                finally:
-                    depth -= 1
-                    if depth == 1:
-                        shallow = function.__code__
-                if type(result) is list and len(result) > LONGEST_LIST:
-                    give_up()
-                return result
-
-            return call if watcher.most else sized
-
-        def outermost(function: FunctionType, args: tuple[Any, ...], kwargs: Mapping[str, Any]) -> Any:
-            nonlocal depth, shallow
-            given = _arguments(function, args, kwargs)
-            if not watcher or given is None or current_guard() is not self:
-                (current_guard() or self).stop(None, Stop.STEPS)  # a faulty call, or a function kept from an earlier one
-            watcher.begin(given)
-            depth, shallow, watcher.raising, result = 1, function.__code__, True, None
-            try:
-                result = function(*args, **kwargs)
-                watcher.raising = False
-            finally:
-                depth, shallow, watcher.deepest = 0, None, max(watcher.deepest, deepest)
-                is_last = watcher.leave(result)
-            if type(result) is list and len(result) > LONGEST_LIST:
-                give_up()
-            if is_last:
-                self.stop(None, None)
-            return result
-
-        self._left: Callable[[], int] = lambda: left
-        self._others = {TICK: tick, CAUGHT: caught, WATCHED: watched}
-        return tick
+    def _leave(self, result: object) -> object:
+        if type(result) is list and len(result) > LONGEST_LIST:
+            self._give_up()
+        self._depth -= 1
+        if not self._depth and self.watcher and self.watcher.leave(result):
+            self.stop(None, None)
+        return result
 
     def _traced(self, function: Function, args: Sequence[Any], kwargs: Mapping[str, Any]) -> object:
         limit = sys.getrecursionlimit()
-        vars(builtins).update(self._others)
+        _BUILTINS.update(self._others)
         sys.setrecursionlimit(MOST_DEPTH)
         try:
             result = function(*args, **kwargs)
-            if self.stopped:  # it outlasted the stop, which it could not under the guard
-                self.fault = Fault(Stop.STEPS)
-            return result
+        except BaseException as error:
+            self._end_watch(error.__traceback__)
+            raise
         finally:
-            self.steps = self._left()
             sys.setrecursionlimit(limit)
-            vars(builtins).update(IDLE)
+            _BUILTINS.update(IDLE)
+        self._end_watch(None)
+        if self.stopped:  # it outlasted the stop, which it could not under the guard
+            self.fault = Fault(Stop.STEPS)
+        return result
+
+    def _end_watch(self, traceback: TracebackType | None) -> None:
+        """An error leaves the watched function unseen. Unless that error ended the whole call, the count is wrong."""
+        if watcher := self.watcher:
+            watcher.deepest = max(watcher.deepest, self._deepest)
+            if self._depth and self._depth != sum(f.f_code.co_name == watcher.name for f, _ in walk_tb(traceback)):
+                self.stopped, self.fault = True, Fault(Stop.STEPS)
 
 
 def guard_for(program: Program, call: Call, output: io.StringIO, watcher: Watcher | None) -> Guard:
     """Only tracing sees into libraries, sees every call of a nested function, and can stop a patch."""
     into_libraries = not program.uses.isdisjoint(call.banned)
-    into_nested = watcher and (watcher.detail or watcher.name not in program.inner)
+    into_nested = watcher and (watcher.detail or program.inner != {watcher.name})
     traced = into_libraries or into_nested or call.patch
     return (Guard if traced else Meter)(call, output, watcher)

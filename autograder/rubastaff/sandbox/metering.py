@@ -7,22 +7,24 @@ which is not plain.
 
 import ast
 import marshal
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack
 from functools import lru_cache
 from typing import Any
 
 from rubaengine.core.program import Program, Step
-from rubaengine.core.syntax import functions_in
+from rubaengine.core.syntax import BLOCKS, functions_in
 from rubaengine.reading.needs import code_of
 
-TICK, CAUGHT, WATCHED = "__tick__", "__caught__", "__watched__"  # what meter.py supplies
+# What meter.py supplies: for each turn of a loop, each call of a function, and each handler of an error.
+TICK, CALLED, CAUGHT = "__tick__", "__called__", "__caught__"
+ENTER, LEAVE = "__entered__", "__left__"  # for a function that may be watched
 # What plain code may use. With anything else it might find its way to the kit, which only the guard would see.
 MODULES = {"bisect", "collections", "contextlib", "copy", "fractions", "functools", "heapq", "itertools", "math"}
 MODULES |= {"numpy", "operator", "random", "re", "secrets", "statistics", "time", "IPython.display"}
-OF_SYS = {"exit", "maxsize", "stderr", "stdin", "stdout"}
+IN_PART = {"sys": {"exit", "maxsize", "stderr", "stdin", "stdout"}, "builtins": {"input", "print"}}
 REFLECTIVE_NAMES = {"breakpoint", "compile", "eval", "exec", "getattr", "globals", "help", "locals", "open", "setattr"}
-REFLECTIVE_NAMES |= {"sys", "vars"}
+REFLECTIVE_NAMES |= {"vars", *IN_PART}
 REFLECTIVE_MEMBERS = {
     "attrgetter",
     "builtins",
@@ -35,6 +37,7 @@ REFLECTIVE_MEMBERS = {
     "tb_frame",
 }
 ENDLESS = 10**12  # lines: more than any budget
+NOWHERE = ast.Pass(lineno=-1, col_offset=-1)  # a place on no line, which the guard does not count
 # The commonest nodes, which need no rewriting.
 _SIMPLE = {ast.Constant, ast.Call, ast.Subscript, ast.BinOp, ast.Compare, ast.Assign, ast.If, ast.Return, ast.arg}
 
@@ -76,14 +79,41 @@ def _at(node: Any, place: Any) -> Any:
     return node
 
 
-def _call(name: str, lines: int, place: ast.AST) -> Any:
-    return _at(ast.Call(_at(ast.Name(name, ast.Load()), place), [_at(ast.Constant(lines), place)], []), place)
+def _call(name: str, argument: ast.expr | int | None, place: ast.AST) -> Any:
+    given = argument if isinstance(argument, ast.expr) else _at(ast.Constant(argument), place)
+    return _at(ast.Call(_at(ast.Name(name, ast.Load()), place), [given], []), place)
+
+
+def _returns(node: ast.AST, is_held: bool = False) -> Iterator[ast.Return]:
+    """A function's own. Under `with` or `finally` a return is not yet its end."""
+    is_held = is_held or isinstance(node, ast.With) or bool(getattr(node, "finalbody", None))
+    for inner in (each for block in (*BLOCKS, "cases") for each in getattr(node, block, ())):
+        if isinstance(inner, ast.Return):
+            if is_held:
+                raise NotPlain
+            yield inner
+        elif not isinstance(inner, ast.FunctionDef | ast.ClassDef):
+            yield from _returns(inner, is_held)
+
+
+def _as_names(node: ast.Call | ast.Compare) -> list[ast.expr]:
+    """`globals().get("name")` and `"name" in globals()` reach no further than the name itself would."""
+    match node:
+        case ast.Call(ast.Attribute(ast.Call(ast.Name("globals"), [], []), "get"), [ast.Constant(str(name)), *rest], []):
+            return [ast.Name(name), *rest]
+        case ast.Compare(ast.Constant(str(name)), [ast.In() | ast.NotIn()], [ast.Call(ast.Name("globals"), [], [])]):
+            return [ast.Name(name)]
+    return []
 
 
 def _is_plain_import(node: ast.Import | ast.ImportFrom) -> bool:
     if isinstance(node, ast.Import):
-        return all(alias.name in MODULES or (alias.name, alias.asname) == ("sys", None) for alias in node.names)
+        return all(alias.name in MODULES or (alias.name in IN_PART and not alias.asname) for alias in node.names)
     return node.module in MODULES and not any(_is_reflective(alias.name) for alias in node.names)
+
+
+def _is_plain_member(node: ast.Attribute) -> bool:
+    return type(node.value) is ast.Name and node.attr in IN_PART.get(node.value.id, ()) and type(node.ctx) is ast.Load
 
 
 class _Rewriter:
@@ -91,6 +121,7 @@ class _Rewriter:
 
     def __init__(self, watched: Collection[str], unsafe: Collection[str], undo: ExitStack) -> None:
         self.watched, self.unsafe, self.undo = watched, unsafe, undo
+        self.last_yield = 0  # its line
 
     def put(self, node: ast.AST, field: str, value: object) -> None:
         self.undo.callback(setattr, node, field, getattr(node, field))
@@ -100,14 +131,24 @@ class _Rewriter:
         if body := getattr(node, block):
             self.put(node, block, [_at(ast.Expr(_call(name, lines, body[0])), body[0]), *body])
 
+    def watch(self, node: ast.FunctionDef) -> None:
+        if self.last_yield >= node.lineno:
+            raise NotPlain
+        self.begin(node, ENTER, _most_lines(node.body))
+        for each in _returns(node):
+            self.put(each, "value", _call(LEAVE, each.value, each))
+        self.put(node, "body", [*node.body, _at(ast.Return(_call(LEAVE, None, NOWHERE)), NOWHERE)])
+
     def visit(self, node: Any) -> None:
         kind = type(node)
         if kind is ast.Name:
             if node.id in self.unsafe or node.id.startswith("__"):
                 raise NotPlain
             return
-        if kind is ast.Attribute and node.attr in OF_SYS and type(node.value) is ast.Name and node.value.id == "sys":
+        if kind is ast.Attribute and _is_plain_member(node):
             return
+        if (kind is ast.Call or kind is ast.Compare) and (names := _as_names(node)):
+            return self.visit(ast.Tuple(names))
         for field in node._fields:  # as ast.iter_child_nodes does, in half the time
             value = getattr(node, field, None)
             for child in value if type(value) is list else (value,):
@@ -121,17 +162,19 @@ class _Rewriter:
             case ast.Attribute(_, name):
                 if _is_reflective(name):
                     raise NotPlain
-            case ast.FunctionDef(name):
-                self.begin(node, TICK, _most_lines(node.body))
-                if name in self.watched:
-                    self.put(node, "decorator_list", [*node.decorator_list, _at(ast.Name(WATCHED, ast.Load()), node)])
+            case ast.FunctionDef(name) if name in self.watched:
+                self.watch(node)
+            case ast.FunctionDef():
+                self.begin(node, CALLED, _most_lines(node.body))
             case ast.For(iter=head) | ast.While(test=head):
                 self.begin(node, TICK, _span(head) + _most_lines(node.body))
             case ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp():
                 for loop in node.generators:
                     self.put(loop, "ifs", [_call(TICK, 2 * _span(node), node), *loop.ifs])
             case ast.Lambda(_, body):
-                self.put(node, "body", _at(ast.BoolOp(ast.And(), [_call(TICK, _span(node), body), body]), body))
+                self.put(node, "body", _at(ast.BoolOp(ast.And(), [_call(CALLED, _span(node), body), body]), body))
+            case ast.Yield():
+                self.last_yield = node.lineno
             case ast.ExceptHandler():
                 self.begin(node, CAUGHT)
             case ast.Try():
@@ -182,9 +225,10 @@ def _rewritten(step: Step, watched: frozenset[str], unsafe: frozenset[str]) -> S
 def metered(program: Program) -> Program | None:
     """None if the answer is not plain."""
     imports = [step for step in program.steps if isinstance(step.node, ast.Import | ast.ImportFrom)]
-    unsafe = frozenset(REFLECTIVE_NAMES).union(*(step.binds for step in imports if not _is_plain_import(step.node)))  # type: ignore[arg-type]
-    if "*" in unsafe:
+    imported = {name for step in imports if not _is_plain_import(step.node) for name in step.binds}  # type: ignore[arg-type]
+    if imported & {"*", "globals", *IN_PART}:
         return None
+    unsafe = frozenset(REFLECTIVE_NAMES | imported)
     try:
         return program._replace(steps=tuple(_rewritten(step, program.inner, unsafe) for step in program.steps))
     except (NotPlain, RecursionError):
