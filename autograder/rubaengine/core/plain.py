@@ -44,30 +44,38 @@ def plain(value: object, most: int = MOST_ITEMS) -> Any:
 
 
 def _copied(item: Any, depth: int, room: list[int]) -> Any:
-    """`room` holds how many more items may be copied."""
+    """`room` holds how many more items may be copied. Nearly all values are lists and tuples of small numbers."""
     kind = type(item)
-    if kind is tuple and len(item) == 2 and type(item[1]) is str and type(item[0]) is int:
-        if abs(item[0]) < 1000 and len(item[1]) < 20 and item[1].isascii():
-            return item  # by far the commonest value
-    elif kind is int:
+    if kind is not list and kind is not tuple:
+        return item if item is None or kind is bool or kind is float or kind is Opaque else _other(item, depth, room)
+    is_labelled = kind is tuple and len(item) == 2 and type(item[1]) is str and type(item[0]) is int
+    if is_labelled and abs(item[0]) < 1000 and len(item[1]) < 20 and item[1].isascii():
+        return item
+    room[0] -= len(item) + 1
+    if room[0] < 0 or depth > MOST_DEPTH:
+        return CUT
+    parts = []
+    for part in item:  # before Python 3.12, a comprehension takes twice as long
+        parts.append(part if type(part) is int and -_SMALL < part < _SMALL else _copied(part, depth + 1, room))
+    return parts if kind is list else tuple(parts)
+
+
+def _other(item: Any, depth: int, room: list[int]) -> Any:
+    kind = type(item)
+    if kind is int:
         room[0] -= item.bit_length() // 200
         return item if item.bit_length() < MOST_BITS and room[0] >= 0 else Opaque("<a huge number>")
-    elif item is None or kind is bool or kind is float or kind is Opaque:
-        return item
-    base: Any = (
-        kind if kind is list or kind is tuple else next((each for each in _CONTAINERS if issubclass(kind, each)), None)
-    )
-    if base:
-        room[0] -= base.__len__(item) + 1
-        if room[0] < 0 or (depth := depth + 1) > MOST_DEPTH + 1:
-            return CUT
-        if base is dict:
-            return {_copied(key, depth, room): _copied(part, depth, room) for key, part in dict.items(item)}
-        parts = [p if type(p) is int and -_SMALL < p < _SMALL else _copied(p, depth, room) for p in base.__iter__(item)]
-        return parts if base is list else base(parts)
     if issubclass(kind, str):
         room[0] -= len(item) // 50
         return plain_text(item) if room[0] > 0 else CUT
+    base: Any = next((each for each in _CONTAINERS if issubclass(kind, each)), None)
+    if base:
+        room[0] -= base.__len__(item) + 1
+        if room[0] < 0 or depth > MOST_DEPTH:
+            return CUT
+        if base is dict:
+            return {_copied(key, depth + 1, room): _copied(part, depth + 1, room) for key, part in dict.items(item)}
+        return base([_copied(part, depth + 1, room) for part in base.__iter__(item)])
     if kind.__module__ == "numpy" and getattr(item, "ndim", 1) == 0:
         return _copied(item.item(), depth + 1, room)
     if kind.__module__.partition(".")[0] in ("numpy", "pandas") and getattr(item, "size", 0) <= room[0]:

@@ -5,7 +5,7 @@ import marshal
 import random
 import sys
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from types import ModuleType, SimpleNamespace
 from typing import Any
 
@@ -14,7 +14,7 @@ from ..core.program import Program
 from .blame import keep_source
 from .doubles import double, is_double
 from .guard import trusted
-from .run import run_call
+from .run import Batch, run_call
 from .signatures import Function
 from .standins import NOT_LOADED, StandIns, stand_ins_in
 from .surroundings import display, do_nothing, exit_call
@@ -26,6 +26,7 @@ AT_HAND = {"random": random, "display": display, "exit": exit_call, "quit": exit
 AT_HAND |= {"get_ipython": trusted(lambda: _SHELL)}
 
 
+@lru_cache(maxsize=32)
 def stood_in_for(stand_ins: type[StandIns]) -> frozenset[str]:
     """The given functions, and the answers that other answers call."""
     return frozenset(stand_ins(Call({}, scene="any")).roles())
@@ -57,6 +58,11 @@ def load(program: Program) -> Callable[..., object] | Fault:
     """Run the program's statements. One that fails or hangs is skipped, unless it is the answer itself."""
     for filename, source in program.sources.items():
         keep_source(filename, source)
+    with Batch():
+        return _loaded(program)
+
+
+def _loaded(program: Program) -> Callable[..., object] | Fault:
     stand_ins = stand_ins_in(program.stand_ins)
     doubled = stood_in_for(stand_ins) - program.own - {program.name}
     roles = {name: role for name, role in stand_ins(Call({})).roles().items() if name not in program.own}

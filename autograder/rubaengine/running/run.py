@@ -5,7 +5,7 @@ import io
 import random
 import sys
 from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache
 from typing import Any, ClassVar, Self
 
@@ -22,6 +22,7 @@ from .watch import Watcher
 
 STEPS_OF_A_REPEAT = 40
 MOST_MEMORY = 512 * 2**20  # bytes, beyond what the process already has
+_NO_GLOBALS: dict[str, Any] = {}  # always this one, so that a batch need not put its surroundings in place again
 
 
 @contextmanager
@@ -52,7 +53,7 @@ def globals_of(function: Callable[..., object]) -> dict[str, Any]:
     inner = getattr(inner, "func", inner)  # behind functools.partial
     if isinstance(inner, type):
         inner = next((each for each in vars(inner).values() if inspect.isfunction(each)), inner)
-    return getattr(inner, "__globals__", None) or {}
+    return getattr(inner, "__globals__", None) or _NO_GLOBALS
 
 
 class Batch:
@@ -109,7 +110,7 @@ def run_call(
     def keyboard(_own: object, args: tuple[Any, ...], kwargs: dict[str, Any]) -> str:
         if len(args) + len(kwargs) > 1:
             raise TypeError(f"input expected at most 1 argument, got {len(args) + len(kwargs)}")
-        prompt = next(iter((*args, *kwargs.values())), "")
+        prompt = args[0] if args else next(iter(kwargs.values()), "")
         prompts.append(plain_text(prompt if isinstance(prompt, str) else repr(plain(prompt)), 500))
         asked_at.append(output.tell())
         output.write(prompts[-1])
@@ -125,7 +126,10 @@ def run_call(
     sys.stdout, sys.stderr = output, io.StringIO()
     random.seed(call.seed)
     try:
-        with kept_tracing() if call.repeat > 2 and guard.traces else nullcontext():
+        if call.repeat > 2 and guard.traces:
+            with kept_tracing():
+                result, args, same_as, tally = _repeat(guard, function, call)
+        else:
             result, args, same_as, tally = _repeat(guard, function, call)
     finally:
         ROLES.clear()
@@ -151,10 +155,12 @@ def run_call(
 
 def _afterwards(args: dict[str, Any], call: Call) -> Any:
     """Unchanged arguments, the usual case, are the call's own, which spares copying and sending them."""
-    with suppress(Exception):
-        if not call.has_arrays and args == call.args:
-            return call.args
-    return {name: plain(value) for name, value in args.items()}  # one by one, or a huge one would crowd out the rest
+    try:
+        is_unchanged = not call.has_arrays and args == call.args
+    except Exception:
+        is_unchanged = False
+    # One by one, or a huge one would crowd out the rest.
+    return call.args if is_unchanged else dict(zip(args, map(plain, args.values()), strict=True))
 
 
 @lru_cache(maxsize=4)

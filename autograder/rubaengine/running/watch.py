@@ -49,25 +49,18 @@ class Watcher:
         return copy
 
     def enter(self, frame: FrameType) -> None:
-        if self._open and len(self.calls) >= self.detail:  # nearly every call
-            self._open.append(None)
-            if len(self._open) > self.deepest:
-                self.deepest = len(self._open)
-            return
-        code, values = frame.f_code, frame.f_locals
-        self.begin({name: values.get(name) for name in code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]})
-
-    def begin(self, given: dict[str, object]) -> None:
-        depth = len(self._open)
+        depth, place = len(self._open), len(self.calls)
         if depth >= self.deepest:
             self.deepest = depth + 1
-        if len(self.calls) < self.most:
-            self._open.append(len(self.calls))
-            if self.detail:
-                self._given[len(self.calls)] = given
-            self.calls.append(InnerCall(depth, {name: self._copy(value) for name, value in given.items()}))
-        else:
+        if place >= (self.detail if depth else self.most):  # nearly every call
             self._open.append(None)
+            return
+        code, values = frame.f_code, frame.f_locals
+        names = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+        if self.detail:
+            self._given[place] = {name: values.get(name) for name in names}
+        self._open.append(place)
+        self.calls.append(InnerCall(depth, {name: self._copy(values.get(name)) for name in names}))
 
     def enter_other(self, frame: FrameType) -> None:
         """It may leave its recursion to a function of its own."""

@@ -18,7 +18,9 @@ def _tagged(value: Any) -> Any:
     """JSON has lists, so tuples, sets and dicts need a tag."""
     kind = type(value)
     if kind is list or kind is tuple:
-        items = [item if type(item) in _SIMPLE else _tagged(item) for item in value] if value else value
+        items = []
+        for item in value:
+            items.append(item if type(item) in _SIMPLE else _tagged(item))
         return items if kind is list else {"t": items}
     if kind is dict:
         return {
