@@ -1,6 +1,8 @@
 """Tries an answer on some cases, and makes a failure as small as it can."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import starmap
 from typing import NamedTuple
 
 from ..core.calls import Call, Outcome, Stop
@@ -17,7 +19,7 @@ DEAR = Stop.MEMORY, Stop.TIME, Stop.BLOCKED, Stop.DIED  # whatever their steps
 class Trial(NamedTuple):
     """How an answer fared on a part's cases."""
 
-    readings: Sequence[Reading]  # those under which every case passed or, after a failure, under which it fails
+    readings: Sequence[Reading]  # the first under which every case passed or, after a failure, all under which it fails
     finding: Finding | None
     outcomes: Sequence[Outcome]  # as far as it got
 
@@ -27,21 +29,21 @@ class Examiner(NamedTuple):
     run: Runner
     paid: Collection[str] = ()  # kinds of side failure for which an earlier part has paid
 
-    def verdict(self, judge: Judge, call: Call, outcome: Outcome) -> Finding | None:
-        def judged(call: Call, outcome: Outcome) -> Failure | None:
-            if outcome.fault and not self.exercise.judges_faults:
-                return fault_failure(self.exercise.name, outcome.fault)
-            failure = judge(call, outcome)
-            return None if failure and failure.aside and failure.kind in self.paid else failure
+    def _judged(self, judge: Judge, call: Call, outcome: Outcome) -> Failure | None:
+        if outcome.fault and not self.exercise.judges_faults:
+            return fault_failure(self.exercise.name, outcome.fault)
+        failure = judge(call, outcome)
+        return None if failure and failure.aside and failure.kind in self.paid else failure
 
-        failure = judged(call, outcome)
+    def verdict(self, judge: Judge, call: Call, outcome: Outcome) -> Finding | None:
+        failure = self._judged(judge, call, outcome)
         if failure and self.exercise.watches_failures and not (outcome.fault and outcome.fault.runaway):
             seen = next(self.run([call._replace(watch=0)]))
             outcome = outcome._replace(inner_calls=seen.inner_calls, inner_depth=seen.inner_depth)
-            failure = judged(call, outcome)
+            failure = self._judged(judge, call, outcome)
         if failure and (again := self.exercise.second_try(call, outcome)):
             outcome = next(self.run([again]))
-            failure = judged(again, outcome)
+            failure = self._judged(judge, again, outcome)
         return Finding(call, outcome, failure) if failure else None
 
     def wrong_for_all(self, readings: Sequence[Reading], call: Call, outcome: Outcome) -> Finding | None:
@@ -52,15 +54,15 @@ class Examiner(NamedTuple):
         """The cases must all pass under some one reading of the exercise."""
         seen: list[tuple[Call, Outcome]] = []
         rest = zip(calls, self.run(calls), strict=True)
-        findings = [
-            next(filter(None, (self.verdict(reading.judge, *pair) for pair in _replayed(seen, rest))), None)
-            for reading in readings
-        ]
-        outcomes = [outcome for _, outcome in seen]
-        if held := [reading for reading, finding in zip(readings, findings, strict=True) if finding is None]:
-            return Trial(held, None, outcomes)
+        findings: list[Finding] = []
+        for reading in readings:
+            finding = next(filter(None, starmap(partial(self.verdict, reading.judge), _replayed(seen, rest))), None)
+            outcomes = [outcome for _, outcome in seen]
+            if finding is None:
+                return Trial([reading], None, outcomes)
+            findings.append(finding)
         # Best to show a case that is wrong under every reading.
-        agreed = next(filter(None, (self.wrong_for_all(readings, f.call, f.outcome) for f in findings if f)), None)
+        agreed = next(filter(None, (self.wrong_for_all(readings, f.call, f.outcome) for f in findings)), None)
         return Trial(readings, agreed, outcomes) if agreed else Trial(readings[:1], findings[0], outcomes)
 
     def shrunk(self, readings: Sequence[Reading], finding: Finding, enough: int = 0) -> Finding:

@@ -104,7 +104,8 @@ def parse_document(name: str, data: bytes) -> Document:
         raise Unreadable(Status.EMPTY_FILE, f"{name} is empty. {AGAIN}")
     notes = [] if data.decode("utf-8", "replace").encode() == data else [f"{name} is not UTF-8, but could be read."]
     if re.match(r'\{\s*("|\}|<{7}|$)', start):
-        document = _merged(name, text, notes) if _CONFLICT.search(text) else _notebook(name, text, notes)
+        has_conflict = "<<<<<<<" in text and _CONFLICT.search(text)
+        document = _merged(name, text, notes) if has_conflict else _notebook(name, text, notes)
     else:
         script = without_prompts(uncommented(without_packed(text)))
         document = Document(name, (Cell("code", script, name),), False, tuple(notes))

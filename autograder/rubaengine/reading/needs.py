@@ -39,7 +39,7 @@ def _names(code: CodeType) -> set[str]:
 
 def _binds(node: ast.stmt, code: CodeType) -> set[str]:
     match node:
-        case ast.FunctionDef(name) | ast.ClassDef(name):
+        case ast.FunctionDef(name) | ast.ClassDef(name) | ast.Assign([ast.Name(name)], ast.Constant()):
             return {name}
         case ast.ImportFrom(_, [ast.alias("*")]):
             return {"*"}

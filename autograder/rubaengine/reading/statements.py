@@ -99,6 +99,13 @@ def _parse_mended(text: str, notes: list[str]) -> ast.Module | Exception:
     return parsed
 
 
+@lru_cache(maxsize=32)  # so that a given cell's statements stay the same ones, and are compiled once
+def _one_name_each(node: ast.Import | ast.ImportFrom) -> list[ast.stmt]:
+    """So that a missing library does not take `random` with it."""
+    fields = dict(ast.iter_fields(node))
+    return [ast.copy_location(type(node)(**fields | {"names": [alias]}), node) for alias in node.names]
+
+
 def _flattened(cell: Cell, nodes: list[ast.stmt]) -> Iterator[Statement]:
     for node in nodes:
         first = min([node.lineno, *(d.lineno for d in getattr(node, "decorator_list", ()))])
@@ -114,10 +121,7 @@ def _flattened(cell: Cell, nodes: list[ast.stmt]) -> Iterator[Statement]:
                 bare.decorator_list = others
                 yield Statement(cell, node.lineno, last, bare)
             case ast.Import(names) | ast.ImportFrom(_, names) if len(names) > 1:
-                # One name each, so that a missing library does not take `random` with it.
-                for alias in names:
-                    single = type(node)(**{**dict(ast.iter_fields(node)), "names": [alias]})
-                    yield Statement(cell, first, last, ast.copy_location(single, node))
+                yield from (Statement(cell, first, last, single) for single in _one_name_each(node))
             case ast.Expr() if code := code_under_a_magic(node):
                 label = f"{cell.label}, the cell in line {first}"
                 yield from statements(Cell("code", plain_text(code, len(code)), label), [])

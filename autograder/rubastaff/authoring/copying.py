@@ -41,11 +41,14 @@ def _is_a_field(node: ast.Attribute) -> bool:
     return type(node.value) is ast.Name and node.attr not in _METHODS
 
 
-def _runs(node: ast.stmt) -> Iterator[int]:
-    """Not those of a list of numbers or the like, which are all alike."""
+def _runs(node: ast.stmt) -> Iterator[tuple[str, ...]]:
     shapes = _shapes(node, [])
-    runs = zip(*(shapes[start:] for start in range(RUN)), strict=False)
-    return (hash(run) for run in runs if len(set(run)) > RUN // 4 or len(run[0]) > LONG_TEXT)
+    return zip(*(shapes[start:] for start in range(RUN)), strict=False)
+
+
+def _is_telling(run: tuple[str, ...]) -> bool:
+    """Not that of a list of numbers or the like, which are all alike."""
+    return len(set(run)) > RUN // 4 or len(run[0]) > LONG_TEXT
 
 
 @lru_cache(maxsize=8)
@@ -56,12 +59,13 @@ def runs_handed_out(files: CheckFiles) -> dict[int, str]:
         trees |= {
             path.relative_to(folder.parent).as_posix(): ast.parse(path.read_bytes()) for path in folder.rglob("*.py")
         }
-    return {run: label for label, tree in trees.items() for node in tree.body for run in _runs(node)}
+    nodes = ((label, node) for label, tree in trees.items() for node in tree.body)
+    return {hash(run): label for label, node in nodes for run in _runs(node) if _is_telling(run)}
 
 
 @lru_cache(maxsize=256)  # the notebook's own statements are the same in every hand-in
 def _origin(files: CheckFiles, node: ast.stmt) -> str | None:
-    return next(filter(None, map(runs_handed_out(files).get, _runs(node))), None)
+    return next(filter(None, map(runs_handed_out(files).get, map(hash, _runs(node)))), None)
 
 
 def pasted_code(files: CheckFiles, hand_in: HandIn) -> Iterator[str]:

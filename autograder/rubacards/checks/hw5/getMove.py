@@ -156,13 +156,15 @@ def _judge_move(call: Call, outcome: Outcome, result: Any, size: Size) -> Failur
     position = position_in(call)
     legal = legal_moves(position)
     best = _best_of_all(position, size)
-    if any(move in best for move in moves_in([result]) or ()):
-        return None
+    if is_sum_move(result):
+        c, M = result
+        if (c, tuple(sorted(M))) in best or (not (legal or M) and c in range(len(position.hand))):
+            return None
     # A capture that this student's helper missed is helper's fault, and costs its points only.
     found, searched = found_moves(outcome), searched_cards(position, outcome)
     own_best = _best(position, {w: move for w, move in legal.items() if w in found or w[0] not in searched}, size)
     move = read_move(SUMS, position, result)
-    if isinstance(move, Move) and ((moves_in([result]) or [])[0] in own_best or not legal):
+    if isinstance(move, Move) and (moves_in([result]) or [])[0] in own_best:
         return None
     expected = " or ".join(f"({c}, {list(M)})" for c, M in best[:MOST_LISTED]) or "a discard, (c, [])"
     facts = got_and_expected(shown(result), expected)
@@ -188,8 +190,7 @@ def judge(call: Call, outcome: Outcome, size: Size = gain) -> Failure | None:
         if wrong := _judge_move(call, outcome, result, size):
             return wrong
     hand = call.args["H"][call.args["i"]]
-    never = sorted(set(range(len(hand))) - {c for c, _ in results})
-    if outcome.tally and never:
+    if never := outcome.tally and sorted(set(range(len(hand))) - {c for c, _ in results}):
         summary = f"The discard must be a random card, but in {call.repeat} tries it was never H[i][{never[0]}]."
         return Failure(
             Kind.NOT_RANDOM, summary, (("Came back", "\n".join(f"{r} {n} times" for r, n in outcome.tally)),)
