@@ -26,10 +26,7 @@ class Unit(NamedTuple):
     code: CodeType
     binds: frozenset[str]
     uses: frozenset[str]
-
-    @property
-    def declares(self) -> bool:
-        return isinstance(self.statement.node, ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom)
+    declares: bool  # is it a def, a class or an import?
 
 
 def _names(code: CodeType) -> set[str]:
@@ -65,7 +62,8 @@ def compiled(statement: Statement) -> Unit | Fault:
         code = code_of(statement.node, filename_for(statement.cell.label))
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         return syntax_fault(error, statement.cell)
-    return Unit(statement, code, frozenset(_binds(statement.node, code)), frozenset(_names(code)))
+    declares = isinstance(statement.node, ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom)
+    return Unit(statement, code, frozenset(_binds(statement.node, code)), frozenset(_names(code)), declares)
 
 
 def _units(found: Iterable[Statement]) -> list[Unit]:

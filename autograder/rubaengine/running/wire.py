@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable, Iterator
+from itertools import starmap
 from typing import Any
 
 from ..core.calls import Call, Fault, InnerCall, Outcome, Stop
@@ -10,7 +11,7 @@ from ..core.plain import Opaque
 LONGEST_LINE = 8 * 2**20
 _KINDS: dict[str, Callable[[Any], Any]] = {"d": dict, "s": set, "f": frozenset, "o": lambda text: Opaque(str(text))}
 _USUAL = Outcome()
-_FAULT, _INNER = map(Outcome._fields.index, ("fault", "inner_calls"))
+_ARGS, _FAULT, _INNER = map(Outcome._fields.index, ("args", "fault", "inner_calls"))
 _SIMPLE = frozenset({int, str, float, bool, type(None)})
 
 
@@ -80,12 +81,15 @@ def outcome_line(outcome: Outcome, call: Call) -> bytes:
     return _ENCODER.encode(fields).encode() + b"\n"
 
 
+def _as_inner_call(depth: int, names: list[str], values: list[Any], *rest: Any) -> InnerCall:
+    return InnerCall(depth, dict(zip(names, values, strict=True)), *rest)
+
+
 def as_outcome(call: Call, sent: Any) -> Outcome:
-    fields: list[Any] = [*Outcome(args=call.args)]
+    fields: list[Any] = [*_USUAL]
+    fields[_ARGS] = call.args
     for place, value in sent:
-        fields[place] = value
-    fields[_FAULT] = as_fault(fields[_FAULT])
-    fields[_INNER] = tuple(
-        [InnerCall(d, dict(zip(names, values, strict=True)), *rest) for d, names, values, *rest in fields[_INNER]]
-    )
+        fields[place] = (
+            tuple(starmap(_as_inner_call, value)) if place == _INNER else as_fault(value) if place == _FAULT else value
+        )
     return Outcome._make(fields)

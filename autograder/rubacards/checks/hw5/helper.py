@@ -149,9 +149,11 @@ def _wanted(position: Position, outcome: Outcome) -> set[Written]:
     return {move for move in legal_moves(position) if move[0] in searched}
 
 
-def faults_of_search(position: Position, outcome: Outcome) -> SearchFaults | None:
+def faults_of_search(position: Position, outcome: Outcome, wanted: set[Written]) -> SearchFaults | None:
     """None if some result is not a list of moves."""
-    found, repeated, dropped = set[Written](), set[Written](), set[Written]()
+    found: set[Written] = set()
+    repeated: set[Written] = set()
+    dropped: set[Written] = set()
     earlier: object = []  # the result of the call before
     kept: set[Written] = set()  # its moves
     for made in outermost(outcome):
@@ -163,8 +165,8 @@ def faults_of_search(position: Position, outcome: Outcome) -> SearchFaults | Non
             repeated |= {move for move, times in Counter(moves).items() if times > 1}
         found |= kept
         dropped |= given - kept
-    wanted = _wanted(position, outcome)
-    return SearchFaults((wanted - found) | (dropped & wanted), found - legal_moves(position).keys(), repeated)
+    illegal = found - wanted and found - legal_moves(position).keys()
+    return SearchFaults((wanted - found) | (dropped & wanted), illegal, repeated)
 
 
 def judge(call: Call, outcome: Outcome) -> Failure | None:
@@ -178,7 +180,8 @@ def judge(call: Call, outcome: Outcome) -> Failure | None:
         if not legal_moves(position) and is_sum_move(outcome.result):
             return None
         return Failure(Kind.NOT_CALLED, "getMove never called helper. Step 2 calls it once for each card in H[i].")
-    if (faults := faults_of_search(position, outcome)) is None:
+    wanted = _wanted(position, outcome)
+    if (faults := faults_of_search(position, outcome, wanted)) is None:
         shapeless = [made.result for made in calls if moves_in(made.result) is None]
         expected = "a list of moves (c, M), like [(0, [3]), (0, [1, 4])], or [] if there are none"
         summary = "helper must return the list L, in which each item is a pair (c, M) of indexes."
@@ -188,9 +191,9 @@ def judge(call: Call, outcome: Outcome) -> Failure | None:
     if any(faults):
         lists = [(label.title(), _listed(position, moves)) for label, moves in faults._asdict().items() if moves]
         summary = "helper must find every legal capture exactly once, and nothing else."
-        found = overlap([*found_moves(outcome), *faults.repeated], _wanted(position, outcome))
+        found = overlap([*found_moves(outcome), *faults.repeated], wanted)
         return Failure(Kind.MOVES, summary, (("Came back", shown(calls[-1].result, 600)), *lists), progress=found)
-    if outcome.inner_depth < max((len(M) for _, M in _wanted(position, outcome)), default=0):
+    if outcome.inner_depth < max((len(M) for _, M in wanted), default=0):
         summary = "helper found the right moves, but not by recursion. It must call itself."
         return Failure(Kind.NOT_RECURSIVE, summary, throughout=True)
     return None
@@ -303,7 +306,7 @@ def diagnose(finding: Finding, run: Runner) -> str | None:
         return "shared-M"
     if found - legal:
         return _wrong_moves(position, found, run)
-    if (faults := faults_of_search(position, traced)) is None:
+    if (faults := faults_of_search(position, traced, _wanted(position, traced))) is None:
         return None
     if faults.missing:
         return _missing_moves(position, traced, faults.missing, run)
