@@ -71,7 +71,7 @@ def _parse(text: str) -> ast.Module | Exception:
 
 
 # The given cells are the same in every hand-in. Nothing changes these trees.
-_parse_cell = lru_cache(maxsize=256)(_parse)
+_parse_cell = lru_cache(maxsize=100)(_parse)
 
 
 def _parse_mended(text: str, notes: list[str]) -> ast.Module | Exception:

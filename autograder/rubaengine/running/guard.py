@@ -3,6 +3,8 @@
 Steps are lines run, so a slow machine gives the same verdict as a fast one.
 """
 
+from __future__ import annotations  # or those of a nested function are worked out in every call
+
 import io
 import sys
 import threading
@@ -46,7 +48,7 @@ def _is_huge(value: Any) -> bool:
 class _ThisThread(threading.local):
     """A kernel's other threads meet what is patched for the whole process, but no guard."""
 
-    guard: "Guard | None" = None
+    guard: Guard | None = None
 
 
 _this_thread = _ThisThread()

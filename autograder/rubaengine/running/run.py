@@ -1,5 +1,7 @@
 """Runs a Call: copies the arguments, scripts input(), catches prints, and puts everything back."""
 
+from __future__ import annotations  # or those of a nested function are worked out in every call
+
 import inspect
 import io
 import random
@@ -62,7 +64,7 @@ class Batch:
     It is for a process in which nothing else runs meanwhile.
     """
 
-    current: ClassVar["Batch | None"] = None
+    current: ClassVar[Batch | None] = None
 
     def __init__(self, guard_for: Callable[[Call, io.StringIO, Watcher | None], Guard] = Guard) -> None:
         self.guard_for = guard_for

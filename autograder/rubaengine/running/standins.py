@@ -73,7 +73,9 @@ class StandIns:
 
     def perform(self, name: str, function: Function, own: Collection[str] = ()) -> Outcome:
         """`own` names other answers that are to be used as they are, with nothing standing in."""
-        roles = {key: role for key, role in self.roles().items() if key != name and key not in own}
+        roles = dict(self.roles())
+        for key in (name, *own):
+            roles.pop(key, None)
         outcome = self.run(function, roles)
         if not (outcome.fault or self.events or self.met_own):
             return outcome
@@ -123,11 +125,10 @@ class StandIns:
 
     def watched(self, *stand_ins: Function) -> dict[str, Role]:
         """The stand-in always runs, since the answer is judged by what it is handed."""
+        return {stand_in.__name__: partial(self._watch, stand_in) for stand_in in stand_ins}
 
-        def role(stand_in: Function, own: Function | None, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
-            return stand_in(**self.arguments(stand_in, own, args, kwargs))
-
-        return {stand_in.__name__: partial(role, stand_in) for stand_in in stand_ins}
+    def _watch(self, stand_in: Function, own: Function | None, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        return stand_in(**self.arguments(stand_in, own, args, kwargs))
 
     def arguments(
         self, stand_in: Function, own: Function | None, args: tuple[Any, ...], kwargs: dict[str, Any]

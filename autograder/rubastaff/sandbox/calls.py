@@ -48,10 +48,11 @@ def _answer(calls: list[Call], program: Program, function: Function, replies: IO
     # System calls cost more than most cases do, so quick calls share one timer and one write.
     renew, allowed, stand_ins = 0.0, 0, stand_ins_in(program.stand_ins)
     for call in calls:
-        if time.monotonic() > renew or call.steps > allowed:
+        if (now := time.monotonic()) > renew:
             replies.flush()
+            renew, allowed = now + 0.05, -1
+        if call.steps > allowed:
             _allow_cpu(allowed := call.steps)
-            renew = time.monotonic() + 0.05
         outcome = performed(stand_ins, call, program.name, function, program.own)
         replies.write(outcome_line(outcome, call))
         if outcome.fault:
