@@ -3,11 +3,15 @@
 import ast
 import builtins
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from random import Random
+from textwrap import indent
 
 import pytest
+from rubacards.checks.hw5.turns import WORKED_EXAMPLE, search_call
+from rubaengine.checking.examine import Answer
 from rubaengine.checking.grading import grade_hand_in
+from rubaengine.checking.opening import Answers, no_calls
 from rubaengine.reading.answers import find_answers
 from rubaengine.reading.document import parse_document
 from rubastaff.sandbox import client, metering
@@ -56,6 +60,9 @@ def test_a_sample_gets_the_same_report(workers, sample):
         ("import sys; sys.modules['rubamazzetto.cards'].card_names([c])", False),
         ("__import__('rubamazzetto').cards.card_names([c])", False),
         ("from rubamazzetto.cards import card_names; card_names([c])", False),
+        ("import builtins; builtins.__import__('rubamazzetto').cards.card_names([c])", False),
+        ("globals().get('__builtins__')['__import__']('rubamazzetto').cards.card_names([c])", False),
+        ("globals().get('none', __import__('rubamazzetto')).cards.card_names([c])", False),
         ("raise ValueError('PermissionError')", False),
     ],
 )
@@ -64,6 +71,73 @@ def test_limits_and_calls_into_the_kit_are_judged_by_the_guard(workers, lines, p
     report = both_ways(workers, "hw4", "displayCard", source)
     assert (report.score == report.max_score) == passes
     assert "PermissionError" not in lines or not report.flags
+
+
+@pytest.mark.parametrize(
+    ("source", "is_plain"),
+    [
+        ("old = globals().get('old', 1)", True),
+        ("if 'old' not in globals(): old = 1", True),
+        ("import builtins; old = builtins.input", True),
+        ("old = globals().get('sys')", False),
+        ("old = globals().get(name)", False),
+        ("old = globals()", False),
+        ("import builtins; old = builtins.eval", False),
+        ("import builtins; old = builtins.print = 1", False),
+        ("from builtins import vars as globals; old = globals().get('old')", False),
+    ],
+)
+def test_only_code_that_cannot_reach_the_kit_is_metered(source, is_plain):
+    text = script_with("hw4", displayCard=f"{source}\ndef displayCard(c):\n    return old")
+    hand_in = find_answers(parse_document("work.py", text.encode()), OUTLINES)
+    programs = []
+
+    def opener(program):
+        programs.append(program)
+        return nullcontext(Answer(no_calls))
+
+    with Answers(hand_in, checks_on("hw4", "displayCard"), opener).open("displayCard", as_it_stands=True):
+        assert [bool(metering.metered(program)) for program in programs] == [is_plain]
+
+
+WATCHED_HELPERS = {
+    "error caught inside": "try: return helper(c, v - 1, j, M, L) + [(c, [v])]\nexcept KeyError: return L",
+    "error caught outside": "if c: raise KeyError\nreturn L + [(c, M)]",
+    "error that ends the call": "return [1 / (v - 1), helper(c, v - 1, j, M, L)]",
+    "error that map swallows": "if v == 1: raise StopIteration\nreturn [*map(helper, [c], [v - 1], [j], [M], [L])]",
+    "no return": "if v > 1:\n    helper(c, v - 1, j, M, L)\nL.append((c, [v]))",
+    "bare return": "if v == 1: return\nreturn [helper(c, v - 1, j, M, L)]",
+    "finally": "try: return L\nfinally: L.append((c, [v]))",
+    "generator": "yield (c, M)",
+    "match": "match v:\n    case 1: return L\nreturn helper(c, v - 1, j, M, L)",
+    "a function of its own": "def down(n): return n and down(n - 1)\nreturn [down(v)]",
+    "nested generators": "each = [1]\nfor _ in range(v): each = (n for n in each)\nreturn [*each]",
+    "huge result": "return [0] * 30_000",
+}
+
+
+@pytest.mark.parametrize("body", WATCHED_HELPERS.values(), ids=WATCHED_HELPERS)
+@pytest.mark.parametrize("watch", [0, 50])
+def test_a_nested_function_is_seen_as_the_guard_sees_it(workers, body, watch):
+    source = f"""def getMove(i, N, H, T, P):
+    def helper(c, v, j, M, L):
+        if v == 0: raise KeyError
+{indent(body, " " * 8)}
+    for c in range(3):
+        try: list(helper(c, c + 2, 0, [], []) or ())
+        except KeyError: pass"""
+    hand_in = find_answers(parse_document("work.py", script_with("hw5", getMove=source).encode()), OUTLINES)
+    call = search_call(WORKED_EXAMPLE._replace(turn=1))._replace(watch=watch)
+
+    def outcome(for_tracing):
+        def opener(program):
+            return workers.open_ready(client.ready(program, for_tracing))
+
+        with Answers(hand_in, checks_on("hw5", "getMove"), opener).open("getMove") as answer:
+            return next(answer.run([call]))
+
+    assert outcome(for_tracing=True).inner_calls
+    assert outcome(for_tracing=False) == outcome(for_tracing=True)
 
 
 def test_what_earlier_calls_left_behind_is_there_when_the_guard_takes_over(workers):
@@ -90,7 +164,8 @@ def test_what_earlier_calls_left_behind_is_there_when_the_guard_takes_over(worke
 )
 def test_the_count_is_never_lower_than_the_lines_that_run(body, monkeypatch):
     tree, counted, traced = ast.parse("def f(n):\n " + body.replace("\n", "\n ")), [], []
-    monkeypatch.setattr(builtins, metering.TICK, lambda lines: not counted.append(lines), raising=False)
+    for name in (metering.TICK, metering.CALLED):
+        monkeypatch.setattr(builtins, name, lambda lines: not counted.append(lines), raising=False)
     monkeypatch.setattr(builtins, metering.CAUGHT, bool, raising=False)
     plain, rewritten, before = {}, {}, sys.gettrace()
     with ExitStack() as undo:

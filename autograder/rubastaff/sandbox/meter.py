@@ -31,7 +31,7 @@ class Meter(Guard):
 
     def __init__(self, call: Call, output: io.StringIO, watcher: Watcher | None) -> None:
         super().__init__(call, output, watcher if watcher and watcher.most else None)
-        self._depth = self._deepest = 0  # open calls of the watched function
+        self._depth = self._deepest = 0  # open calls of the watched function: now, and at most
 
     def _make_tracer(self) -> Callable[..., Any]:
         self._others = {
@@ -41,7 +41,7 @@ class Meter(Guard):
             ENTER: self._enter,
             LEAVE: self._leave,
         }
-        return bool
+        return self._tick
 
     def _give_up(self) -> NoReturn:
         self.stop(None, Stop.STEPS)

@@ -13,7 +13,7 @@ from functools import lru_cache
 from typing import Any
 
 from rubaengine.core.program import Program, Step
-from rubaengine.core.syntax import BLOCKS, functions_in
+from rubaengine.core.syntax import BLOCKS
 from rubaengine.reading.needs import code_of
 
 # What meter.py supplies: for each turn of a loop, each call of a function, and each handler of an error.
@@ -99,8 +99,8 @@ def _returns(node: ast.AST, is_held: bool = False) -> Iterator[ast.Return]:
 def _as_names(node: ast.Call | ast.Compare) -> list[ast.expr]:
     """`globals().get("name")` and `"name" in globals()` reach no further than the name itself would."""
     match node:
-        case ast.Call(ast.Attribute(ast.Call(ast.Name("globals"), [], []), "get"), [ast.Constant(str(name)), *rest], []):
-            return [ast.Name(name), *rest]
+        case ast.Call(ast.Attribute(ast.Call(ast.Name("globals"), [], []), "get"), [ast.Constant(str(name)), *_], []):
+            return [ast.Name(name), *node.args[1:]]
         case ast.Compare(ast.Constant(str(name)), [ast.In() | ast.NotIn()], [ast.Call(ast.Name("globals"), [], [])]):
             return [ast.Name(name)]
     return []
@@ -132,7 +132,7 @@ class _Rewriter:
             self.put(node, block, [_at(ast.Expr(_call(name, lines, body[0])), body[0]), *body])
 
     def watch(self, node: ast.FunctionDef) -> None:
-        if self.last_yield >= node.lineno:
+        if self.last_yield >= node.lineno:  # a generator also leaves where it yields
             raise NotPlain
         self.begin(node, ENTER, _most_lines(node.body))
         for each in _returns(node):
@@ -169,8 +169,9 @@ class _Rewriter:
             case ast.For(iter=head) | ast.While(test=head):
                 self.begin(node, TICK, _span(head) + _most_lines(node.body))
             case ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp():
+                name = CALLED if isinstance(node, ast.GeneratorExp) else TICK  # generators can nest, as calls do
                 for loop in node.generators:
-                    self.put(loop, "ifs", [_call(TICK, 2 * _span(node), node), *loop.ifs])
+                    self.put(loop, "ifs", [_call(name, 2 * _span(node), node), *loop.ifs])
             case ast.Lambda(_, body):
                 self.put(node, "body", _at(ast.BoolOp(ast.And(), [_call(CALLED, _span(node), body), body]), body))
             case ast.Yield():
@@ -215,9 +216,7 @@ def _rewritten(step: Step, watched: frozenset[str], unsafe: frozenset[str]) -> S
     if step.node is None or isinstance(step.node, ast.Import | ast.ImportFrom):
         return step
     code, is_plain = _code_for(step.node, step.filename, watched, unsafe)
-    # A watched function outside the answer could be made while the code loads, out of the meter's sight.
-    is_astray = not step.is_answer and any(f.name in watched for f in functions_in(ast.Module([step.node], [])))
-    if is_astray or (step.is_answer and not is_plain):
+    if step.is_answer and not is_plain:
         raise NotPlain
     return step._replace(code=code)
 
