@@ -100,10 +100,12 @@ def _parse_mended(text: str, notes: list[str]) -> ast.Module | Exception:
 
 
 @lru_cache(maxsize=32)  # so that a given cell's statements stay the same ones, and are compiled once
-def _one_name_each(node: ast.Import | ast.ImportFrom) -> list[ast.stmt]:
+def _one_name_each(node: ast.Import | ast.ImportFrom) -> list[ast.Import | ast.ImportFrom]:
     """So that a missing library does not take `random` with it."""
-    fields = dict(ast.iter_fields(node))
-    return [ast.copy_location(type(node)(**fields | {"names": [alias]}), node) for alias in node.names]
+    singles = [copy.copy(node) for _ in node.names]
+    for single, alias in zip(singles, node.names, strict=True):
+        single.names = [alias]
+    return singles
 
 
 def _flattened(cell: Cell, nodes: list[ast.stmt]) -> Iterator[Statement]:

@@ -5,7 +5,7 @@ import marshal
 import random
 import sys
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import partial
 from types import ModuleType, SimpleNamespace
 from typing import Any
 
@@ -26,7 +26,6 @@ AT_HAND = {"random": random, "display": display, "exit": exit_call, "quit": exit
 AT_HAND |= {"get_ipython": trusted(lambda: _SHELL)}
 
 
-@lru_cache(maxsize=32)
 def stood_in_for(stand_ins: type[StandIns]) -> frozenset[str]:
     """The given functions, and the answers that other answers call."""
     return frozenset(stand_ins(Call({}, scene="any")).roles())
