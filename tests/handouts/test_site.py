@@ -122,6 +122,9 @@ def test_missing_parts_are_named_and_then_a_site_holds_just_what_the_zip_does(
     cache = shutil.copytree(cache_folder(), tmp_path / "cache" / "rubamazzetto" / "site")
     for compiled in cache.glob("bytecode-*"):
         compiled.unlink()
+    for n in range(10):
+        (earlier := cache / f"bytecode-{n}.zip").touch()
+        os.utime(earlier, (n, n))
     (cache / six).write_bytes(b"cut short")
     served.write_bytes((cache / RUNTIME).read_bytes() + b"changed")
     (cache / RUNTIME).unlink()
@@ -144,6 +147,7 @@ def test_missing_parts_are_named_and_then_a_site_holds_just_what_the_zip_does(
     add_cells(old_course, "hw3", cell("ox", "![An ox](pictures/ox.png) is in words.txt.", kind="markdown"))
     said = run("ruba", "site", "hw3", cwd=old_course, **own).text
     assert "17 of the site's 19 parts are in" in said and "Node.js 18 or later could not be run" in said
+    assert {path.name for path in cache.glob("bytecode-*")} == {f"bytecode-{n}.zip" for n in range(2, 10)}
 
     app = old_course / "site" / "jupyter"
     assert files_in(app / "files") == {f"hw3/{name}": content for name, content in beside.items()} | {

@@ -167,7 +167,7 @@ def test_a_students_own_checks(own, handouts, homework):
 
 def test_grades_feedback_and_the_report(own, handouts):
     log = run("nbgrader", "autograde", "hw*", cwd=own).text
-    assert log.count("Nobody needs a human look") == 2
+    assert log.count("No hand-in is flagged") == 2
     run("nbgrader", "export", cwd=own)
     for homework, points in POINTS.items():
         rows = {row["student_id"]: row for row in read_csv(own / "grades.csv") if row["assignment"] == homework}

@@ -48,7 +48,7 @@ def passed_tests(done):
 
 
 def test_nbgrader_autograde(kit):
-    assert kit("nbgrader", "autograde", "hw*").text.count("Nobody needs a human look") == 3
+    assert kit("nbgrader", "autograde", "hw*").text.count("No hand-in is flagged") == 3
     kit("nbgrader", "export")
     scores = {
         row["student_id"]: float(row["automatic_score"])

@@ -67,7 +67,7 @@ def _summarise(now: Class, graded: int, log: Logger) -> None:
         log.info("%s For %d: %s", remedy(hold, homework), len(students), printable(some(students)))
     flagged = [(student, own) for student, own in standings.items() if own.flags]
     if not flagged:
-        log.info("Nobody needs a human look.")
+        log.info("No hand-in is flagged.")
         return
     lines = [f"  {student} ({own.status}): {own.flags[0]}" for student, own in flagged[:MOST_NAMED]]
     more = [f"  ... and {len(flagged) - MOST_NAMED} more: see `nbgrader export`."] if len(flagged) > MOST_NAMED else []

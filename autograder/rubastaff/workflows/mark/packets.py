@@ -87,6 +87,9 @@ def _file_names(shares: Sequence[Share]) -> list[str]:
 def write_packets(results: Results, out: Path, options: Options) -> list[str]:
     """Returns the lines of a summary."""
     course, homework, rubric = results.course, results.now.homework, rubric_to_mark(results)
+    if not (options.markers or results.sections):
+        remedy = f"Give a roster that has a Section column: `ruba collect {homework} --roster FILE`. Or use --among."
+        raise Refusal(f"No student's section is known. {remedy}")
     checks, reader = full_checks(course, homework), results.reader()
     pieces, exhibits = list[Piece](), dict[str, Exhibit]()
     for piece, work in pieces_of(results.now if options.students is None else results.now.of(options.students), reader):
@@ -101,7 +104,7 @@ def write_packets(results: Results, out: Path, options: Options) -> list[str]:
     pieces = [piece._replace(key=key) for piece, key in zip(pieces, keys, strict=True)]
     if options.hide_names:
         pieces.sort(key=lambda piece: piece.key)  # the roster's order would give them away
-    shares = among(pieces, options.markers) if options.markers else by_section(pieces, results.sections, homework)
+    shares = among(pieces, options.markers) if options.markers else by_section(pieces, results.sections)
     lines = [f"Nothing is left for {share.marker}." for share in shares if not share.pieces]
     shares = with_sample([share for share in shares if share.pieces], options.sample)
     sampled = pieces_of(results.now.of({s for share in shares for piece in share.sample for s in piece.item}), reader)

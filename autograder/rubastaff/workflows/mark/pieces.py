@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from rubaengine.core.refusal import Refusal
 from rubaengine.core.results import Status
 
 from ...grader.own_work import OwnWork, Reader
@@ -68,10 +67,7 @@ def _alike(pieces: Iterable[Piece]) -> list[list[Piece]]:
     return list(groups.values())
 
 
-def by_section(pieces: Sequence[Piece], sections: Mapping[str, str], homework: str) -> list[Share]:
-    if not sections:
-        remedy = f"Give a roster that has a Section column: `ruba collect {homework} --roster FILE`. Or use --among."
-        raise Refusal(f"No student's section is known. {remedy}")
+def by_section(pieces: Sequence[Piece], sections: Mapping[str, str]) -> list[Share]:
     groups = defaultdict(list)
     for piece in pieces:
         groups[next(filter(None, map(sections.get, piece.item)), NO_SECTION)].append(piece)

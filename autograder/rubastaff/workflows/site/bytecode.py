@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import subprocess
 import tempfile
 import zipfile
@@ -14,6 +15,7 @@ from .parts import HASHES, MOST_SECONDS, STATIC, cache_folder
 STDLIB, SITE_PACKAGES, TAG = "/lib/python314.zip", "/lib/python3.14/site-packages", "cpython-314"
 SCRIPTS = "compile.mjs", "compile.py.txt", "start.py.txt"
 SLOWER = "Python will take about twice as long to start for students, since Node.js 18 or later could not be run here."
+MOST_KEPT = 8  # earlier results, of 10 MB each; every change of the kit or of a course's library makes another
 
 
 def _compile(files: Mapping[str, bytes], out: Path) -> None:
@@ -33,6 +35,8 @@ def bytecode_for(
     scripts = {name: (STATIC / name).read_bytes() for name in SCRIPTS} | {"own.json": json.dumps(modules).encode()}
     digest = hashlib.sha256(repr([HASHES, scripts, [own[name] for name in modules]]).encode()).hexdigest()
     if not (kept := cache_folder() / f"bytecode-{digest[:16]}.zip").exists():
+        for stale in sorted(kept.parent.glob("bytecode-*.zip"), key=os.path.getmtime)[:-MOST_KEPT]:
+            stale.unlink(missing_ok=True)
         files = {f"packages/{name}": content for name, content in {**packages, **own}.items()}
         try:
             _compile({**pyodide, **files, **scripts}, kept)
