@@ -40,6 +40,9 @@ class Leaning(random.Random):
         plain_ones = [*(near_zero or [*values[:3], *values[:2]]), values[0], values[-1]]
         return super().choice(plain_ones) if self.random() < self.leaning else usual
 
+    def randint(self, a: int, b: int) -> int:
+        return self.randrange(a, b + 1)  # from Python 3.14, its own does not go through randrange
+
     def choice(self, seq: Any) -> Any:
         return super().choice([seq[n] for n in range(min(2, len(seq)))] if self.random() < self.leaning else seq)
 
