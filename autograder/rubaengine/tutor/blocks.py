@@ -17,6 +17,7 @@ from .scope import Holds, Scope, distinct
 Block = list[ast.stmt]
 Change = tuple[ast.stmt, Block]  # the statement to look at, and the whole block afterwards
 USUAL_VALUES = "True", "False", "0", "[]"
+KEPT_FLAGS = "n = n and e", "n = n or e"  # for a flag that forgets the turns before
 JUMPS = "break", "continue", "pass", "return"
 
 
@@ -36,6 +37,8 @@ def in_a_usual_form(node: ast.stmt, scope: Scope) -> Iterator[Block]:
         case ast.Assign([ast.Name(name) as target], value):
             yield [filled("n += e", node, n=target, e=value)]
             yield from [[filled("n[:] = e", node, n=target, e=value)]] if name in scope.parameters else ()
+            if isinstance(value, ast.Compare | ast.BoolOp):
+                yield from ([filled(form, node, n=target, e=value)] for form in KEPT_FLAGS)
         case ast.Assign([ast.Subscript() as target], value):
             yield [filled("n += e", node, n=target, e=value)]
 
@@ -80,8 +83,8 @@ def in_another_form(node: ast.stmt, scope: Scope) -> Iterator[Block]:
                     yield alone("e = n", n=target, e=value)
                 if parts_of(value, "0") is not None:  # a best so far, which should start as the first item
                     yield from (alone("n = e[0]", n=target, e=name) for name in scope.holding(Holds.COLLECTION))
-                if isinstance(value, ast.Compare | ast.BoolOp | ast.Call | ast.UnaryOp):  # a flag that forgets
-                    yield from (alone(form, n=target, e=value) for form in ("n = n and e", "n = n or e"))
+                if isinstance(value, ast.Compare | ast.BoolOp | ast.Call | ast.UnaryOp):
+                    yield from (alone(form, n=target, e=value) for form in KEPT_FLAGS)
         case ast.AugAssign(target, operator, value):
             yield from (alone(form, n=target, e=value) for form in ("n = e", "n = n + e"))
             yield from ([changed(node, op=other())] for other in others(type(operator), OPERATORS))
