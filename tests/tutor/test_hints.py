@@ -86,6 +86,12 @@ def test_the_line_is_the_true_one_and_the_code_is_left_as_it_was(name, said):
     assert all(namespace[key].__code__ is code for key, code in codes.items())
 
 
+def test_edits_that_fill_a_global_list_end_in_a_hint(said):
+    namespace = namespace_with("hw3", next(s.source for s in one_fault_answers(4) if s.name == "deck-global-list"))
+    assert "hint 2 of 3" in "".join(said(namespace, "hint('createDeck')") for _ in range(3))
+    assert len(namespace["all_cards"]) < 5000  # the search ended soon
+
+
 def test_a_line_is_found_while_later_gaps_are_still_open(said):
     source = edited("hw4", "play", "p = t - len(T)", "raise NotImplementedError()").replace("done = True", "pass", 1)
     namespace = namespace_with("hw4", source)

@@ -2,6 +2,7 @@
 
 import linecache
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -73,7 +74,8 @@ def _pointing(lead: Lead, functions: Sequence[Own]) -> tuple[str, str]:
 
 
 def _the_line(checks: Checks, exercise: Exercise, answer: Answer, result: PartResult, plan: str, heading: str) -> None:
-    with memory_limit(EDITS_MEMORY), Batch():
+    lead, achieved = None, ""
+    with suppress(MemoryError), memory_limit(EDITS_MEMORY), Batch():  # a global list keeps what the edits put in it
         lead = lead_for(exercise, answer, result, checks.outline)
         achieved = "" if lead else " ".join(achievements(exercise, answer.run, result))
     if not lead:

@@ -12,7 +12,7 @@ from functools import lru_cache
 from typing import Any, ClassVar, Self
 
 from ..core.arrays import revived
-from ..core.calls import BY_PLACE, SPOIL, STEPS, Call, Outcome, Stop
+from ..core.calls import BY_PLACE, SPOIL, STEPS, Call, Fault, Outcome, Stop
 from ..core.plain import copies, plain, plain_text
 from .doubles import ROLES, Role
 from .folders import folder_with
@@ -133,6 +133,8 @@ def run_call(
                 result, args, same_as, tally = _repeat(guard, function, call)
         else:
             result, args, same_as, tally = _repeat(guard, function, call)
+    except MemoryError:  # what the code built has left no room to copy its results
+        return Outcome(args=call.args, fault=Fault(Stop.MEMORY))
     finally:
         ROLES.clear()
         guard.close()

@@ -17,6 +17,7 @@ from ..core.results import Failure, Runner
 MOST_STEPS = 2_200_000
 STEPS_TO_FINISH = 700_000  # the trial of an edit that is under way
 COST_OF_A_CALL, COST_OF_AN_EVENT = 250, 300  # in steps, for the kit's own work
+FEW_ITEMS, COST_OF_AN_ITEM = 1000, 10  # a longer result is slow to copy and judge, however few steps it took
 STEPS_OF_ONE_CALL = 300_000  # an edit may be right and very slow, and would use up the search
 LEAST_STEPS = 1500  # that an edit may take on one case, however few the student's own code took
 FEW_EVENTS, FEW_REPEATS, MOST_SEEDS = 8, 250, 12
@@ -47,7 +48,9 @@ class Spent(Exception):
 
 
 def _cost(outcome: Outcome) -> int:
-    return COST_OF_A_CALL + outcome.steps + COST_OF_AN_EVENT * len(outcome.events) // (1 + 9 * _are_draws(outcome))
+    events = COST_OF_AN_EVENT * len(outcome.events) // (1 + 9 * _are_draws(outcome))
+    items = max(0, len(outcome.result) - FEW_ITEMS) if type(outcome.result) is list else 0
+    return COST_OF_A_CALL + outcome.steps + events + COST_OF_AN_ITEM * items
 
 
 def _are_draws(outcome: Outcome) -> bool:
