@@ -62,6 +62,8 @@ def test_collect_stores_no_name_that_it_would_have_to_guess(course):
         f"[hw4]\ndue = {in_days(-1)}\n[hw4.extensions]\nada = {in_days(1)}",
         f'[late]\npolicy = "per day"\n[hw4]\ndue = {in_days(-3)}',
     ],
+    # The workers must collect the same names, and the settings hold the clock's time.
+    ids=["not due", "an extension", "late work counts"],
 )
 def test_a_homework_waits_while_one_that_it_answers_can_earn_points(course, settings):
     set_up(course, settings)
