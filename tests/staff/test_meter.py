@@ -12,6 +12,7 @@ from rubacards.checks.hw5.turns import WORKED_EXAMPLE, search_call
 from rubaengine.checking.examine import Answer
 from rubaengine.checking.grading import grade_hand_in
 from rubaengine.checking.opening import Answers, no_calls
+from rubaengine.core.calls import Call
 from rubaengine.reading.answers import find_answers
 from rubaengine.reading.document import parse_document
 from rubastaff.sandbox import client, metering
@@ -138,6 +139,27 @@ def test_a_nested_function_is_seen_as_the_guard_sees_it(workers, body, watch):
 
     assert outcome(for_tracing=True).inner_calls
     assert outcome(for_tracing=False) == outcome(for_tracing=True)
+
+
+@pytest.mark.parametrize("pause", [0, 0.02], ids=["in one line", "in several lines"])
+def test_every_hand_in_gets_fresh_arguments_and_its_results_in_order(workers, pause):
+    source = f"""import time
+def getMove(H, T, P):
+    start = time.process_time()
+    while time.process_time() < start + {pause}: sum(range(10**5))
+    H.append(P)
+    return len(T) / (P != 7)"""
+    hand_in = find_answers(parse_document("work.py", script_with("hw4", getMove=source).encode()), OUTLINES)
+    cards = [(1, "clubs")]
+    calls = [Call({"H": cards, "T": cards, "P": n}, repeat=1 + n % 2) for n in range(9)]
+    for _ in range(3):
+        with Answers(hand_in, checks_on("hw4", "getMove"), workers.open).open("getMove", as_it_stands=True) as answer:
+            outcomes = list(answer.run(calls))
+        assert [each.args["T"] for each in outcomes] == [[(1, "clubs"), n] for n in range(9)]
+        assert [each.fault.name if each.fault else each.result for each in outcomes] == [2] * 7 + [
+            "ZeroDivisionError",
+            2,
+        ]
 
 
 def test_what_earlier_calls_left_behind_is_there_when_the_guard_takes_over(workers):

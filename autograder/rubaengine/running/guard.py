@@ -68,8 +68,8 @@ class Guard:
         self.banned = call.banned
         self.library: set[str] = set()
         self.path: list[int] | None = [] if call.patch else None  # the lines that have run
-        self.pace = Pace(call.steps)
-        self._tracer = self._make_tracer()
+        if self.traces:
+            self._pace, self._tracer = Pace(call.steps), self._make_tracer()
 
     def run(self, function: Callable[..., object], args: Sequence[Any], kwargs: Mapping[str, Any]) -> object:
         """Call the function. If it gives no result, `self.fault` says why."""
@@ -105,7 +105,8 @@ class Guard:
 
     def close(self) -> None:
         """Its closures refer to it, so all that the call left behind would wait for the garbage collector."""
-        del self._tracer, self._others
+        if self.traces:
+            del self._tracer, self._others
 
     def stop(self, frame: FrameType | None, kind: Stop | None, name: str = "") -> NoReturn:
         """End the call, blaming the student's nearest line. With no `kind` nothing was wrong."""
@@ -200,7 +201,7 @@ class Guard:
         self.steps -= CHECK_EVERY
         if self.stopped or self.steps < 0:
             self._stop_from_tracer(frame, Stop.STEPS)
-        if self.steps // CHECK_EVERY % 4 == 0 and self.pace.is_crawling():  # reading the clock is slow
+        if self.steps // CHECK_EVERY % 4 == 0 and self._pace.is_crawling():  # reading the clock is slow
             self._stop_from_tracer(frame, Stop.TIME)
         if not self.output.closed and self.output.tell() > 2 * MOST_TEXT:
             self.output.truncate(self.output.seek(MOST_TEXT + 1))

@@ -6,7 +6,7 @@ import inspect
 import io
 import random
 import sys
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache
 from typing import Any, ClassVar, Self
@@ -68,6 +68,7 @@ class Batch:
 
     def __init__(self, guard_for: Callable[[Call, io.StringIO, Watcher | None], Guard] = Guard) -> None:
         self.guard_for = guard_for
+        self.spare: dict[int, dict[str, Any]] = {}  # ready-made copies of arguments, by the original's id
         self._undo = ExitStack()
         self._ready: tuple[int, Collection[str]] | None = None
 
@@ -78,6 +79,11 @@ class Batch:
     def __exit__(self, *error: object) -> None:
         Batch.current = None
         self._undo.close()
+
+    def fresh_arguments(self, call: Call) -> Iterable[Any]:
+        """A copy for each repeat."""
+        spare = self.spare.pop(id(call.args), None)
+        return (spare,) if spare and call.repeat == 1 else copies(call.args, call.repeat)
 
     def surround(self, namespace: dict[str, Any], names: Collection[str]) -> None:
         if self._ready != (id(namespace), names):
@@ -130,9 +136,9 @@ def run_call(
     try:
         if call.repeat > 2 and guard.traces:
             with kept_tracing():
-                result, args, same_as, tally = _repeat(guard, function, call)
+                result, args, same_as, tally = _repeat(guard, function, call, batch)
         else:
-            result, args, same_as, tally = _repeat(guard, function, call)
+            result, args, same_as, tally = _repeat(guard, function, call, batch)
     except MemoryError:  # what the code built has left no room to copy its results
         return Outcome(args=call.args, fault=Fault(Stop.MEMORY))
     finally:
@@ -173,13 +179,13 @@ def _first_results(function: Callable[..., object]) -> dict[str, list[Any]]:
     return {}
 
 
-def _repeat(guard: Guard, function: Callable[..., object], call: Call) -> tuple[Any, Any, str, Any]:
+def _repeat(guard: Guard, function: Callable[..., object], call: Call, batch: Batch) -> tuple[Any, Any, str, Any]:
     """The last result, the arguments afterwards, what the result is the same as, and the tally."""
     by_keyword = bool(call.args) and call.scene not in (BY_PLACE, STEPS) and _takes_keywords(function, tuple(call.args))
     tally: dict[str, list[Any]] = {}
     result: object = None
     taken: list[tuple[list[Any], int, Any]] = []
-    for args in copies(call.args, call.repeat):
+    for args in batch.fresh_arguments(call):
         earlier, args = result, revived(args) if call.has_arrays else args
         if call.scene == SPOIL and type(earlier) is list:
             first = _first_results(function).setdefault(repr(call.args), earlier)

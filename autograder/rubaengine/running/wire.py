@@ -46,8 +46,12 @@ _DECODER = json.JSONDecoder(object_hook=_untagged)
 _ENCODER = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 
 
+def line_of(tagged: Any) -> bytes:
+    return _ENCODER.encode(tagged).encode() + b"\n"
+
+
 def encode(value: Any) -> bytes:
-    return _ENCODER.encode(_tagged(value)).encode() + b"\n"
+    return line_of(_tagged(value))
 
 
 def decode(line: bytes) -> Any:
@@ -70,15 +74,14 @@ def _inner_calls(calls: Iterable[InnerCall]) -> Iterator[list[Any]]:
         yield [depth, [*args], values, returned, tagged, after and _tagged(after)]
 
 
-def outcome_line(outcome: Outcome, call: Call) -> bytes:
+def tagged_outcome(outcome: Outcome, call: Call) -> list[Any]:
     """It leaves out what is as usual, such as arguments that have not changed."""
     values: tuple[Any, ...] = outcome
-    fields = [
+    return [
         (place, [*_inner_calls(value)] if place == _INNER else value if type(value) in _SIMPLE else _tagged(value))
         for place, value in enumerate(values)
         if value is not _USUAL[place] and value is not call.args
     ]
-    return _ENCODER.encode(fields).encode() + b"\n"
 
 
 def _as_inner_call(depth: int, names: list[str], values: list[Any], *rest: Any) -> InnerCall:

@@ -88,8 +88,8 @@ def responses(template: Json, hand_in: HandIn | None) -> dict[str, Cell]:
             cut_out = own[0].cell._replace(source="\n\n\n".join(statement.text for statement in own))
             found[home] = own[0].cell if hand_in.document.is_notebook and there == own else cut_out
     if hand_in.document.is_notebook:
-        headers = [c for c in hand_in.document.cells if re.search(r"^student_id\s*=", c.source, re.MULTILINE)]
-        found |= {"header": headers[0]} if headers else {}
+        headers = (c for c in hand_in.document.cells if re.search(r"^student_id\s*=", c.source, re.MULTILINE))
+        found |= {"header": header} if (header := next(headers, None)) else {}
     found |= written_answers(hand_in)
     return {
         name: cell for name, cell in found.items() if cell.pictures or cell.source.strip() not in ("", stubs.get(name))

@@ -6,10 +6,10 @@ import pickle
 import signal
 import sys
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import partial
 from importlib import import_module
-from typing import IO
+from typing import IO, Any
 
 from rubaengine.core.calls import Call, Fault
 from rubaengine.core.plan import CheckFiles
@@ -20,7 +20,7 @@ from rubaengine.running.run import MOST_MEMORY, Batch, run_call
 from rubaengine.running.signatures import Function, signature_of
 from rubaengine.running.standins import performed, stand_ins_in
 from rubaengine.running.watch import Watcher
-from rubaengine.running.wire import outcome_line
+from rubaengine.running.wire import line_of, tagged_outcome
 
 from .meter import IDLE, guard_for
 from .metering import CALLED, ENTER, LEAVE
@@ -29,6 +29,7 @@ from .tracing import guard_or_tracer
 
 MOST_CPU_SECONDS = 60  # for one worker
 LARGEST_FILE = 10 * 2**20
+GROUP_SECONDS = 0.05
 
 vars(builtins).update(IDLE)
 supply_display_module()
@@ -44,20 +45,22 @@ def _batch(program: Program, is_metered: bool) -> Batch:
     return Batch(partial(guard_for, program) if is_metered else guard_or_tracer)
 
 
-def _answer(calls: list[Call], program: Program, function: Function, replies: IO[bytes]) -> None:
-    # System calls cost more than most cases do, so quick calls share one timer and one write.
-    renew, allowed, stand_ins = 0.0, 0, stand_ins_in(program.stand_ins)
-    for call in calls:
-        if (now := time.monotonic()) > renew:
-            replies.flush()
-            renew, allowed = now + 0.05, -1
-        if call.steps > allowed:
+def _answers(request: bytes, program: Program, function: Function, batch: Batch) -> Iterator[list[Any]]:
+    """In groups. System calls cost more than most cases do, so quick calls share one timer and one line."""
+    group: list[Any] = []
+    renew, allowed, stand_ins = time.monotonic() + GROUP_SECONDS, -1, stand_ins_in(program.stand_ins)
+    for fields, spare in marshal.loads(request):
+        if (now := time.monotonic()) > renew and group:
+            yield group
+            group, renew, allowed = [], now + GROUP_SECONDS, -1
+        if (call := Call._make(fields)).steps > allowed:
             _allow_cpu(allowed := call.steps)
+        batch.spare = {id(call.args): spare}
         outcome = performed(stand_ins, call, program.name, function, program.own)
-        replies.write(outcome_line(outcome, call))
+        group.append(tagged_outcome(outcome, call))
         if outcome.fault:
             break  # the grader asks for the rest if it wants them
-    replies.flush()
+    yield group
 
 
 def warm_up() -> None:
@@ -75,7 +78,7 @@ def warm_up() -> None:
         assert callable(function) and signature_of(function)
         with _batch(program, is_metered):
             for call in [Call({"i": 3}, ("",), watch=0)] * 10:
-                outcome_line(run_call(function, call, watcher=Watcher("helper", 0)), call)
+                line_of(tagged_outcome(run_call(function, call, watcher=Watcher("helper", 0)), call))
 
 
 def limits(allowed: Collection[str]) -> Limits:
@@ -100,6 +103,8 @@ def work(requests: IO[bytes], replies: IO[bytes], allowed: Collection[str]) -> N
         if isinstance(function, Fault):
             return send(replies, ("", function))
         send(replies, (signature_of(function), None))
-        with _batch(program, is_metered):
+        with _batch(program, is_metered) as batch:
             while isinstance(request := pickle.load(requests), bytes):
-                _answer([*map(Call._make, marshal.loads(request))], program, function, replies)
+                for group in _answers(request, program, function, batch):
+                    replies.write(line_of(group))
+                    replies.flush()

@@ -8,6 +8,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
+from copy import deepcopy
 from functools import partial
 from math import inf
 from pathlib import Path
@@ -49,13 +50,26 @@ _packs: dict[int, tuple[object, bytes]] = {}  # by the id of a list of calls, wh
 
 
 def _packed(calls: Sequence[Call]) -> bytes:
-    """A part's list of cases is the very same one for every hand-in, so it is packed once."""
-    if (known := _packs.get(id(calls))) is None:
-        if len(_packs) > 200:
-            _packs.clear()
-        known = calls, marshal.dumps([*map(tuple, calls)])  # several times as fast as a pickle
-        _packs.update({id(calls): known} if len(calls) > 1 else {})
-    return known[1]
+    """A part's list of cases is the very same one for every hand-in, so it is kept from the second time on.
+
+    Each call then comes with a spare copy of its arguments, which every worker would otherwise have to make.
+    """
+    met, kept = _packs.get(id(calls), (None, b""))
+    if kept:
+        return kept
+    packed = marshal.dumps([(tuple(call), met and deepcopy(call.args)) for call in calls])  # faster than a pickle
+    if len(_packs) > 200:
+        _packs.clear()
+    if len(calls) > 1:
+        _packs[id(calls)] = calls, packed if met else b""
+    return packed
+
+
+def _as_outcomes(calls: Sequence[Call], group: Any) -> list[Outcome]:
+    outcomes = [*map(as_outcome, calls, group)]
+    if not outcomes or any(outcome.fault for outcome in outcomes[:-1]):
+        raise Gone
+    return outcomes
 
 
 class Ready(NamedTuple):
@@ -191,10 +205,8 @@ class Workers:
         try:
             self._send(_packed(calls))
             most = max(call.steps for call in calls)
-            for call in calls:
-                outcomes.append(self._receive(partial(as_outcome, call), most, self._most_seconds))
-                if outcomes[-1].fault:
-                    break
+            while len(outcomes) < len(calls) and not (outcomes and outcomes[-1].fault):
+                outcomes += self._receive(partial(_as_outcomes, calls[len(outcomes) :]), most, self._most_seconds)
         except Gone:
             outcomes.append(Outcome(fault=self._cause_of_death()))
         if outcomes[-1].fault and outcomes[-1].fault.kind == Stop.MEMORY:

@@ -3,7 +3,7 @@
 import builtins
 import io
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from traceback import walk_tb
 from types import TracebackType
 from typing import Any, NoReturn
@@ -32,16 +32,6 @@ class Meter(Guard):
     def __init__(self, call: Call, output: io.StringIO, watcher: Watcher | None) -> None:
         super().__init__(call, output, watcher if watcher and watcher.most else None)
         self._depth = self._deepest = 0  # open calls of the watched function: now, and at most
-
-    def _make_tracer(self) -> Callable[..., Any]:
-        self._others = {
-            TICK: self._tick,
-            CALLED: self._called,
-            CAUGHT: self._caught,
-            ENTER: self._enter,
-            LEAVE: self._leave,
-        }
-        return self._tick
 
     def _give_up(self) -> NoReturn:
         self.stop(None, Stop.STEPS)
@@ -84,7 +74,8 @@ class Meter(Guard):
 
     def _traced(self, function: Function, args: Sequence[Any], kwargs: Mapping[str, Any]) -> object:
         limit = sys.getrecursionlimit()
-        _BUILTINS.update(self._others)
+        _BUILTINS[TICK], _BUILTINS[CALLED], _BUILTINS[CAUGHT] = self._tick, self._called, self._caught
+        _BUILTINS[ENTER], _BUILTINS[LEAVE] = self._enter, self._leave
         sys.setrecursionlimit(MOST_DEPTH)
         try:
             result = function(*args, **kwargs)
