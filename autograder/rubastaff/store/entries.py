@@ -1,10 +1,10 @@
-"""The grader's results in the gradebook: one transaction for a hand-in.
+"""The grader's results in the gradebook, each wholly within one transaction.
 
 nbgrader's own API commits after every cell, which is slow and can be cut off half-way.
 """
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from datetime import datetime
 from functools import cache
 from typing import Any
@@ -90,27 +90,26 @@ class Recorder:
         self._points = cells_in(gradebook, homework)
         # For each notebook: its id, its cells that take a grade, and those that take a comment.
         self._notebooks = [(n.id, by_id(n, *n.grade_cells), by_id(n, *n.solution_cells)) for n in assignment.notebooks]
-        self._engine, self._assignment = gradebook.engine, assignment.id
+        self._assignment = assignment.id
+        self.transaction = gradebook.engine.begin
         gradebook.db.rollback()  # or its read would stay open beside our writes
 
-    def record(self, student: str, entry: Entry, timestamp: datetime | None, before_commit: Callable[[], None]) -> None:
+    def record(self, db: Connection, student: str, entry: Entry, timestamp: datetime | None) -> None:
         """Only nbgrader's automatic columns are written. The others are for `sync_marks`."""
         grades = plain_grades(entry, self._points)
-        with self._engine.begin() as db:
-            _row_id(db, STUDENTS, id=student)
-            submission, is_first = _row_id(db, SUBMISSIONS, assignment_id=self._assignment, student_id=student)
-            if timestamp:
-                db.execute(update(SUBMISSIONS).filter_by(id=submission), {"timestamp": timestamp})
-            for source, graded, commented in self._notebooks:
-                notebook, is_new = _row_id(db, NOTEBOOKS, notebook_id=source, assignment_id=submission)
-                scores = {cell: grades[name].automatic for cell, name in graded.items()}
-                remarks = {cell: NO_RESPONSE if name in entry.unanswered else None for cell, name in commented.items()}
-                _save(db, GRADES, "auto_score", notebook, scores, is_new)
-                _save(db, COMMENTS, "auto_comment", notebook, remarks, is_new)
-            if not is_first:
-                db.execute(RESULTS.delete().filter_by(submission_id=submission))
-            db.execute(insert(RESULTS), {"submission_id": submission, **row_of(entry)})
-            before_commit()
+        _row_id(db, STUDENTS, id=student)
+        submission, is_first = _row_id(db, SUBMISSIONS, assignment_id=self._assignment, student_id=student)
+        if timestamp:
+            db.execute(update(SUBMISSIONS).filter_by(id=submission), {"timestamp": timestamp})
+        for source, graded, commented in self._notebooks:
+            notebook, is_new = _row_id(db, NOTEBOOKS, notebook_id=source, assignment_id=submission)
+            scores = {cell: grades[name].automatic for cell, name in graded.items()}
+            remarks = {cell: NO_RESPONSE if name in entry.unanswered else None for cell, name in commented.items()}
+            _save(db, GRADES, "auto_score", notebook, scores, is_new)
+            _save(db, COMMENTS, "auto_comment", notebook, remarks, is_new)
+        if not is_first:
+            db.execute(RESULTS.delete().filter_by(submission_id=submission))
+        db.execute(insert(RESULTS), {"submission_id": submission, **row_of(entry)})
 
 
 def _save(db: Connection, table: Table, column: str, notebook: str, values: dict[str, Any], is_new: bool) -> None:

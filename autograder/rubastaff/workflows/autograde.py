@@ -1,9 +1,10 @@
 """Grades a class: finds the hand-ins, skips the unchanged, grades the rest, and says who needs a look."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Callable
-from functools import partial
+import time
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from logging import Logger
 from pathlib import Path
 from typing import NamedTuple
@@ -32,7 +33,10 @@ from ..store.folders import count_hand_ins
 from ..store.results import read_facts, sync_marks
 
 MOST_NAMED = 20
+GROUP_SECONDS = 0.3
 UNCONFINED = "nbgrader's own executor runs {}, unconfined: students' code can read and change all that you can."
+
+Group = list[tuple[Path, Graded]]
 
 
 class Options(NamedTuple):
@@ -53,6 +57,17 @@ def _write_notebook(course: Course, homework: str, student: str, work: Work, gra
         for parent in path.parents[:3]:
             if parent.stat().st_mode & 0o2770 != 0o2770:
                 parent.chmod(parent.stat().st_mode | 0o2770)
+
+
+def _in_groups(results: Iterable[tuple[Path, Graded]]) -> Iterator[Group]:
+    """A transaction waits for the disk, so results that come in quick succession share one."""
+    group, due = [], 0.0
+    for result in results:
+        group.append(result)
+        if time.monotonic() > due:
+            yield group
+            group, due = [], time.monotonic() + GROUP_SECONDS
+    yield group
 
 
 def _summarise(now: Class, graded: int, log: Logger) -> None:
@@ -110,12 +125,19 @@ def grade_class(
         log.info("%s", protections if scheme.setup.is_confined else UNCONFINED.format(homework))
         if scheme.setup.is_confined and scheme.setup.allowed:
             log.info("%s allows %s: %s.", SETTINGS_FILE, homework, ", ".join(scheme.setup.allowed))
-        grading = ready.items() if ready else with_progress(graders.grade_all(scheme, list(owners)), len(owners), log)
-        for folder, graded in grading:
-            for student in owners[folder]:
-                write = partial(_write_notebook, course, homework, student, work[student], graded, options.file_mode)
-                entry = graded.entry(Stamp(facts.contents[folder], facts.checks), work[student].borrowed)
-                recorder.record(student, entry, before.standings[student].timestamp, write)
+
+        def store(group: Group) -> Group:
+            with recorder.transaction() as db:
+                for folder, graded in group:
+                    for student in owners[folder]:
+                        entry = graded.entry(Stamp(facts.contents[folder], facts.checks), work[student].borrowed)
+                        recorder.record(db, student, entry, before.standings[student].timestamp)
+                        _write_notebook(course, homework, student, work[student], graded, options.file_mode)
+            return group
+
+        groups = _in_groups(ready.items() if ready else graders.grade_all(scheme, list(owners)))
+        stored = chain.from_iterable(map(store, groups))
+        deque(stored if ready else with_progress(stored, len(owners), log), maxlen=0)
         now = sync_marks(gradebook, read_facts(course, gradebook, homework)) if due else before
     now = now.of(work)
     if options.summarise:
