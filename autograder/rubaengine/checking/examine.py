@@ -37,7 +37,9 @@ class Answer(NamedTuple):
     functions: Callable[[], Sequence[Own]] = tuple  # it, and those helpers
 
 
-def examine(outline: Outline, exercise: Exercise, answer: Answer, parts: Sequence[Part]) -> list[PartResult]:
+def examine(
+    outline: Outline, exercise: Exercise, answer: Answer, parts: Sequence[Part], explains: bool = True
+) -> list[PartResult]:
     """A part's cases depend on which earlier parts passed, so those are tried too, whether asked for or not."""
     if failure := obstacle(outline, exercise.name, answer):
         if failure.mistake:
@@ -46,7 +48,7 @@ def examine(outline: Outline, exercise: Exercise, answer: Answer, parts: Sequenc
     wanted, public = {part.name for part in parts}, exercise.parts
     last = max((n for n, part in enumerate(public) if part.name in wanted or HIDDEN in wanted), default=-1)
     to_try = [*public[: last + 1], *(part for part in parts if part not in exercise.public_parts)]
-    results = {result.part: result for result in _behaviour(outline, exercise, answer, to_try)}
+    results = {result.part: result for result in _behaviour(outline, exercise, answer, to_try, explains)}
     results[SIGNATURE] = result_of(exercise.name, SIGNATURE_PART, _wrong_signature(exercise, answer))
     return [results[part.name] for part in parts]
 
@@ -136,7 +138,9 @@ def _forbidden_method(outline: Outline, exercise: Exercise, answer: Answer) -> F
     return named(exercise, failure._replace(paste=exercise.paste(outline.module, exercise.first_case)), failure.mistake)
 
 
-def _behaviour(outline: Outline, exercise: Exercise, answer: Answer, parts: Sequence[Part]) -> Iterator[PartResult]:
+def _behaviour(
+    outline: Outline, exercise: Exercise, answer: Answer, parts: Sequence[Part], explains: bool = True
+) -> Iterator[PartResult]:
     forbidden = _forbidden_method(outline, exercise, answer)
     passed: frozenset[str] = frozenset()
     failures: list[Failure] = []
@@ -147,7 +151,10 @@ def _behaviour(outline: Outline, exercise: Exercise, answer: Answer, parts: Sequ
             continue
         paid = {failure.kind for failure in failures if failure.aside}
         examiner, trial = _best_trial(Examiner(exercise, answer.run, paid), cases := part.cases(passed), part.exact)
-        if trial.finding:
+        if trial.finding and not explains:
+            failures.append(trial.finding.failure)
+            yield result_of(exercise.name, part, failures[-1])
+        elif trial.finding:
             # A later part's cases steer clear of an earlier fault, and shrinking might run into it again.
             enough = READABLE if failures else 0
             small = trial.finding if part.exact else examiner.shrunk(trial.readings, trial.finding, enough)

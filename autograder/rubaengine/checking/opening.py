@@ -140,8 +140,8 @@ class Answers:
         for without in [frozenset[Statement](), *ways] if ways else []:
             with self.open_with(name, unit, own, without) as answer:
                 answer = as_written(answer, self.hand_in, name, without)
-                results = [result for each in exercises for result in examine(outline, each, answer, each.parts)]
-            failures = [result.failure for result in results if result.failure]
+                tried = [examine(outline, each, answer, each.parts, explains=False) for each in exercises]
+            failures = [result.failure for results in tried for result in results if result.failure]
             if not failures:
                 return without
             troubles[without] = len(failures), sum(failure.fault is not None for failure in failures)
