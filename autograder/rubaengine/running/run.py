@@ -24,6 +24,7 @@ from .watch import Watcher
 
 STEPS_OF_A_REPEAT = 40
 MOST_MEMORY = 512 * 2**20  # bytes, beyond what the process already has
+_USUAL_CHANCE = random.Random(0).getstate()  # for seed 0, since seeding is slow
 _NO_GLOBALS: dict[str, Any] = {}  # always this one, so that a batch need not put its surroundings in place again
 
 
@@ -132,7 +133,10 @@ def run_call(
     batch.surround(globals_of(function), tuple(roles or ()))
     ROLES.update(roles or {}, input=keyboard)
     sys.stdout, sys.stderr = output, io.StringIO()
-    random.seed(call.seed)
+    if call.seed:
+        random.seed(call.seed)
+    else:
+        random.setstate(_USUAL_CHANCE)
     try:
         if call.repeat > 2 and guard.traces:
             with kept_tracing():
