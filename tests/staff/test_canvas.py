@@ -59,6 +59,21 @@ def count(canvas, method, part):
     return sum(request[1] == method and part in request[2] for request in canvas.requests)
 
 
+def test_a_homework_that_answers_another_waits_for_an_extension_given_in_canvas(course, canvas):
+    (connected(course, canvas) / "ruba.toml").write_text('seed = "tests"\n[hw4]\ndue = 2020-03-05T23:59:00Z')
+    for own in canvas.submissions.values():
+        own["cached_due_date"] = "2020-03-05T23:59:00Z"
+    canvas.submissions[104]["cached_due_date"] = "2099-03-08T23:59:00Z"
+    canvas.hand_in([101], RIGHT, "2020-03-05T10:00:00Z")
+    ruba(course, "pull", "hw4")
+    with pytest.raises(Refusal, match=r"in hw4, which can earn points until 2099-03-08.*--early"):
+        ruba(course, "handout", "hw5")
+    canvas.submissions[104]["excused"] = True
+    ruba(course, "pull", "hw4")
+    ruba(course, "handout", "hw5")
+    assert (course / "hw5.zip").is_file()
+
+
 def test_a_week_in_which_everything_goes_wrong_once_loses_and_doubles_nothing(course, canvas):
     handed_in(canvas)
     canvas.mishaps = [("GET", "submissions$", each) for each in (THROTTLED, FORBIDDEN, BROKEN, DROPPED)]

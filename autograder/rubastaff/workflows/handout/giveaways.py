@@ -15,6 +15,7 @@ from ...policy.lateness import NEVER, last_paid_moment
 from ...policy.settings import SETTINGS_FILE
 from ...store.cells import due_dates, is_entered
 from ...store.connection import open_gradebook
+from ...store.notes import Pulled, read_note
 
 
 def _given_away(course: Course, source: Source) -> Iterator[tuple[str, list[str]]]:
@@ -30,7 +31,7 @@ def _given_away(course: Course, source: Source) -> Iterator[tuple[str, list[str]
 
 
 def _last_deadline(course: Course, homework: str) -> datetime | None:
-    """The latest that any student has, in ruba.toml or in nbgrader."""
+    """The latest that any student has, in ruba.toml, in nbgrader, or in Canvas when it was last read."""
     own = course.settings().homeworks[homework]
     due, put_off = own.due, dict[str, timedelta]()
     if course.config:
@@ -39,6 +40,8 @@ def _last_deadline(course: Course, homework: str) -> datetime | None:
                 nbgraders, put_off = due_dates(gradebook, homework)
                 due = due or nbgraders
     deadlines = [due, *(due + extra for extra in put_off.values())] if due else []
+    pulled = read_note(course, homework, Pulled)
+    deadlines += [datetime.fromisoformat(own) for key, own in pulled.due.items() if own and key not in pulled.excused]
     return max([*deadlines, *own.extensions.values()], default=None)
 
 
