@@ -88,8 +88,15 @@ def test_the_line_is_the_true_one_and_the_code_is_left_as_it_was(name, said):
 
 def test_edits_that_fill_a_global_list_end_in_a_hint(said):
     namespace = namespace_with("hw3", next(s.source for s in one_fault_answers(4) if s.name == "deck-global-list"))
-    assert "hint 2 of 3" in "".join(said(namespace, "hint('createDeck')") for _ in range(3))
+    rungs = [said(namespace, "hint('createDeck')") for _ in range(3)]  # each meets another result
+    assert [re.search(r"hint (\d) of 3", rung)[1] for rung in rungs] == ["1", "2", "3"]
     assert len(namespace["all_cards"]) < 5000  # the search ended soon
+
+
+def test_a_search_that_runs_out_of_memory_ends_in_the_plan(said, monkeypatch):
+    monkeypatch.setattr(hints, "lead_for", lambda *args: bytes(2**60))
+    namespace = namespace_with("hw4", edited("hw4", "deal", "range(3)", "range(1)"))
+    assert hints.NO_LINE in [said(namespace, "hint(deal)") for _ in range(2)][1]
 
 
 def test_a_line_is_found_while_later_gaps_are_still_open(said):

@@ -14,7 +14,7 @@ from ..core.calls import Call
 from ..core.errors import assignments
 from ..core.exercise import EDGES, Exercise, Guide
 from ..core.lessons import Tiles
-from ..core.results import PartResult, Runner, State
+from ..core.results import Failure, PartResult, Runner, State
 from ..running.run import Batch, memory_limit
 from ..tutor.achievements import achievements
 from ..tutor.locating import lead_for
@@ -36,8 +36,8 @@ DOES = {Why.CURE: "mends this", Why.FURTHER: "is a step towards passing"}
 THERE = {Why.SLIP: "That is where it happens.", Why.ERROR: "That is where the error comes."}
 WATCH = "Here is the failing case in slow motion. Before each press of Next, say what should change."
 
-# By module and exercise: what was wrong when a hint was last asked for, and how many have been given for that.
-_climbed: dict[tuple[str, str], tuple[object, int]] = {}
+# By module and exercise: the signs of what was wrong when a hint was last asked for, and how many it has had.
+_climbed: dict[tuple[str, str], tuple[set[str], int]] = {}
 
 
 def _saying(*paragraphs: str) -> Rung:
@@ -94,6 +94,14 @@ def _in_slow_motion(name: str, run: Runner, call: Call, tiles: Tiles, heading: s
         print(SlowMotion(name, run, call, tiles))
 
 
+def _signs(part: str, failure: Failure, answer: Answer) -> set[str]:
+    """Either one shows a trouble to be the same: its result, or its code, whose result may change with every call."""
+    signs = {repr([part, failure.mistake or failure.kind, failure.case, failure.result, failure.summary])}
+    if code := [linecache.getlines(own.filename) for own in answer.functions()]:
+        signs.add(repr([part, failure.kind, code]))
+    return signs
+
+
 @stoppable("the hint")
 def hint_in(checks: Checks, exercise: Exercise, namespace: dict[str, Any]) -> None:
     answer, name = answer_in(namespace, checks, exercise.entry), exercise.name
@@ -105,17 +113,15 @@ def hint_in(checks: Checks, exercise: Exercise, namespace: dict[str, Any]) -> No
             return show(*advice(f"{name} passes every check", remarks))
         if result.state == State.NOT_STARTED or failure.is_unfinished:
             lead = [f"{failure.summary} {failure.advice}"] if failure.fault is not None or not answer.signature else []
-            rungs, trouble = [_saying(*lead, guide.goal), _saying(guide.plan)], repr(guide)
+            rungs, signs = [_saying(*lead, guide.goal), _saying(guide.plan)], {repr([result.part, guide])}
         else:
-            rungs = [_saying(failure.summary, failure.advice or BY_HAND)]
-            trouble = repr([failure.mistake or failure.kind, failure.case, failure.result, failure.summary])
+            rungs, signs = [_saying(failure.summary, failure.advice or BY_HAND)], _signs(result.part, failure, answer)
             if case := failure.case:
                 rungs.append(partial(_the_line, checks, exercise, answer, result, guide.plan))
                 rungs.append(partial(_in_slow_motion, exercise.entry, answer.run, case, checks.lessons.tiles))
         # Another trouble is another ladder. After the top rung it starts again, since a cell keeps only its last hint.
-        key, now = (checks.outline.module, name), (result.part, trouble)
-        before, given = _climbed.get(key, (now, 0))
-        rung = given % len(rungs) if before == now else 0
-        _climbed[key] = now, rung + 1
+        before, given = _climbed.get(key := (checks.outline.module, name), (signs, 0))
+        rung = given % len(rungs) if before & signs else 0
+        _climbed[key] = signs, rung + 1
         more = " (run this again for the next)" if rung + 1 < len(rungs) else ""
         rungs[rung](f"{name}: hint {rung + 1} of {len(rungs)}{more}")
