@@ -26,7 +26,7 @@ def gradebook(course):
 
 
 def started(course, **options):
-    command = ["nbgrader", "autograde", "hw5"]
+    command = ["nbgrader", "autograde", "hw5", "--Autograde.workers=2"]  # with many, it would end too soon
     return subprocess.Popen(command, cwd=course, env=environment(), stderr=subprocess.PIPE, text=True, **options)
 
 
