@@ -151,16 +151,16 @@ def _behaviour(
             continue
         paid = {failure.kind for failure in failures if failure.aside}
         examiner, trial = _best_trial(Examiner(exercise, answer.run, paid), cases := part.cases(passed), part.exact)
-        if trial.finding and not explains:
-            failures.append(trial.finding.failure)
-            yield result_of(exercise.name, part, failures[-1])
-        elif trial.finding:
-            # A later part's cases steer clear of an earlier fault, and shrinking might run into it again.
-            enough = READABLE if failures else 0
-            small = trial.finding if part.exact else examiner.shrunk(trial.readings, trial.finding, enough)
-            small = small._replace(call=small.call._replace(way=trial.finding.call.way))
-            failures.append(_explained(answer, Evidence(outline, examiner, small, cases, answer.functions)))
-            yield result_of(exercise.name, part, failures[-1])
+        if trial.finding:
+            failure = trial.finding.failure
+            if explains:
+                # A later part's cases steer clear of an earlier fault, and shrinking might run into it again.
+                enough = READABLE if failures else 0
+                small = trial.finding if part.exact else examiner.shrunk(trial.readings, trial.finding, enough)
+                small = small._replace(call=small.call._replace(way=trial.finding.call.way))
+                failure = _explained(answer, Evidence(outline, examiner, small, cases, answer.functions))
+            failures.append(failure)
+            yield result_of(exercise.name, part, failure)
         else:
             passed |= {part.name}
             remarks = trial.readings[0].remark, _on_prints(exercise, trial)
