@@ -2,9 +2,8 @@
 
 import re
 import time
-from collections import Counter, defaultdict, deque
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain
 from logging import Logger
 from pathlib import Path
 from typing import NamedTuple
@@ -36,8 +35,6 @@ MOST_NAMED = 20
 GROUP_SECONDS = 0.3
 UNCONFINED = "nbgrader's own executor runs {}, unconfined: students' code can read and change all that you can."
 
-Group = list[tuple[Path, Graded]]
-
 
 class Options(NamedTuple):
     force: bool = False
@@ -59,7 +56,7 @@ def _write_notebook(course: Course, homework: str, student: str, work: Work, gra
                 parent.chmod(parent.stat().st_mode | 0o2770)
 
 
-def _in_groups(results: Iterable[tuple[Path, Graded]]) -> Iterator[Group]:
+def _in_groups(results: Iterable[tuple[Path, Graded]]) -> Iterator[list[tuple[Path, Graded]]]:
     """A transaction waits for the disk, so results that come in quick succession share one."""
     group, due = [], 0.0
     for result in results:
@@ -125,19 +122,14 @@ def grade_class(
         log.info("%s", protections if scheme.setup.is_confined else UNCONFINED.format(homework))
         if scheme.setup.is_confined and scheme.setup.allowed:
             log.info("%s allows %s: %s.", SETTINGS_FILE, homework, ", ".join(scheme.setup.allowed))
-
-        def store(group: Group) -> Group:
+        grading = ready.items() if ready else with_progress(graders.grade_all(scheme, list(owners)), len(owners), log)
+        for group in _in_groups(grading):
             with recorder.transaction() as db:
                 for folder, graded in group:
                     for student in owners[folder]:
                         entry = graded.entry(Stamp(facts.contents[folder], facts.checks), work[student].borrowed)
                         recorder.record(db, student, entry, before.standings[student].timestamp)
                         _write_notebook(course, homework, student, work[student], graded, options.file_mode)
-            return group
-
-        groups = _in_groups(ready.items() if ready else graders.grade_all(scheme, list(owners)))
-        stored = chain.from_iterable(map(store, groups))
-        deque(stored if ready else with_progress(stored, len(owners), log), maxlen=0)
         now = sync_marks(gradebook, read_facts(course, gradebook, homework)) if due else before
     now = now.of(work)
     if options.summarise:
