@@ -77,7 +77,7 @@ def _has_a_late_rule(course: Course, homework: str) -> bool:
 
 def _with_canvas(deadlines: Deadlines, pulled: Pulled, people: People) -> Deadlines:
     """Each student has the latest of their due dates, there and here. A penalty that Canvas takes is left to it."""
-    own = {lms_id: datetime.fromisoformat(due) if due else None for lms_id, due in pulled.due.items()}
+    own = pulled.due_dates()
     if not (dates := [due for due in own.values() if due]):
         return deadlines._replace(waived=pulled.takes_late)
     extensions = dict(deadlines.extensions)

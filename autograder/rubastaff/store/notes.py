@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -27,6 +28,9 @@ class Pulled(NamedTuple):
     excused: Sequence[str] = ()
     takes_late: bool = False  # does Canvas take points off for lateness itself?
     lists: str = ""  # a digest of the roster and the groups
+
+    def due_dates(self) -> dict[str, datetime | None]:
+        return {lms_id: datetime.fromisoformat(due) if due else None for lms_id, due in self.due.items()}
 
 
 class Packets(NamedTuple):

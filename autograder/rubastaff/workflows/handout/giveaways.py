@@ -41,7 +41,7 @@ def _last_deadline(course: Course, homework: str) -> datetime | None:
                 due = due or nbgraders
     deadlines = [due, *(due + extra for extra in put_off.values())] if due else []
     pulled = read_note(course, homework, Pulled)
-    deadlines += [datetime.fromisoformat(own) for key, own in pulled.due.items() if own and key not in pulled.excused]
+    deadlines += [date for lms_id, date in pulled.due_dates().items() if date and lms_id not in pulled.excused]
     return max([*deadlines, *own.extensions.values()], default=None)
 
 
